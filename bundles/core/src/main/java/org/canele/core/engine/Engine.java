@@ -1,0 +1,67 @@
+package org.canele.core.engine;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.canele.CompletionQueue;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Moves tagged messages between the ranks of a job, over whatever drivers are there. */
+@ProviderType
+public interface Engine {
+  /** Returns this process's number, from 0. */
+  int rank();
+
+  /** Returns the number of ranks. */
+  int size();
+
+  /**
+   * Opens a channel. Messages that came for it earlier are waiting there.
+   *
+   * @param mask the tag bits that a masked receive compares; 0 lets it take any tag
+   * @param overtaking whether a strategy may send a message before an older one with another tag
+   * @throws IllegalStateException if a channel of that name is open
+   */
+  TagSpace open(String name, long mask, boolean overtaking);
+
+  /** Returns an empty queue for this engine's requests. */
+  CompletionQueue newCompletionQueue();
+
+  /**
+   * Waits until living peers have acknowledged every send submitted so far, so that those that have
+   * completed outlive this process. It does not wait for receives to be posted.
+   *
+   * @return false if the time passed first
+   */
+  boolean flush(Duration timeout) throws InterruptedException;
+
+  /**
+   * Cancels the receives that have not matched, lets sends and matched receives finish, says
+   * goodbye to each peer that was talked to, and stops. What is unfinished after {@code timeout}
+   * fails. Calling it again does nothing.
+   *
+   * @return false if the time passed first
+   */
+  boolean shutdown(Duration timeout);
+
+  /** Returns the drivers that are bound, working or not. */
+  List<DriverState> drivers();
+
+  /** Returns the name of the strategy in use. */
+  Optional<String> strategy();
+
+  /** Returns the working rails to {@code peer}; the first carries the packets. */
+  List<RailState> rails(int peer);
+
+  /**
+   * A bound driver.
+   *
+   * @param endpoints the name and address of each endpoint, for people to read
+   * @param failure why the driver is not working, or null if it is
+   */
+  record DriverState(String name, List<String> endpoints, @Nullable String failure) {}
+
+  /** A rail, and what this rank has sent over it: packets, and the bytes of packets and pieces. */
+  record RailState(String name, long packetsSent, long bytesSent) {}
+}

@@ -1,0 +1,73 @@
+package org.canele.core.engine;
+
+import org.canele.Request;
+import org.canele.Status;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The engine's side of an open channel. The interface above checks ranks and ranges first.
+ *
+ * <p>{@code memory} is what {@link org.canele.core.memory.Memory} takes, and {@code offset} and
+ * {@code size} select bytes of it. A blocking call never returns while its memory is in use: when
+ * interrupted it cancels and throws, or, if it has matched, finishes and leaves the thread's
+ * interrupt set. A {@code masked} receive compares only the tag bits in the channel's mask.
+ */
+@ProviderType
+public interface TagSpace {
+  /** As a source: whichever rank. It is far from any rank that a slip in arithmetic gives. */
+  int ANY_SOURCE = Integer.MIN_VALUE;
+
+  /** How many leading bytes of a message can be read before it is received. */
+  int HEADER_BYTES = 128;
+
+  /** Sends, and returns when the memory is free; if {@code synchronous}, not before the match. */
+  void send(
+      int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous)
+      throws InterruptedException;
+
+  /** Starts what {@link #send} does. */
+  Request startSend(
+      int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous);
+
+  /** Receives the oldest message that matches. */
+  Status receive(
+      int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
+      throws InterruptedException;
+
+  /** Starts what {@link #receive} does. */
+  Request startReceive(
+      int source, long tag, boolean masked, Object memory, long offset, long size, int priority);
+
+  /**
+   * Describes the message that a receive would take, and leaves it.
+   *
+   * @param timeoutNs 0 to look once, which ignores interrupts; {@code Long.MAX_VALUE} for no limit
+   * @return null if none came in time
+   */
+  @Nullable Status probe(int source, long tag, boolean masked, long timeoutNs)
+      throws InterruptedException;
+
+  /** Matches as a receive does, and leaves the naming of memory for later; else as a probe. */
+  @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
+      throws InterruptedException;
+
+  /** Cancels the receives that have not matched, and frees the name. Sends go on. */
+  void close();
+
+  /** A message that has matched, and that no other receive can take. It is received once. */
+  @ProviderType
+  interface Claim {
+    /** Describes the message. */
+    Status status();
+
+    /** Returns a copy of its first bytes, up to {@link TagSpace#HEADER_BYTES}. */
+    byte[] header();
+
+    /** Receives it, header included. */
+    Status receive(Object memory, long offset, long size, int priority);
+
+    /** Starts what {@link #receive} does. */
+    Request startReceive(Object memory, long offset, long size, int priority);
+  }
+}

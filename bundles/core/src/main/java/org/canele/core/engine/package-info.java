@@ -1,0 +1,9 @@
+/** The engine's service, on which interfaces are built. Any thread may call any method. */
+@Export(substitution = Export.Substitution.CONSUMER)
+@Version("1.0.0")
+@NullMarked
+package org.canele.core.engine;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

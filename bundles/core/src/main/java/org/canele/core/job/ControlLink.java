@@ -1,0 +1,36 @@
+package org.canele.core.job;
+
+import java.util.Map;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service through which an engine reaches its peers' engines without any driver. */
+@ProviderType
+public interface ControlLink {
+  /** Returns the job that the link serves. */
+  Job job();
+
+  /**
+   * Tells {@code peer} where this rank can be reached, in place of what it was told before. This
+   * never blocks. The link connects and reconnects as needed, and the newest call always gets
+   * through to a living peer; it may skip or repeat older ones, but never reorders them.
+   *
+   * @param addresses each endpoint's address, by the endpoint's name
+   */
+  void advertise(int peer, Map<String, String> addresses);
+
+  /** Sets the one listener, which is also told of what came before this call. */
+  void listen(Listener listener);
+
+  /** Hears from peers, on any thread. Its methods do not block. */
+  interface Listener {
+    /** The peer has called {@link ControlLink#advertise} for this rank. */
+    void advertised(int peer, Map<String, String> addresses);
+
+    /**
+     * The peer is gone for good. Silence is never a reason for this call.
+     *
+     * @param cause the end of a sentence that starts with the peer's name, such as "has exited"
+     */
+    void ended(int peer, String cause);
+  }
+}

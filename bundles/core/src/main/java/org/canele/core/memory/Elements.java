@@ -1,0 +1,113 @@
+package org.canele.core.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.canele.Data;
+
+/** The width and byte order of the elements of arrays and buffers. */
+final class Elements {
+  static final boolean LITTLE_ENDIAN_HOST = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
+  private Elements() {}
+
+  static int arrayWidth(Object array) {
+    if (array instanceof byte[] || array instanceof boolean[]) {
+      return Byte.BYTES;
+    } else if (array instanceof double[] || array instanceof long[]) {
+      return Long.BYTES;
+    } else if (array instanceof int[] || array instanceof float[]) {
+      return Integer.BYTES;
+    } else if (array instanceof short[] || array instanceof char[]) {
+      return Short.BYTES;
+    }
+    throw notMemory(array);
+  }
+
+  static int width(Buffer buffer) {
+    if (buffer instanceof ByteBuffer) {
+      return Byte.BYTES;
+    } else if (buffer instanceof DoubleBuffer || buffer instanceof LongBuffer) {
+      return Long.BYTES;
+    }
+    return buffer instanceof IntBuffer || buffer instanceof FloatBuffer
+        ? Integer.BYTES
+        : Short.BYTES;
+  }
+
+  /** Tells whether the buffer's bytes can go on the wire as they are. */
+  static boolean inWireOrder(Buffer buffer) {
+    return buffer instanceof ByteBuffer || order(buffer).equals(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static ByteOrder order(Buffer buffer) {
+    if (buffer instanceof DoubleBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof LongBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof IntBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof FloatBuffer typed) {
+      return typed.order();
+    } else if (buffer instanceof ShortBuffer typed) {
+      return typed.order();
+    }
+    return ((CharBuffer) buffer).order();
+  }
+
+  static Data describe(Buffer buffer) {
+    if (buffer instanceof CharBuffer text && text.isReadOnly() && !text.isDirect()) {
+      // It may wrap a CharSequence, which has no memory to view.
+      return describe(CharBuffer.wrap(text.toString().toCharArray()), true);
+    }
+    return describe(buffer, false);
+  }
+
+  private static Data describe(Buffer buffer, boolean readOnly) {
+    MemorySegment segment = MemorySegment.ofBuffer(buffer);
+    SegmentData bytes = new SegmentData(readOnly ? segment.asReadOnly() : segment);
+    return inWireOrder(buffer) ? bytes : new SwappedData(bytes, width(buffer));
+  }
+
+  static Data describeArray(Object array) {
+    if (array instanceof boolean[] booleans) {
+      return new BooleanData(booleans);
+    }
+    SegmentData bytes = new SegmentData(view(array));
+    return LITTLE_ENDIAN_HOST || array instanceof byte[]
+        ? bytes
+        : new SwappedData(bytes, arrayWidth(array));
+  }
+
+  private static MemorySegment view(Object array) {
+    if (array instanceof byte[] typed) {
+      return MemorySegment.ofArray(typed);
+    } else if (array instanceof double[] typed) {
+      return MemorySegment.ofArray(typed);
+    } else if (array instanceof long[] typed) {
+      return MemorySegment.ofArray(typed);
+    } else if (array instanceof int[] typed) {
+      return MemorySegment.ofArray(typed);
+    } else if (array instanceof float[] typed) {
+      return MemorySegment.ofArray(typed);
+    } else if (array instanceof short[] typed) {
+      return MemorySegment.ofArray(typed);
+    } else if (array instanceof char[] typed) {
+      return MemorySegment.ofArray(typed);
+    }
+    throw notMemory(array);
+  }
+
+  private static IllegalArgumentException notMemory(Object object) {
+    return new IllegalArgumentException(
+        object.getClass().getSimpleName()
+            + " is not a primitive array, a Buffer, a MemorySegment or a Data");
+  }
+}

@@ -1,0 +1,135 @@
+package org.canele.core.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.util.List;
+import java.util.Objects;
+import org.canele.Data;
+
+/**
+ * Operations on <em>memory</em>: a primitive array, the remaining elements of a {@link Buffer}, a
+ * {@link MemorySegment} or a {@link Data}. Taking it unwrapped is what lets a blocking call
+ * allocate nothing. Offsets and lengths are in bytes.
+ */
+public final class Memory {
+  private Memory() {}
+
+  /** Returns the length of {@code memory}. */
+  public static long size(Object memory) {
+    if (memory instanceof Buffer buffer) {
+      return (long) buffer.remaining() * Elements.width(buffer);
+    }
+    if (memory.getClass().isArray()) {
+      return (long) Elements.arrayWidth(memory) * Array.getLength(memory);
+    }
+    return memory instanceof MemorySegment segment ? segment.byteSize() : describe(memory).size();
+  }
+
+  /** Tells whether a receive must refuse {@code memory}. */
+  public static boolean isReadOnly(Object memory) {
+    if (memory instanceof Buffer buffer) {
+      return buffer.isReadOnly();
+    }
+    if (memory.getClass().isArray()) {
+      return false;
+    }
+    return memory instanceof MemorySegment segment
+        ? segment.isReadOnly()
+        : ((Data) memory).isReadOnly();
+  }
+
+  /** Copies from {@code memory} to {@code target}. */
+  public static void copyOut(
+      Object memory, long offset, MemorySegment target, long targetOffset, long length) {
+    if (!Unwrapped.copyOut(memory, offset, target, targetOffset, length)) {
+      describe(memory).copyOut(offset, target, targetOffset, length);
+    }
+  }
+
+  /** Copies from {@code source} into {@code memory}. */
+  public static void copyIn(
+      Object memory, long offset, MemorySegment source, long sourceOffset, long length) {
+    if (!Unwrapped.copyIn(memory, offset, source, sourceOffset, length)) {
+      describe(memory).copyIn(offset, source, sourceOffset, length);
+    }
+  }
+
+  /**
+   * Returns {@code memory} in a form that a request may keep after its call returns, whatever then
+   * happens to a buffer's position.
+   *
+   * @throws IllegalArgumentException if the memory is confined to one thread
+   */
+  public static Object retain(Object memory) {
+    if (memory.getClass().isArray()) {
+      return memory;
+    }
+    Data data = describe(memory);
+    if (data instanceof BuiltInData builtIn && builtIn.isConfined()) {
+      throw new IllegalArgumentException(
+          "a non-blocking call cannot use memory that is confined to one thread:"
+              + " allocate it from Arena.ofShared() or Arena.ofAuto()");
+    }
+    return data;
+  }
+
+  /**
+   * Returns {@code memory} in a form that any thread can reach. Confined memory loses its checks by
+   * this, so its owner must be the caller, and must stay in its blocking call for as long as the
+   * result is used: then nobody can close the arena.
+   */
+  public static Object borrow(Object memory) {
+    return describe(memory) instanceof BuiltInData builtIn && builtIn.isConfined()
+        ? builtIn.unconfined()
+        : memory;
+  }
+
+  /** Returns {@code memory} as data. */
+  public static Data describe(Object memory) {
+    if (memory instanceof Buffer buffer) {
+      return Elements.describe(buffer);
+    }
+    if (memory instanceof Data data) {
+      return data;
+    }
+    return memory instanceof MemorySegment segment
+        ? new SegmentData(segment)
+        : Elements.describeArray(memory);
+  }
+
+  /** Returns {@code count} elements of a primitive array, from index {@code from} on, as data. */
+  public static Data describe(Object array, int from, int count) {
+    Objects.checkFromIndexSize(from, count, Array.getLength(array));
+    long width = Elements.arrayWidth(array);
+    return describe(array).slice(from * width, count * width);
+  }
+
+  /** See {@link Data#slice}. */
+  public static Data slice(Data data, long offset, long length) {
+    Objects.checkFromIndexSize(offset, length, data.size());
+    return data instanceof SegmentData(MemorySegment segment)
+        ? new SegmentData(segment.asSlice(offset, length))
+        : new StridedData(data, offset, 1, length, length);
+  }
+
+  /** See {@link Data#strided}. */
+  public static Data strided(Data data, long count, long blockBytes, long strideBytes) {
+    String shape = count + " blocks of " + blockBytes + " bytes, " + strideBytes + " bytes apart";
+    if (count < 0 || blockBytes < 0 || strideBytes < blockBytes) {
+      throw new IllegalArgumentException(shape + ": a number is negative, or the blocks overlap");
+    }
+    // By division, since the product may overflow.
+    long afterFirst = data.size() - blockBytes;
+    if (count > 0
+        && (afterFirst < 0 || (strideBytes > 0 && count - 1 > afterFirst / strideBytes))) {
+      throw new IndexOutOfBoundsException(shape + ", do not fit in " + data.size() + " bytes");
+    }
+    return new StridedData(data, 0, count, blockBytes, strideBytes);
+  }
+
+  /** See {@link Data#concat(List)}. */
+  public static Data concat(List<? extends Data> blocks) {
+    return new BlockListData(blocks);
+  }
+}

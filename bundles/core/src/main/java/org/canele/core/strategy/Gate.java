@@ -1,0 +1,75 @@
+package org.canele.core.strategy;
+
+import java.util.List;
+import org.canele.core.driver.Profile;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** This process's link to one peer. It outlives every driver, and owns order and delivery. */
+@ProviderType
+public interface Gate {
+  /** Returns the peer's rank. */
+  int peer();
+
+  /** Returns the working rails, lowest latency first. */
+  List<? extends RailView> rails();
+
+  /** Adds the oldest record of the engine's own to the packet; false if none waits or fits. */
+  boolean packControl();
+
+  /** Returns the oldest send that waits for a packet. */
+  @Nullable Send firstSend();
+
+  /**
+   * Adds a waiting send to the packet, as data or as an announcement, and takes it off the queue.
+   *
+   * @return false if it does not fit, or may not overtake an older one: that needs different tags
+   *     on a channel that allows it, or different channels
+   */
+  boolean pack(Send send);
+
+  /** Returns the matched large messages with bytes not yet asked for, oldest first. */
+  List<? extends LargeReceive> largeReceives();
+
+  /** A send that waits for a packet. */
+  @ProviderType
+  interface Send {
+    /** Returns the message's tag. */
+    long tag();
+
+    /** Returns the message's length in bytes. */
+    long size();
+
+    /** Returns the sender's priority: higher is more urgent, and 0 is usual. */
+    int priority();
+
+    /** Returns the next younger send. */
+    @Nullable Send next();
+  }
+
+  /** A large message whose receive is known. */
+  @ProviderType
+  interface LargeReceive {
+    /** Returns the higher of the send's priority and the receive's. */
+    int priority();
+
+    /** Returns the bytes not yet asked for. It grows again when a rail fails in mid-piece. */
+    long unasked();
+
+    /** Asks the sender for one piece of at most {@code bytes}, over {@code rail}. */
+    void ask(RailView rail, long bytes);
+  }
+
+  /** A working rail. */
+  @ProviderType
+  interface RailView {
+    /** Returns the name of the rail's endpoint. */
+    String name();
+
+    /** Returns what the driver declares. */
+    Profile profile();
+
+    /** Returns the bytes asked for over this rail in pieces that have not finished. */
+    long awaitedBytes();
+  }
+}
