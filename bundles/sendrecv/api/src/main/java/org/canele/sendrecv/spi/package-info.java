@@ -1,0 +1,9 @@
+/** What the provider of the sendrecv interface implements. Programs do not use it. */
+@Export(substitution = Export.Substitution.CONSUMER)
+@Version("1.0.0")
+@NullMarked
+package org.canele.sendrecv.spi;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,28 @@
+package org.canele.strategies.aggreg;
+
+import org.canele.core.strategy.Gate;
+import org.canele.core.strategy.Strategy;
+import org.osgi.service.component.annotations.Component;
+
+/**
+ * Fills each packet with all that is waiting, across tags and channels. Its ranking makes it the
+ * choice of an engine that has not been given a name.
+ */
+@Component(property = "service.ranking:Integer=10")
+public final class AggregStrategy implements Strategy {
+  @Override
+  public String name() {
+    return "aggreg";
+  }
+
+  @Override
+  public void pack(Gate gate) {
+    while (gate.packControl()) {
+      // Control goes before data.
+    }
+    Gate.Send send = gate.firstSend();
+    while (send != null && gate.pack(send)) {
+      send = gate.firstSend();
+    }
+  }
+}

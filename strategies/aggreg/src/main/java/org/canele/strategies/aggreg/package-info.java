@@ -1,0 +1,5 @@
+/** The strategy named {@code aggreg}. */
+@NullMarked
+package org.canele.strategies.aggreg;
+
+import org.jspecify.annotations.NullMarked;
