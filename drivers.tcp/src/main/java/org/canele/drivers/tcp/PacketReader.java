@@ -1,0 +1,88 @@
+package org.canele.drivers.tcp;
+
+import static org.canele.core.driver.PacketWrapper.FRAME_BYTES;
+import static org.canele.core.driver.PacketWrapper.MAX_PACKET_BYTES;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.ReadableByteChannel;
+import org.canele.core.driver.RailListener;
+
+/**
+ * Cuts a stream into packets, which the engine parses where they were read.
+ *
+ * <pre>
+ * | length of the whole packet: 4 bytes, little-endian | the engine's bytes | length | ...
+ * </pre>
+ */
+final class PacketReader {
+  private final ReadableByteChannel channel;
+  private final RailListener listener;
+  private final MemorySegment memory;
+
+  /** A view of {@link #memory}, whose position is the end of what has been read. */
+  private final ByteBuffer buffer;
+
+  /** Where the first packet that has not been delivered starts. */
+  private int start;
+
+  PacketReader(ReadableByteChannel channel, Arena arena, RailListener listener) {
+    this.channel = channel;
+    this.listener = listener;
+    memory = arena.allocate(2L * MAX_PACKET_BYTES, 64);
+    buffer = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  RailListener listener() {
+    return listener;
+  }
+
+  /** Reads once, delivers every packet that is then whole, and returns the number of bytes. */
+  int read() throws IOException {
+    int count = channel.read(buffer);
+    if (count < 0) {
+      throw new EOFException("the peer closed the connection");
+    }
+    if (count > 0) {
+      deliver();
+      makeRoom();
+    }
+    return count;
+  }
+
+  private void deliver() throws ProtocolException {
+    int end = buffer.position();
+    while (end - start >= FRAME_BYTES) {
+      int length = buffer.getInt(start);
+      if (length < FRAME_BYTES || length > MAX_PACKET_BYTES) {
+        throw new ProtocolException(
+            "the peer announced a packet of "
+                + Integer.toUnsignedString(length)
+                + " bytes, but packets have "
+                + FRAME_BYTES
+                + " to "
+                + MAX_PACKET_BYTES);
+      }
+      if (end - start < length) {
+        return;
+      }
+      start += length;
+      listener.received(memory, start - length, length);
+    }
+  }
+
+  private void makeRoom() {
+    if (start == buffer.position()) {
+      buffer.clear();
+      start = 0;
+    } else if (buffer.capacity() - start < MAX_PACKET_BYTES) {
+      buffer.flip().position(start).compact();
+      start = 0;
+    }
+  }
+}

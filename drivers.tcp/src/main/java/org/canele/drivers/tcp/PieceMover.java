@@ -1,0 +1,108 @@
+package org.canele.drivers.tcp;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.canele.core.driver.PacketWrapper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One direction of the large track. Large native blocks pass between the socket and the user's
+ * memory directly. Other data goes through a stage, a slice at a time, because NIO would copy the
+ * whole of a heap buffer on each call, and the kernel is slow over many small blocks.
+ */
+abstract sealed class PieceMover permits PieceSender, PieceReceiver {
+  private static final int STAGE_BYTES = 256 * 1024;
+
+  /** After this much a poll returns, so that packets and other threads get their turn. */
+  private static final int POLL_BYTES = 1024 * 1024;
+
+  /** Memory of the driver's own, with the view that NIO needs. */
+  record Stage(MemorySegment memory, ByteBuffer buffer) {}
+
+  private final Queue<PacketWrapper> pieces = new ArrayDeque<>();
+  private final Views views = new Views();
+  private final Arena arena;
+  private @Nullable Stage stage;
+
+  /** Whether a slice of the first piece is on its way through the stage. */
+  private boolean staging;
+
+  /** Whether the user's memory has failed, after which the engine closes the rail. */
+  private boolean stopped;
+
+  PieceMover(Arena arena) {
+    this.arena = arena;
+  }
+
+  /** Makes one call to the socket with some of the user's blocks, and returns its count. */
+  abstract long transfer(ByteBuffer[] blocks, int first, int count) throws IOException;
+
+  /** Sets the stage's buffer to the next slice; false if the user's memory failed. */
+  abstract boolean beginSlice(PacketWrapper piece, Stage stage);
+
+  /** Makes one call to the socket for the slice; returns its count, or -1 if the memory failed. */
+  abstract long transferSlice(PacketWrapper piece, Stage stage) throws IOException;
+
+  final void add(PacketWrapper piece) {
+    pieces.add(piece);
+  }
+
+  final boolean hasWork() {
+    return !pieces.isEmpty() && !stopped;
+  }
+
+  /** Moves bytes until the socket takes or gives less than was offered, and returns how many. */
+  final int move() throws IOException {
+    long moved = 0;
+    while (hasWork() && moved < POLL_BYTES) {
+      PacketWrapper piece = pieces.element();
+      if (!staging && views.isEmpty() && !views.take(piece)) {
+        staging = true;
+        stopped = !beginSlice(piece, stage());
+      }
+      if (!stopped) {
+        moved += staging ? moveStaged(piece) : moveDirectly(piece);
+      }
+      if (staging || !views.isEmpty()) {
+        break;
+      }
+      if (piece.remaining() == 0) {
+        pieces.remove().complete();
+      }
+    }
+    return (int) moved;
+  }
+
+  private long moveStaged(PacketWrapper piece) throws IOException {
+    long count = transferSlice(piece, stage());
+    stopped = count < 0;
+    staging = stopped || stage().buffer().hasRemaining();
+    return Math.max(count, 0);
+  }
+
+  private long moveDirectly(PacketWrapper piece) throws IOException {
+    long count;
+    try {
+      count = views.transfer(this);
+    } catch (IllegalStateException | IllegalArgumentException | WrongThreadException unreachable) {
+      // The memory's arena is closed, it is read-only, or it belongs to another thread.
+      stopped = true;
+      piece.memoryFailed(unreachable);
+      return 0;
+    }
+    piece.advance(count);
+    return count;
+  }
+
+  private Stage stage() {
+    if (stage == null) {
+      MemorySegment memory = arena.allocate(STAGE_BYTES, 64);
+      stage = new Stage(memory, memory.asByteBuffer());
+    }
+    return stage;
+  }
+}

@@ -1,0 +1,80 @@
+package org.canele.drivers.tcp;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.Set;
+import org.canele.core.driver.DriverHost;
+import org.canele.core.driver.Endpoint;
+import org.canele.core.driver.PacketWrapper;
+import org.canele.core.driver.Profile;
+import org.canele.core.driver.Rail;
+
+/** A listening port, and the rails that end there. */
+final class TcpEndpoint implements Endpoint {
+  private static final Profile PROFILE =
+      new Profile(10_000, 2_000_000_000L, PacketWrapper.MAX_PACKET_BYTES, Set.of());
+
+  private final DriverHost host;
+  private final ServerSocketChannel server;
+  private final String address;
+  private final Pairing pairing = new Pairing();
+  private final StartedRails rails;
+
+  TcpEndpoint(DriverHost host, ServerSocketChannel server) throws IOException {
+    this.host = host;
+    this.server = server;
+    address = Addresses.format((InetSocketAddress) server.getLocalAddress());
+    rails = new StartedRails("canele-tcp-" + host.job().rank(), () -> host.wake(this));
+  }
+
+  void listen() {
+    host.job().handshakes().serve(server, Pairing.PURPOSE, this::admit);
+  }
+
+  private void admit(int peer, SocketChannel channel) throws IOException {
+    Connections connections = pairing.admit(peer, channel);
+    if (connections != null) {
+      host.accepted(this, peer, new TcpRail(rails, connections));
+    }
+  }
+
+  @Override
+  public String name() {
+    return TcpDriver.NAME;
+  }
+
+  @Override
+  public String address() {
+    return address;
+  }
+
+  @Override
+  public Profile profile() {
+    return PROFILE;
+  }
+
+  @Override
+  public Rail dial(int peer, String address) throws IOException {
+    return new TcpRail(
+        rails, Pairing.dial(host.job().handshakes(), Addresses.parse(address), peer));
+  }
+
+  @Override
+  public int poll() {
+    return rails.poll();
+  }
+
+  @Override
+  public boolean arm() {
+    return rails.arm();
+  }
+
+  @Override
+  public void close() {
+    Quietly.close(server);
+    pairing.close();
+    rails.close();
+  }
+}

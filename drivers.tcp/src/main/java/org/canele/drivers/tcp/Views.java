@@ -1,0 +1,54 @@
+package org.canele.drivers.tcp;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.canele.core.driver.PacketWrapper;
+
+/** A piece's next blocks as NIO buffers. They are kept between polls, which so allocate nothing. */
+final class Views {
+  private static final int MOST_BLOCKS = 64;
+  private static final long MOST_BYTES = 4 * 1024 * 1024;
+  private static final long LEAST_MEAN_BLOCK_BYTES = 2048;
+
+  private ByteBuffer[] buffers = {};
+  private int first;
+
+  boolean isEmpty() {
+    return first == buffers.length;
+  }
+
+  /** Takes the piece's next blocks; false if they are better staged. */
+  boolean take(PacketWrapper piece) {
+    List<MemorySegment> blocks = piece.vector(MOST_BLOCKS, MOST_BYTES);
+    int count = 0;
+    long bytes = 0;
+    while (count < blocks.size() && blocks.get(count).isNative()) {
+      bytes += blocks.get(count++).byteSize();
+    }
+    if (count == 0 || bytes < count * LEAST_MEAN_BLOCK_BYTES) {
+      return false;
+    }
+    buffers = new ByteBuffer[count];
+    for (int i = 0; i < count; i++) {
+      buffers[i] = blocks.get(i).asByteBuffer();
+    }
+    first = 0;
+    return true;
+  }
+
+  /** Has {@code mover} make one call, and returns its count. */
+  long transfer(PieceMover mover) throws IOException {
+    long count = mover.transfer(buffers, first, buffers.length - first);
+    while (!isEmpty() && !buffers[first].hasRemaining()) {
+      first++;
+    }
+    if (isEmpty()) {
+      // The views would keep the user's memory alive.
+      buffers = new ByteBuffer[0];
+      first = 0;
+    }
+    return count;
+  }
+}

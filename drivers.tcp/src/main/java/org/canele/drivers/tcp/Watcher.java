@@ -1,0 +1,97 @@
+package org.canele.drivers.tcp;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The thread that waits on an endpoint's sockets while it is armed, and touches none of them. At
+ * other times it is parked, or the kernel would wake it for each packet that a poll takes.
+ */
+final class Watcher {
+  private final Selector selector;
+  private final Runnable wake;
+  private final Thread thread;
+  private final AtomicBoolean armed = new AtomicBoolean();
+  private volatile boolean closed;
+
+  /** A selection under way does not see new interests. The engine's lock guards this. */
+  private boolean interestsChanged;
+
+  private Watcher(String name, Runnable wake) throws IOException {
+    this.wake = wake;
+    selector = Selector.open();
+    thread =
+        Thread.ofPlatform()
+            .name(name)
+            .daemon()
+            .inheritInheritableThreadLocals(false)
+            .unstarted(this::run);
+  }
+
+  static Watcher start(String name, Runnable wake) throws IOException {
+    Watcher watcher = new Watcher(name, wake);
+    watcher.thread.start();
+    return watcher;
+  }
+
+  /** Sets what to wait for on {@code channel}, from the next {@link #arm} on. */
+  void watch(SocketChannel channel, boolean reading, boolean writing)
+      throws ClosedChannelException {
+    int interests = (reading ? SelectionKey.OP_READ : 0) | (writing ? SelectionKey.OP_WRITE : 0);
+    SelectionKey key = channel.keyFor(selector);
+    if (interests != (key == null ? 0 : key.interestOps())) {
+      channel.register(selector, interests);
+      interestsChanged = true;
+    }
+  }
+
+  void arm() {
+    if (!armed.getAndSet(true)) {
+      LockSupport.unpark(thread);
+    } else if (interestsChanged) {
+      selector.wakeup();
+    }
+    interestsChanged = false;
+  }
+
+  void disarm() {
+    if (armed.get() && armed.getAndSet(false)) {
+      selector.wakeup();
+    }
+  }
+
+  void releaseClosedChannels() {
+    selector.wakeup();
+    LockSupport.unpark(thread);
+  }
+
+  void close() {
+    closed = true;
+    releaseClosedChannels();
+  }
+
+  private void run() {
+    try (selector) {
+      while (!closed) {
+        // A stray interrupt would make every wait return at once.
+        Thread.interrupted();
+        if (!armed.get()) {
+          selector.selectNow(_ -> {});
+          if (!armed.get()) {
+            LockSupport.park(this);
+          }
+        } else if (selector.select(_ -> {}) > 0 && armed.getAndSet(false)) {
+          wake.run();
+        }
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}
