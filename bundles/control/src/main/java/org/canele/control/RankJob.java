@@ -1,0 +1,78 @@
+package org.canele.control;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.control.roster.Roster;
+import org.canele.control.trust.Authenticator;
+import org.canele.core.job.Handshakes;
+import org.canele.core.job.Job;
+import org.canele.core.job.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** The job as its roster and settings describe it. */
+final class RankJob implements Job {
+  private final Roster.Place place;
+  private final Settings settings;
+  private final Handshakes handshakes;
+  private @Nullable JobDirectory ownDirectory;
+
+  RankJob(Roster roster, Settings settings) {
+    this.place = roster.place();
+    this.settings = settings;
+    this.handshakes = new Authenticator(roster.secret(), place.rank(), place.size());
+  }
+
+  @Override
+  public int rank() {
+    return place.rank();
+  }
+
+  @Override
+  public int size() {
+    return place.size();
+  }
+
+  @Override
+  public int localSize() {
+    return place.localSize();
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public Path directory() {
+    return settings.text(JobKeys.DIRECTORY).map(Path::of).orElseGet(this::ownDirectory);
+  }
+
+  @Override
+  public Handshakes handshakes() {
+    return handshakes;
+  }
+
+  @Override
+  public void warn(String message) {
+    System.err.println("canele: rank " + rank() + ": " + message);
+  }
+
+  synchronized void removeOwnDirectory() {
+    if (ownDirectory != null) {
+      ownDirectory.remove(settings);
+    }
+  }
+
+  private synchronized Path ownDirectory() {
+    if (ownDirectory == null) {
+      try {
+        ownDirectory = JobDirectory.create();
+      } catch (IOException failure) {
+        throw ControlComponent.cannotStart(failure);
+      }
+    }
+    return ownDirectory.path();
+  }
+}

@@ -1,0 +1,105 @@
+package org.canele.control.directory;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Optional;
+import org.canele.core.job.Settings;
+
+/** The directory that only a job's owner can enter, and the names of what is in it. */
+public record JobDirectory(Path path) {
+  /** A socket's path has about 100 bytes; this leaves 27 to our name and 32 to the socket's. */
+  private static final int LONGEST_PARENT = 40;
+
+  private static final int SECRET_BYTES = 32;
+
+  /** Makes one in the temporary directory, or in {@code /tmp} if that one's path is too long. */
+  public static JobDirectory create() throws IOException {
+    String preferred =
+        Optional.ofNullable(System.getenv("TMPDIR"))
+            .filter(named -> !named.isBlank())
+            .orElse(System.getProperty("java.io.tmpdir"));
+    Path parent = Path.of(preferred).toAbsolutePath();
+    Path fallback = Path.of("/tmp");
+    if (parent.toString().getBytes(UTF_8).length > LONGEST_PARENT && Files.isDirectory(fallback)) {
+      parent = fallback;
+    }
+    try {
+      // The JDK gives a temporary directory to its owner alone.
+      return new JobDirectory(Files.createTempDirectory(parent, "canele-"));
+    } catch (IOException failure) {
+      throw new IOException(
+          "cannot make a directory in " + parent + " (" + failure + "); set TMPDIR to another",
+          failure);
+    }
+  }
+
+  /** Returns a secret that is stored nowhere. */
+  public static byte[] newSecret() {
+    byte[] secret = new byte[SECRET_BYTES];
+    new SecureRandom().nextBytes(secret);
+    return secret;
+  }
+
+  /** Stores a new secret for the ranks to read, and returns it. */
+  public byte[] createSecret() throws IOException {
+    byte[] secret = newSecret();
+    Files.write(path.resolve("secret"), secret);
+    return secret;
+  }
+
+  /** Returns the secret that the launcher stored. */
+  public byte[] readSecret() throws IOException {
+    return Files.readAllBytes(path.resolve("secret"));
+  }
+
+  /** Returns where the launcher listens. */
+  public UnixDomainSocketAddress launcherSocket() {
+    return UnixDomainSocketAddress.of(path.resolve("launcher"));
+  }
+
+  /** Returns where a rank listens for its peers. */
+  public UnixDomainSocketAddress controlSocket(int rank) {
+    return UnixDomainSocketAddress.of(path.resolve("control-" + rank));
+  }
+
+  /**
+   * Removes the directory, and the shared-memory files named after it that a rank was killed too
+   * early to unlink. Several processes may do this at once.
+   */
+  public void remove(Settings settings) {
+    Path sharedMemory = Path.of(settings.text("canele.shm.directory").orElse("/dev/shm"));
+    removeFrom(sharedMemory, path.getFileName() + "-");
+    removeTree(path);
+  }
+
+  private static void removeTree(Path root) {
+    if (Files.isDirectory(root, LinkOption.NOFOLLOW_LINKS)) {
+      removeFrom(root, "");
+    }
+    try {
+      Files.deleteIfExists(root);
+    } catch (IOException refilled) {
+      // A rank that still runs has added a file, and sweeps when it ends.
+    }
+  }
+
+  private static void removeFrom(Path directory, String prefix) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+      for (Path entry : entries) {
+        if (entry.getFileName().toString().startsWith(prefix)) {
+          removeTree(entry);
+        }
+      }
+    } catch (IOException | DirectoryIteratorException gone) {
+      // It never existed, or another process has removed it.
+    }
+  }
+}

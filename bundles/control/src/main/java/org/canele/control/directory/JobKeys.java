@@ -1,0 +1,24 @@
+package org.canele.control.directory;
+
+/** The properties that give a process its place in a job. */
+public final class JobKeys {
+  /** What all of these keys begin with. */
+  public static final String PREFIX = "canele.job.";
+
+  /** This process's number. */
+  public static final String RANK = PREFIX + "rank";
+
+  /** The number of ranks that the launcher starts. */
+  public static final String SIZE = PREFIX + "size";
+
+  /** The job's directory, which whoever names it removes. */
+  public static final String DIRECTORY = PREFIX + "directory";
+
+  /** Without a launcher: every rank's control address, in order and separated by commas. */
+  public static final String PEERS = PREFIX + "peers";
+
+  /** Without a launcher: the text that all ranks share and no one else knows. */
+  public static final String SECRET = PREFIX + "secret";
+
+  private JobKeys() {}
+}

@@ -1,0 +1,65 @@
+package org.canele.control.io;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.channels.Channel;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Bounds an exchange on a blocking channel by closing the channel, since Unix-domain channels have
+ * no time-outs. Its thread exists only while there are exchanges.
+ */
+public final class TimeLimit {
+  private final Duration limit;
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("control-timer"));
+
+  /** Blocking work on a channel. */
+  @FunctionalInterface
+  public interface Exchange<T> {
+    /** Does the work. */
+    T run() throws IOException;
+  }
+
+  /** Allows each exchange {@code limit}. */
+  public TimeLimit(Duration limit) {
+    this.limit = limit;
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+  }
+
+  /**
+   * Runs {@code exchange}, and closes the channel unless it succeeds in time.
+   *
+   * @throws SocketTimeoutException if the time passed first
+   */
+  public <T> T run(Channel channel, Exchange<T> exchange) throws IOException {
+    AtomicBoolean decided = new AtomicBoolean();
+    Runnable giveUp =
+        () -> {
+          if (!decided.getAndSet(true)) {
+            Sockets.close(channel);
+          }
+        };
+    Future<?> alarm = timer.schedule(giveUp, limit.toNanos(), TimeUnit.NANOSECONDS);
+    try {
+      T result = exchange.run();
+      if (!decided.getAndSet(true)) {
+        return result;
+      }
+    } catch (IOException failure) {
+      if (!decided.get()) {
+        throw failure;
+      }
+    } finally {
+      alarm.cancel(false);
+      giveUp.run();
+    }
+    throw new SocketTimeoutException("no answer within " + limit.toMillis() + " ms");
+  }
+}

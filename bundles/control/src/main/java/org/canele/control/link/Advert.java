@@ -1,0 +1,65 @@
+package org.canele.control.link;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * One rank's addresses, as told to one peer.
+ *
+ * @param incarnation tells a restarted process from the one that had its rank before
+ * @param number grows with each advert, so that one that arrives late can be dropped
+ */
+record Advert(long incarnation, long number, Map<String, String> addresses) {
+  static final int MOST_ADDRESSES = 256;
+  static final int LONGEST_TEXT = 4096;
+
+  Advert {
+    if (addresses.size() > MOST_ADDRESSES) {
+      throw new IllegalArgumentException("more than " + MOST_ADDRESSES + " addresses");
+    }
+    addresses = Collections.unmodifiableMap(new LinkedHashMap<>(addresses));
+    for (Map.Entry<String, String> entry : addresses.entrySet()) {
+      if (Math.max(entry.getKey().length(), entry.getValue().length()) > LONGEST_TEXT) {
+        throw new IllegalArgumentException(
+            "a name or address is longer than " + LONGEST_TEXT + " characters");
+      }
+    }
+  }
+
+  static Advert read(DataInput in) throws IOException {
+    long incarnation = in.readLong();
+    long number = in.readLong();
+    int count = in.readUnsignedShort();
+    if (count > MOST_ADDRESSES) {
+      throw new ProtocolException("an advert of " + count + " addresses");
+    }
+    Map<String, String> addresses = new LinkedHashMap<>();
+    for (int i = 0; i < count; i++) {
+      addresses.put(readText(in), readText(in));
+    }
+    return new Advert(incarnation, number, addresses);
+  }
+
+  void write(DataOutput out) throws IOException {
+    out.writeLong(incarnation);
+    out.writeLong(number);
+    out.writeShort(addresses.size());
+    for (Map.Entry<String, String> entry : addresses.entrySet()) {
+      out.writeUTF(entry.getKey());
+      out.writeUTF(entry.getValue());
+    }
+  }
+
+  private static String readText(DataInput in) throws IOException {
+    String text = in.readUTF();
+    if (text.length() > LONGEST_TEXT) {
+      throw new ProtocolException("an address of " + text.length() + " characters");
+    }
+    return text;
+  }
+}

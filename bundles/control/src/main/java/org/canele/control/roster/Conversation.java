@@ -1,0 +1,51 @@
+package org.canele.control.roster;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.canele.control.io.Daemons;
+import org.canele.control.io.Sockets;
+
+/** One end of a rank's connection to the launcher. One thread hears; any may tell. */
+final class Conversation implements AutoCloseable {
+  private final SocketChannel channel;
+  private final int size;
+  private final DataInputStream in;
+  private final DataOutputStream out;
+  private final Executor writer =
+      new ThreadPoolExecutor(
+          0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("roster-writer"));
+
+  Conversation(SocketChannel channel, int size) {
+    this.channel = channel;
+    this.size = size;
+    this.in = Sockets.input(channel);
+    this.out = Sockets.output(channel);
+  }
+
+  Notice hear() throws IOException {
+    return Notice.read(in, size);
+  }
+
+  /** Never blocks, so that a paused process at the other end holds up no one. */
+  void tell(byte kind, int rank, String text) {
+    writer.execute(
+        () -> {
+          try {
+            new Notice(kind, rank, text).send(out);
+          } catch (IOException broken) {
+            close();
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    Sockets.close(channel);
+  }
+}

@@ -1,0 +1,129 @@
+package org.canele.control.roster;
+
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.canele.CaneleException;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.control.io.Backoff;
+import org.canele.control.io.Daemons;
+import org.canele.control.trust.Authenticator;
+import org.canele.core.job.Handshakes;
+import org.canele.core.job.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** A rank of {@code canele run}, which asks the launcher's {@link RosterServer} for its peers. */
+final class LaunchedRoster implements Roster {
+  private final Place place;
+  private final JobDirectory directory;
+  private final byte[] secret;
+  private final Set<Integer> wanted = new HashSet<>();
+  private final Map<Integer, SocketAddress> known = new HashMap<>();
+  private @Nullable Conversation launcher;
+  private @Nullable Thread listener;
+
+  LaunchedRoster(Settings settings) throws IOException {
+    if (settings.text(JobKeys.SIZE).isEmpty() || settings.text(JobKeys.DIRECTORY).isEmpty()) {
+      throw new CaneleException(
+          CaneleException.Reason.SETUP,
+          "a rank that 'canele run' did not start needs " + JobKeys.PEERS);
+    }
+    int size = (int) settings.number(JobKeys.SIZE, 1, 1, Integer.MAX_VALUE);
+    place = new Place((int) settings.number(JobKeys.RANK, 0, 0, size - 1L), size, size);
+    directory = new JobDirectory(Path.of(settings.text(JobKeys.DIRECTORY).orElseThrow()));
+    secret = directory.readSecret();
+  }
+
+  @Override
+  public Place place() {
+    return place;
+  }
+
+  @Override
+  public byte[] secret() {
+    return secret.clone();
+  }
+
+  @Override
+  public UnixDomainSocketAddress ownAddress() {
+    return directory.controlSocket(place.rank());
+  }
+
+  @Override
+  public synchronized void join(Handshakes handshakes, Ends ends) {
+    listener = Daemons.start("roster", () -> stayConnected(handshakes, ends));
+  }
+
+  @Override
+  public synchronized SocketAddress locate(int peer) throws InterruptedException {
+    if (wanted.add(peer) && launcher != null) {
+      launcher.tell(Notice.WANTED, peer, "");
+    }
+    SocketAddress address = known.get(peer);
+    while (address == null) {
+      wait();
+      address = known.get(peer);
+    }
+    return address;
+  }
+
+  /** Only the launcher knows a rank's exit status, and so whether the job should go on. */
+  @Override
+  public boolean reportsEnds() {
+    return true;
+  }
+
+  @Override
+  public synchronized void leave() {
+    if (listener != null) {
+      listener.interrupt();
+    }
+  }
+
+  private void stayConnected(Handshakes handshakes, Ends ends) {
+    Backoff backoff = new Backoff();
+    SocketAddress address = directory.launcherSocket();
+    try {
+      while (true) {
+        try (Conversation conversation =
+            new Conversation(
+                handshakes.dial(address, Authenticator.LAUNCHER, Notice.PURPOSE), place.size())) {
+          introduce(conversation);
+          follow(conversation, ends);
+        } catch (IOException lost) {
+          backoff.pause();
+        }
+      }
+    } catch (InterruptedException left) {
+      // The interrupt has closed the connection.
+    }
+  }
+
+  private synchronized void introduce(Conversation conversation) {
+    launcher = conversation;
+    conversation.tell(Notice.LISTENS, place.rank(), Addresses.format(ownAddress()));
+    wanted.forEach(peer -> conversation.tell(Notice.WANTED, peer, ""));
+  }
+
+  private void follow(Conversation conversation, Ends ends) throws IOException {
+    while (true) {
+      Notice notice = conversation.hear();
+      switch (notice.kind()) {
+        case Notice.LISTENS -> learn(notice.rank(), Addresses.parse(notice.text()));
+        case Notice.ENDED -> ends.ended(notice.rank(), notice.text());
+        default -> throw notice.unexpected();
+      }
+    }
+  }
+
+  private synchronized void learn(int peer, SocketAddress address) {
+    known.put(peer, address);
+    notifyAll();
+  }
+}

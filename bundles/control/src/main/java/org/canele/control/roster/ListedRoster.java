@@ -1,0 +1,95 @@
+package org.canele.control.roster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Arrays;
+import java.util.List;
+import org.canele.CaneleException;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.core.job.Handshakes;
+import org.canele.core.job.Settings;
+
+/** A job with no launcher, whose settings list every rank's address. */
+final class ListedRoster implements Roster {
+  private static final int SHORTEST_SECRET = 16;
+
+  private final Place place;
+  private final byte[] secret;
+  private final List<SocketAddress> addresses;
+
+  private ListedRoster(Place place, byte[] secret, List<SocketAddress> addresses) {
+    this.place = place;
+    this.secret = secret;
+    this.addresses = addresses;
+  }
+
+  static ListedRoster alone() {
+    return new ListedRoster(new Place(0, 1, 1), JobDirectory.newSecret(), List.of());
+  }
+
+  static ListedRoster of(Settings settings) {
+    List<SocketAddress> addresses;
+    try {
+      String[] listed = settings.text(JobKeys.PEERS).orElseThrow().split(",", -1);
+      addresses = Arrays.stream(listed).map(String::strip).map(Addresses::parse).toList();
+    } catch (IllegalArgumentException wrong) {
+      throw setup(JobKeys.PEERS + ": " + wrong.getMessage());
+    }
+    String secret = settings.text(JobKeys.SECRET).orElse("");
+    if (secret.length() < SHORTEST_SECRET) {
+      throw setup(JobKeys.SECRET + " must have at least " + SHORTEST_SECRET + " characters");
+    }
+    if (settings.text(JobKeys.RANK).isEmpty()) {
+      throw setup(JobKeys.RANK + " must say which of " + JobKeys.PEERS + " this process is");
+    }
+    int rank = (int) settings.number(JobKeys.RANK, 0, 0, addresses.size() - 1L);
+    SocketAddress own = addresses.get(rank);
+    int local = (int) addresses.stream().filter(other -> isLocal(other, own)).count();
+    return new ListedRoster(
+        new Place(rank, addresses.size(), local), secret.getBytes(UTF_8), addresses);
+  }
+
+  private static boolean isLocal(SocketAddress other, SocketAddress own) {
+    return !(other instanceof InetSocketAddress remote)
+        || remote.getAddress().isLoopbackAddress()
+        || (own instanceof InetSocketAddress here && here.getAddress().equals(remote.getAddress()));
+  }
+
+  private static CaneleException setup(String message) {
+    return new CaneleException(CaneleException.Reason.SETUP, message);
+  }
+
+  @Override
+  public Place place() {
+    return place;
+  }
+
+  @Override
+  public byte[] secret() {
+    return secret.clone();
+  }
+
+  @Override
+  public SocketAddress ownAddress() {
+    return addresses.get(place.rank());
+  }
+
+  @Override
+  public void join(Handshakes handshakes, Ends ends) {}
+
+  @Override
+  public SocketAddress locate(int peer) {
+    return addresses.get(peer);
+  }
+
+  @Override
+  public boolean reportsEnds() {
+    return false;
+  }
+
+  @Override
+  public void leave() {}
+}

@@ -1,0 +1,89 @@
+package org.canele.control.trust;
+
+import java.io.IOException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.canele.control.io.Backoff;
+import org.canele.control.io.Daemons;
+import org.canele.control.io.Sockets;
+import org.canele.core.job.Handshakes.Admission;
+
+/** Accepts on one server until it is closed, holding a bounded number of unproven connections. */
+final class Acceptor implements Runnable {
+  static final int MOST_UNPROVEN = 64;
+
+  private final ServerSocketChannel server;
+  private final Check check;
+  private final Admission admission;
+  private final Semaphore places = new Semaphore(MOST_UNPROVEN);
+  private final Set<SocketChannel> unproven = ConcurrentHashMap.newKeySet();
+
+  /** Finds out which rank has connected. */
+  @FunctionalInterface
+  interface Check {
+    int identify(SocketChannel channel) throws IOException;
+  }
+
+  Acceptor(ServerSocketChannel server, Check check, Admission admission) {
+    this.server = server;
+    this.check = check;
+    this.admission = admission;
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (server.isOpen()) {
+        acceptOne();
+      }
+    } catch (InterruptedException stop) {
+      Sockets.close(server);
+    } finally {
+      unproven.forEach(Sockets::close);
+    }
+  }
+
+  private void acceptOne() throws InterruptedException {
+    // Those who keep every place for a whole second make way, so silence cannot lock ranks out.
+    while (!places.tryAcquire(1, TimeUnit.SECONDS)) {
+      unproven.forEach(Sockets::close);
+    }
+    Backoff backoff = new Backoff();
+    while (server.isOpen()) {
+      try {
+        server.configureBlocking(true);
+        SocketChannel channel = server.accept();
+        unproven.add(channel);
+        Daemons.start("admit", () -> admit(channel));
+        return;
+      } catch (IOException closedOrOutOfDescriptors) {
+        backoff.pause();
+      }
+    }
+  }
+
+  private void admit(SocketChannel channel) {
+    boolean admitted = false;
+    try {
+      int peer;
+      try {
+        peer = check.identify(channel);
+      } finally {
+        unproven.remove(channel);
+        places.release();
+      }
+      admission.admit(peer, channel);
+      admitted = true;
+    } catch (IOException turnedAway) {
+      // The dialler reports it; a stranger must not be able to fill the log.
+    } finally {
+      if (!admitted) {
+        Sockets.close(channel);
+      }
+    }
+  }
+}
