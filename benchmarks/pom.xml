@@ -9,5 +9,23 @@
   </parent>
 
   <artifactId>canele-benchmarks</artifactId>
-  <description>benchmarks</description>
+  <description>Benchmarks that put Canele beside the C MPI libraries</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-sendrecv</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,96 @@
+package org.canele.benchmarks.contest;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.canele.benchmarks.work.Transport;
+
+/** An installed C MPI, with the C twin built against it. */
+public final class Peer {
+  private static final Duration TOOL_TIMEOUT = Duration.ofSeconds(60);
+  private static final Pattern VERSION = Pattern.compile("\\d+(\\.\\d+)+");
+
+  private final Mpi mpi;
+  private final String version;
+  private final String launcher;
+  private final Path twin;
+
+  private Peer(Mpi mpi, String version, String launcher, Path twin) {
+    this.mpi = mpi;
+    this.version = version;
+    this.launcher = launcher;
+    this.twin = twin;
+  }
+
+  /** Builds the twin for each MPI on the path, and tells {@code notes} why any is left out. */
+  public static List<Peer> findAll(Workspace workspace, Consumer<String> notes)
+      throws InterruptedException {
+    List<Peer> peers = new ArrayList<>();
+    for (Mpi mpi : Mpi.values()) {
+      String install = "On Debian or Ubuntu: sudo apt-get install gcc " + mpi.debianPackages;
+      try {
+        find(workspace, mpi)
+            .ifPresentOrElse(
+                peers::add, () -> notes.accept(mpi.title + " is not installed. " + install));
+      } catch (IOException e) {
+        workspace.checkOpen();
+        notes.accept(
+            mpi.title + " cannot build the benchmark. " + install + "\n  " + e.getMessage());
+      }
+    }
+    return peers;
+  }
+
+  private static Optional<Peer> find(Workspace workspace, Mpi mpi)
+      throws IOException, InterruptedException {
+    for (String suffix : List.of("." + mpi.suffix, "")) {
+      String launcher = "mpiexec" + suffix;
+      String about;
+      try {
+        about = workspace.start(List.of(launcher, "--version")).finish(TOOL_TIMEOUT);
+      } catch (IOException _) {
+        continue;
+      }
+      Matcher version = VERSION.matcher(about);
+      if (Pattern.compile(mpi.signature).matcher(about).find() && version.find()) {
+        return Optional.of(
+            new Peer(mpi, version.group(), launcher, build(workspace, "mpicc" + suffix)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Path build(Workspace workspace, String compiler)
+      throws IOException, InterruptedException {
+    Path source = workspace.newPath("-twin.c");
+    try (InputStream text = requireNonNull(Peer.class.getResourceAsStream("twin.c"))) {
+      Files.copy(text, source);
+    }
+    Path twin = workspace.newPath("-twin");
+    workspace
+        .start(List.of(compiler, "-O2", "-o", twin.toString(), source.toString()))
+        .finish(TOOL_TIMEOUT);
+    return twin;
+  }
+
+  /** Returns each way in which this MPI runs over the transport. */
+  public List<Contestant> contestants(Transport transport) {
+    return mpi.setups(transport).stream().map(setup -> setup.with(launcher, twin)).toList();
+  }
+
+  /** Returns its name and version. */
+  @Override
+  public String toString() {
+    return mpi.title + " " + version;
+  }
+}

@@ -1,0 +1,55 @@
+package org.canele.benchmarks.contest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A run's private directory and its child processes. Any thread may close it, which ends both. */
+public final class Workspace implements AutoCloseable {
+  private final Path directory = Files.createTempDirectory("canele-bench");
+  private final List<Child> children = new ArrayList<>();
+  private int files;
+  private boolean closed;
+
+  /** Makes the directory. */
+  public Workspace() throws IOException {}
+
+  /** Returns a path that is not in use. */
+  synchronized Path newPath(String suffix) {
+    return directory.resolve(files++ + suffix);
+  }
+
+  synchronized Child start(List<String> command) throws IOException, InterruptedException {
+    checkOpen();
+    var child = new Child(command, newPath(".log"));
+    children.add(child);
+    return child;
+  }
+
+  /** Tells a run that was cut short from one whose child failed. */
+  synchronized void checkOpen() throws InterruptedException {
+    if (closed) {
+      throw new InterruptedException();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    children.forEach(Child::end);
+    try (Stream<Path> paths = Files.list(directory)) {
+      for (Path path : paths.toList()) {
+        Files.deleteIfExists(path);
+      }
+      Files.delete(directory);
+    } catch (IOException e) {
+      System.err.println("could not remove " + directory + ": " + e);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.canele.benchmarks.kernel;
+
+import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.work.Workload;
+import org.canele.sendrecv.Channel;
+
+/** One rank's part in a workload. */
+abstract class Kernel {
+  static final long DATA_TAG = 1;
+  private static final long SIGNAL_TAG = 0;
+
+  final boolean leads;
+  final Buffers out;
+  final Buffers in;
+  private final Buffers empty;
+
+  Kernel(Channel channel, Memory memory, Workload workload) {
+    leads = channel.rank() == 0;
+    out = Buffers.allocate(channel, memory, workload, workload.sends(channel.rank()));
+    in = Buffers.allocate(channel, memory, workload, workload.receives(channel.rank()));
+    empty = Buffers.allocate(channel, memory, Workload.latency(0), true);
+  }
+
+  /** Does the work. Each kernel has its own loop, so that no call in it has several targets. */
+  abstract void iterate(int iterations) throws InterruptedException;
+
+  final long timeRound(int iterations) throws InterruptedException {
+    // Rank 0 speaks last, so rank 1 can do nothing before the clock that counts has started.
+    if (!leads) {
+      signalPeer();
+    }
+    awaitSignal();
+    long start = System.nanoTime();
+    if (leads) {
+      signalPeer();
+    }
+    iterate(iterations);
+    return System.nanoTime() - start;
+  }
+
+  final long countRightBytes() throws InterruptedException {
+    in.clear();
+    iterate(1);
+    return in.countRightBytes();
+  }
+
+  final void signalPeer() throws InterruptedException {
+    empty.send(0, SIGNAL_TAG);
+  }
+
+  final void awaitSignal() throws InterruptedException {
+    empty.receive(0, SIGNAL_TAG);
+  }
+}

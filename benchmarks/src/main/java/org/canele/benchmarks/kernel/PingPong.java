@@ -1,0 +1,33 @@
+package org.canele.benchmarks.kernel;
+
+import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.work.Workload;
+import org.canele.sendrecv.Channel;
+
+/** See {@link Workload.Pattern#PING_PONG}. */
+final class PingPong extends Kernel {
+  PingPong(Channel channel, Memory memory, Workload workload) {
+    super(channel, memory, workload);
+  }
+
+  @Override
+  void iterate(int iterations) throws InterruptedException {
+    for (int i = 0; i < iterations; i++) {
+      if (leads) {
+        ping();
+      } else {
+        pong();
+      }
+    }
+  }
+
+  private void ping() throws InterruptedException {
+    out.send(0, DATA_TAG);
+    in.receive(0, DATA_TAG);
+  }
+
+  private void pong() throws InterruptedException {
+    in.receive(0, DATA_TAG);
+    out.send(0, DATA_TAG);
+  }
+}

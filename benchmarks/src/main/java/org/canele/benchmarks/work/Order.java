@@ -1,0 +1,50 @@
+package org.canele.benchmarks.work;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/**
+ * What both ranks of a job are told to do next.
+ *
+ * <p>Each rank connects to a Unix socket, writes its number on a line, and answers each order's
+ * line with a line of numbers, until the socket closes. The answer is the nanoseconds that each
+ * round took. An order of no rounds is a check: the rank clears its receive buffers, does one
+ * iteration, and answers how many bytes in them are right.
+ *
+ * @param iterations the length of a round
+ */
+public record Order(Workload workload, int iterations, int rounds) {
+  /** Returns the order that checks a workload's payloads. */
+  public static Order check(Workload workload) {
+    return new Order(workload, 1, 0);
+  }
+
+  /** Reads what {@link #line} wrote. */
+  public static Order parse(String line) {
+    String[] words = line.split(" ", 2);
+    long[] numbers = parseNumbers(words[1]);
+    var pattern = Workload.Pattern.valueOf(words[0]);
+    return new Order(
+        new Workload(pattern, (int) numbers[0], (int) numbers[1], (int) numbers[2]),
+        (int) numbers[3],
+        (int) numbers[4]);
+  }
+
+  /** Returns this order as it travels. */
+  public String line() {
+    return workload.pattern()
+        + " "
+        + formatNumbers(
+            workload.bytes(), workload.messages(), workload.buffers(), iterations, rounds);
+  }
+
+  /** Reads an answer. */
+  public static long[] parseNumbers(String line) {
+    return Arrays.stream(line.split(" ")).mapToLong(Long::parseLong).toArray();
+  }
+
+  /** Writes an answer. */
+  public static String formatNumbers(long... numbers) {
+    return Arrays.stream(numbers).mapToObj(Long::toString).collect(Collectors.joining(" "));
+  }
+}
