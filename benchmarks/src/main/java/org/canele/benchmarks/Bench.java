@@ -64,7 +64,7 @@ public final class Bench {
 
   private static int run(Options options) throws IOException, InterruptedException {
     if (options.help) {
-      new Options().commandLine().usage(System.out);
+      System.out.print(Options.usage());
       return 0;
     }
     String script = System.getProperty("canele.command");
@@ -93,8 +93,8 @@ public final class Bench {
     boolean plotted = sweep.isEmpty() || plot();
     return plotted
         && Stream.concat(rows.stream(), sweep.stream())
-            .flatMap(result -> result.ns().entrySet().stream())
-            .noneMatch(entry -> !entry.getKey().peer() && entry.getValue().isNaN());
+            .flatMap(result -> result.turns().entrySet().stream())
+            .noneMatch(entry -> !entry.getKey().peer() && entry.getValue().isEmpty());
   }
 
   private void measure(Workspace workspace, Transport transport, List<Peer> peers)
@@ -106,6 +106,7 @@ public final class Bench {
     }
     try (var contest =
         new Contest(workspace, transport, contestants, ANSWER_TIMEOUT, err::println)) {
+      contest.showTurns(options.showTurns);
       rows.addAll(contest.run(options.rows(transport), options.effort()));
       if (options.sweeps()) {
         sweep.addAll(contest.run(List.of(Benchmark.SWEEP), options.effort().forSweep()));
@@ -118,6 +119,7 @@ public final class Bench {
       out.println(Table.of(rows));
       if (!peers.isEmpty()) {
         out.println("Ratio:   times faster than the best C MPI in the row");
+        out.println("         (in brackets, the median of the ratios within each repeat)");
       }
       out.printf(
           "Figures: the best of up to %d turns, each the median of %d rounds%n",

@@ -9,11 +9,9 @@ import org.canele.benchmarks.work.Transport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.TypeConversionException;
 
 /** The command line of {@code canele bench}. */
 @Command(
@@ -44,11 +42,11 @@ import picocli.CommandLine.TypeConversionException;
     })
 final class Options {
   @Parameters(
-      paramLabel = "WORKLOAD",
+      paramLabel = "[WORKLOAD...]",
       split = ",",
       hideParamSyntax = true,
       description = "What to measure, any number of those below. Default: all.")
-  private List<Benchmark> benchmarks = List.of(Benchmark.values());
+  private List<String> workloadNames = List.of();
 
   @Option(
       names = {"-t", "--transports"},
@@ -56,7 +54,7 @@ final class Options {
       split = ",",
       hideParamSyntax = true,
       description = "shm, tcp, or by default shm,tcp.")
-  private List<Transport> transports = List.of(Transport.values());
+  private List<String> transportNames = List.of();
 
   @Option(
       names = "--repeats",
@@ -66,6 +64,9 @@ final class Options {
 
   @Option(names = "--quick", description = "Fewer and shorter turns: rough figures, sooner.")
   private boolean quick;
+
+  @Option(names = "--show-turns", description = "Print every turn's figure on standard error.")
+  boolean showTurns;
 
   @Option(names = "--no-peers", description = "Measure Canele alone, with no ratios.")
   boolean noPeers;
@@ -85,11 +86,20 @@ final class Options {
       description = "Show this help.")
   boolean help;
 
+  private List<Benchmark> benchmarks = List.of();
+  private List<Transport> transports = List.of();
+
   /** Reads the arguments, or throws a {@link ParameterException} that says what is wrong. */
   static Options parse(String... args) {
     var options = new Options();
-    CommandLine line = options.commandLine();
+    var line = new CommandLine(options);
     line.parseArgs(args);
+    try {
+      options.benchmarks = chosenOrAll(options.workloadNames, Benchmark.values());
+      options.transports = chosenOrAll(options.transportNames, Transport.values());
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(line, e.getMessage(), e);
+    }
     if (options.effort().repeats() < 1) {
       throw new ParameterException(line, "--repeats must be at least 1");
     }
@@ -101,20 +111,15 @@ final class Options {
     return options;
   }
 
-  CommandLine commandLine() {
-    return new CommandLine(this)
-        .registerConverter(Benchmark.class, oneOf(Benchmark.values()))
-        .registerConverter(Transport.class, oneOf(Transport.values()));
+  static String usage() {
+    return new CommandLine(new Options()).getUsageMessage();
   }
 
-  private static <T> ITypeConverter<T> oneOf(T[] choices) {
-    return name -> {
-      try {
-        return Names.choose(name, choices);
-      } catch (IllegalArgumentException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
-    };
+  /** Not a converter, for picocli calls a parameter that fails one "unmatched" and says no more. */
+  private static <T> List<T> chosenOrAll(List<String> names, T[] choices) {
+    return names.isEmpty()
+        ? List.of(choices)
+        : names.stream().map(name -> Names.choose(name, choices)).toList();
   }
 
   /** Returns the chosen transports that have something to measure. */

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
@@ -23,7 +24,7 @@ public final class Contest implements AutoCloseable {
    * A peer this many times slower than the best peer takes no more turns at that workload. The
    * placement of the cores cannot explain such a gap, and its turns would take most of the run.
    */
-  private static final int HOPELESS = 20;
+  private static final int HOPELESS = 10;
 
   /** A peer whose iterations are shorter keeps its turns, lest one disturbed turn put it out. */
   private static final double SLOW_ITERATION_NS = 30e6;
@@ -41,6 +42,7 @@ public final class Contest implements AutoCloseable {
   private final Consumer<String> progress;
   private final Map<Contestant, Job> jobs = new HashMap<>();
   private final List<Contestant> failed = new ArrayList<>();
+  private boolean showsTurns;
 
   /** Makes a contest in which a job that does not answer within {@code timeout} has hung. */
   public Contest(
@@ -54,6 +56,13 @@ public final class Contest implements AutoCloseable {
     this.contestants = contestants;
     this.timeout = timeout;
     this.progress = line -> progress.accept(transport + ": " + line);
+  }
+
+  /**
+   * Sets whether the progress has every turn's figure, which shows how much luck is in the best.
+   */
+  public void showTurns(boolean show) {
+    showsTurns = show;
   }
 
   /** Measures the benchmarks, and returns a result for each of their workloads. */
@@ -91,19 +100,25 @@ public final class Contest implements AutoCloseable {
   }
 
   private void takeTurns(Heat heat) throws InterruptedException {
+    Map<String, Double> turns = new LinkedHashMap<>();
     for (Contestant contestant : contestants) {
       Series series = heat.series().get(contestant);
-      if (series != null && !(contestant.peer() && isHopeless(heat, series.bestNs()))) {
-        attempt(contestant, _ -> series.takeTurn());
+      if (series != null && !isHopeless(result(heat), contestant)) {
+        attempt(contestant, _ -> turns.put(contestant.name(), series.takeTurn()));
       }
+    }
+    if (showsTurns) {
+      var line =
+          new StringJoiner(", ", heat.benchmark() + " " + heat.workload().bytes() + " B: ", "");
+      turns.forEach((name, ns) -> line.add(name + " " + heat.benchmark().format(ns)));
+      progress.accept(line.toString());
     }
   }
 
-  private boolean isHopeless(Heat heat, double ns) {
-    return Double.isFinite(ns)
-        && ns * heat.workload().transfers() > SLOW_ITERATION_NS
-        && result(heat).ns().entrySet().stream()
-            .anyMatch(rival -> rival.getKey().peer() && ns > HOPELESS * rival.getValue());
+  private static boolean isHopeless(Result soFar, Contestant contestant) {
+    return contestant.peer()
+        && soFar.bestNs(contestant) * soFar.workload().transfers() > SLOW_ITERATION_NS
+        && soFar.ratio(contestant).orElse(1) < 1.0 / HOPELESS;
   }
 
   private void attempt(Contestant contestant, Step step) throws InterruptedException {
@@ -128,13 +143,13 @@ public final class Contest implements AutoCloseable {
   }
 
   private Result result(Heat heat) {
-    Map<Contestant, Double> ns = new LinkedHashMap<>();
+    Map<Contestant, List<Double>> turns = new LinkedHashMap<>();
     for (Contestant contestant : contestants) {
       Series series = heat.series().get(contestant);
-      ns.put(
-          contestant, series == null || failed.contains(contestant) ? Double.NaN : series.bestNs());
+      turns.put(
+          contestant, series == null || failed.contains(contestant) ? List.of() : series.turns());
     }
-    return new Result(transport, heat.benchmark(), heat.workload(), ns);
+    return new Result(transport, heat.benchmark(), heat.workload(), turns);
   }
 
   @Override

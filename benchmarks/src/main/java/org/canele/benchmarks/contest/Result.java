@@ -1,7 +1,11 @@
 package org.canele.benchmarks.contest;
 
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Transport;
 import org.canele.benchmarks.work.Workload;
@@ -9,17 +13,63 @@ import org.canele.benchmarks.work.Workload;
 /**
  * The figures for one workload over one transport.
  *
- * @param ns each contestant's time per message, in the order of entry; NaN for one that failed
+ * @param turns each contestant's nanoseconds per message, repeat by repeat; none if it failed
  */
 public record Result(
-    Transport transport, Benchmark benchmark, Workload workload, Map<Contestant, Double> ns) {
+    Transport transport,
+    Benchmark benchmark,
+    Workload workload,
+    Map<Contestant, List<Double>> turns) {
+  /** Returns the contestants in the order of entry. */
+  public Set<Contestant> contestants() {
+    return turns.keySet();
+  }
+
+  /** Returns a contestant's figure, which is its best turn, or NaN if it failed. */
+  public double bestNs(Contestant contestant) {
+    return turnsOf(contestant).stream().min(Double::compare).orElse(Double.NaN);
+  }
+
   /** Returns how many times faster than the best C MPI a contestant was, if both have a figure. */
   public OptionalDouble ratio(Contestant contestant) {
-    double own = ns.getOrDefault(contestant, Double.NaN);
-    return ns.entrySet().stream()
-        .filter(entry -> entry.getKey().peer())
-        .mapToDouble(entry -> entry.getValue() / own)
+    return peers()
+        .mapToDouble(peer -> bestNs(peer) / bestNs(contestant))
         .filter(Double::isFinite)
         .min();
+  }
+
+  /**
+   * Returns the median of the ratios within each repeat. A placement of the cores that lasts for a
+   * few turns can halve one contestant's best and miss another's, but does not move this.
+   */
+  public OptionalDouble medianRatio(Contestant contestant) {
+    List<Double> own = turnsOf(contestant);
+    double[] ratios =
+        IntStream.range(0, own.size())
+            .mapToDouble(repeat -> bestPeerNs(repeat) / own.get(repeat))
+            .filter(Double::isFinite)
+            .sorted()
+            .toArray();
+    int count = ratios.length;
+    return count == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of((ratios[(count - 1) / 2] + ratios[count / 2]) / 2);
+  }
+
+  private double bestPeerNs(int repeat) {
+    return peers()
+        .map(this::turnsOf)
+        .filter(ns -> repeat < ns.size())
+        .mapToDouble(ns -> ns.get(repeat))
+        .min()
+        .orElse(Double.NaN);
+  }
+
+  private Stream<Contestant> peers() {
+    return contestants().stream().filter(Contestant::peer);
+  }
+
+  private List<Double> turnsOf(Contestant contestant) {
+    return turns.getOrDefault(contestant, List.of());
   }
 }

@@ -59,13 +59,13 @@ public final class Plot {
   private CategoryPlot panel(Transport transport, List<Result> results) {
     var points = new DefaultCategoryDataset();
     var lines = new LineAndShapeRenderer(true, false);
-    for (Contestant contestant : results.getFirst().ns().keySet()) {
-      if (results.getFirst().ns().getOrDefault(contestant, Double.NaN).isNaN()) {
+    for (Contestant contestant : results.getFirst().contestants()) {
+      if (Double.isNaN(results.getFirst().bestNs(contestant))) {
         continue;
       }
       style(lines, points.getRowCount(), contestant);
       for (Result result : results) {
-        double us = result.ns().getOrDefault(contestant, Double.NaN) / 1e3;
+        double us = result.bestNs(contestant) / 1e3;
         points.addValue(us, contestant.name(), size(result.workload().bytes()));
       }
     }

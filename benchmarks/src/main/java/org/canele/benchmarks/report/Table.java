@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.canele.benchmarks.contest.Contestant;
 import org.canele.benchmarks.contest.Result;
@@ -49,7 +50,7 @@ public final class Table {
   private static List<String> heads(List<Result> results) {
     List<Contestant> all =
         results.stream()
-            .flatMap(result -> result.ns().keySet().stream())
+            .flatMap(result -> result.contestants().stream())
             .sorted(Comparator.comparing(contestant -> !contestant.peer()))
             .toList();
     Stream<String> ratios =
@@ -65,14 +66,16 @@ public final class Table {
   private static Map<String, String> cells(Result result) {
     Map<String, String> cells = new HashMap<>();
     cells.put(WORKLOAD, result.transport() + " " + result.benchmark().title());
-    for (var entry : result.ns().entrySet()) {
-      Contestant contestant = entry.getKey();
-      double ns = entry.getValue();
+    for (Contestant contestant : result.contestants()) {
+      double ns = result.bestNs(contestant);
       cells.put(contestant.name(), Double.isNaN(ns) ? "failed" : result.benchmark().format(ns));
-      result
-          .ratio(contestant)
-          .ifPresent(
-              ratio -> cells.put(ratioHead(contestant), String.format(Locale.ROOT, "%.2f", ratio)));
+      OptionalDouble ratio = result.ratio(contestant);
+      if (ratio.isPresent()) {
+        double median = result.medianRatio(contestant).orElseThrow();
+        cells.put(
+            ratioHead(contestant),
+            String.format(Locale.ROOT, "%.2f (%.2f)", ratio.getAsDouble(), median));
+      }
     }
     return cells;
   }

@@ -2,6 +2,7 @@ package org.canele.benchmarks.work;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -19,8 +20,8 @@ public final class Series {
   private final RankPair ranks;
   private final Workload workload;
   private final long roundNs;
+  private final List<Double> turns = new ArrayList<>();
   private int iterations = 1;
-  private double bestNs = Double.POSITIVE_INFINITY;
 
   /** Makes a series whose rounds last about {@code round}, or one iteration if that is longer. */
   public Series(RankPair ranks, Workload workload, Duration round) {
@@ -32,9 +33,10 @@ public final class Series {
   /**
    * Finds the length of a round, takes turns that do not count, and checks the payloads.
    *
-   * @param turns how many; a pause follows each, as two spinning ranks leave a JIT compiler no core
+   * @param warmUpTurns how many; a pause follows each, as two spinning ranks leave a JIT compiler
+   *     no core
    */
-  public void prepare(int turns) throws IOException, InterruptedException {
+  public void prepare(int warmUpTurns) throws IOException, InterruptedException {
     // The first iteration connects the ranks and touches the memory, so its time says nothing.
     ranks.execute(new Order(workload, 1, 1));
     int before;
@@ -42,7 +44,7 @@ public final class Series {
       before = iterations;
       measure(1);
     } while (iterations > 2L * before);
-    for (int i = 0; i < turns; i++) {
+    for (int i = 0; i < warmUpTurns; i++) {
       measure(ROUNDS);
       Thread.sleep(COMPILER_PAUSE);
     }
@@ -52,13 +54,13 @@ public final class Series {
   /** Takes a turn, and returns its nanoseconds per message. */
   public double takeTurn() throws IOException, InterruptedException {
     double ns = measure(ROUNDS);
-    bestNs = Math.min(bestNs, ns);
+    turns.add(ns);
     return ns;
   }
 
-  /** Returns the nanoseconds per message of the best turn; infinity before the first. */
-  public double bestNs() {
-    return bestNs;
+  /** Returns the nanoseconds per message of each turn so far. */
+  public List<Double> turns() {
+    return List.copyOf(turns);
   }
 
   private double measure(int rounds) throws IOException, InterruptedException {

@@ -1,0 +1,107 @@
+package org.canele.benchmarks.contest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.benchmarks.work.Benchmark;
+import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Transport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ContestTest {
+  private static final Effort LEAST = new Effort(Duration.ofNanos(1), 0, 1);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final List<String> notes = new ArrayList<>();
+  private Workspace workspace;
+
+  @BeforeEach
+  void open() throws Exception {
+    workspace = new Workspace();
+  }
+
+  @AfterEach
+  void close() {
+    workspace.close();
+  }
+
+  @Test
+  void theTwinGivesCheckedFiguresForEveryRowBesideAContestantThatFails() throws Exception {
+    List<Peer> peers = Peer.findAll(workspace, notes::add);
+    assertThat(notes).noneMatch(note -> note.contains("cannot build"));
+    assumeFalse(peers.isEmpty() && System.getenv("CI") == null, notes::toString);
+    assertThat(peers).as("%s", notes).isNotEmpty();
+    Contestant peer = peers.getFirst().contestants(Transport.SHM).getFirst();
+    Contestant broken = script("echo no such transport; exit 3");
+    var rows = List.of(Benchmark.LATENCY, Benchmark.RATE, Benchmark.BANDWIDTH, Benchmark.SHUFFLE);
+
+    List<Result> results = run(List.of(broken, peer), rows, PATIENCE);
+
+    assertThat(results).extracting(Result::benchmark).isEqualTo(rows);
+    for (Result result : results) {
+      assertThat(result.bestNs(peer)).as("%s", notes).isFinite().isPositive();
+      assertThat(result.bestNs(broken)).isNaN();
+    }
+  }
+
+  @Test
+  void aFailureQuotesWhatTheJobSaid() throws Exception {
+    run(List.of(script("echo no such transport >&2")), List.of(Benchmark.RATE), PATIENCE);
+    assertThat(notes).contains("shm: script failed: the job ended early\n  | no such transport");
+  }
+
+  @Test
+  void aCommandThatDoesNotExistIsAFailure() throws Exception {
+    var absent = new Contestant("absent", true, List.of("/no/such/mpiexec"));
+    assertThat(run(List.of(absent), List.of(Benchmark.RATE), PATIENCE).getFirst().bestNs(absent))
+        .isNaN();
+    assertThat(notes).anyMatch(note -> note.contains("/no/such/mpiexec"));
+  }
+
+  @Test
+  void aJobThatHangsIsReportedAndEnded() throws Exception {
+    run(List.of(script("exec sleep 600")), List.of(Benchmark.RATE), Duration.ofSeconds(1));
+    assertThat(notes).anyMatch(note -> note.contains("no answer within 1 s"));
+    assertThat(ProcessHandle.current().children()).isEmpty();
+  }
+
+  @Test
+  void closingTheWorkspaceEndsGrandchildrenAndRemovesItsFiles(@TempDir Path directory)
+      throws Exception {
+    Path pidFile = directory.resolve("pid");
+    String text = "trap '' TERM; sleep 600 & echo $! > \"$0.new\"; mv \"$0.new\" \"$0\"; wait";
+    workspace.start(List.of("sh", "-c", text, pidFile.toString()));
+    while (!Files.exists(pidFile)) {
+      Thread.sleep(10);
+    }
+    var grandchild =
+        ProcessHandle.of(Long.parseLong(Files.readString(pidFile).strip())).orElseThrow();
+
+    workspace.close();
+
+    // A dead orphan that nobody reaps still counts as alive, but has no command.
+    while (grandchild.info().command().isPresent()) {
+      Thread.sleep(10);
+    }
+    assertThat(workspace.newPath("").getParent()).doesNotExist();
+  }
+
+  private static Contestant script(String text) {
+    return new Contestant("script", true, List.of("sh", "-c", text));
+  }
+
+  private List<Result> run(List<Contestant> contestants, List<Benchmark> rows, Duration timeout)
+      throws InterruptedException {
+    try (var contest = new Contest(workspace, Transport.SHM, contestants, timeout, notes::add)) {
+      return contest.run(rows, LEAST);
+    }
+  }
+}
