@@ -31,6 +31,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <canele.root>${maven.multiModuleProjectDirectory}</canele.root>
@@ -155,7 +156,6 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-path</arg>
-              <arg>-Werror</arg>
               <!-- Linking a string concatenation at run time costs start-up time in every rank. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>

@@ -1,5 +1,5 @@
 /** What every interface has in common: data, requests and failures. */
-@Export(substitution = Export.Substitution.CONSUMER)
+@Export
 @Version("1.0.0")
 @NullMarked
 package org.canele;

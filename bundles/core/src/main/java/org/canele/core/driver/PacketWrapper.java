@@ -41,7 +41,8 @@ public interface PacketWrapper {
    * Has the packet built in the driver's memory.
    *
    * @param onRelease run when the engine needs the memory no longer, which without {@link
-   *     Profile.Capability#HANDS_BACK} is after the acknowledgement or just before the rail closes
+   *     Profile.Capability#HANDS_BACK} is after the acknowledgement or as the rail closes. It may
+   *     run inside a call from the driver.
    */
   void useBuffer(MemorySegment buffer, long offset, int capacity, @Nullable Runnable onRelease);
 

@@ -9,7 +9,7 @@
  * <p>Unless a method says otherwise, the engine calls it with its lock held, so one call runs at a
  * time and none may block. The engine never calls a driver from inside a call from that driver.
  */
-@Export(substitution = Export.Substitution.CONSUMER)
+@Export
 @Version("1.0.0")
 @NullMarked
 package org.canele.core.driver;

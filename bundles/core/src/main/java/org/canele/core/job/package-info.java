@@ -1,5 +1,5 @@
 /** This process's place in its job, as the control bundle provides it. */
-@Export(substitution = Export.Substitution.CONSUMER)
+@Export
 @Version("1.0.0")
 @NullMarked
 package org.canele.core.job;

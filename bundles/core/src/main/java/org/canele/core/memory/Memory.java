@@ -80,6 +80,9 @@ public final class Memory {
    * result is used: then nobody can close the arena.
    */
   public static Object borrow(Object memory) {
+    if (memory.getClass().isArray()) {
+      return memory;
+    }
     return describe(memory) instanceof BuiltInData builtIn && builtIn.isConfined()
         ? builtIn.unconfined()
         : memory;

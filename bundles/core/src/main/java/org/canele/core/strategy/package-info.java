@@ -2,7 +2,7 @@
  * What a strategy implements, and its view of a gate. The engine calls a strategy with its lock
  * held. The views are valid for the length of that call only.
  */
-@Export(substitution = Export.Substitution.CONSUMER)
+@Export
 @Version("1.0.0")
 @NullMarked
 package org.canele.core.strategy;

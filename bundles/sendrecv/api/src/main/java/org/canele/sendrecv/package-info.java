@@ -1,5 +1,5 @@
 /** Tagged messages between ranks. Start with {@link org.canele.sendrecv.Channel}. */
-@Export(substitution = Export.Substitution.CONSUMER)
+@Export
 @Version("1.0.0")
 @NullMarked
 package org.canele.sendrecv;
