@@ -1,0 +1,69 @@
+package org.canele.engine;
+
+import java.util.Arrays;
+import org.canele.Request;
+import org.canele.Status;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.memory.Memory;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.request.ReceiveRequest;
+import org.canele.engine.request.RequestContext;
+
+/** A message that has matched, and waits for the program to name its memory. */
+final class ClaimedMessage implements TagSpace.Claim {
+  private final RequestContext context;
+  private final Arrival arrival;
+  private boolean received;
+
+  ClaimedMessage(RequestContext context, Arrival arrival) {
+    this.context = context;
+    this.arrival = arrival;
+  }
+
+  @Override
+  public Status status() {
+    return arrival.status();
+  }
+
+  @Override
+  public byte[] header() {
+    byte[] bytes = arrival.bytes();
+    return Arrays.copyOf(bytes, Math.min(bytes.length, TagSpace.HEADER_BYTES));
+  }
+
+  @Override
+  public Status receive(Object memory, long offset, long size, int priority) {
+    ReceiveRequest receive = new ReceiveRequest(context);
+    receive.use(memory, offset, size, priority, false);
+    context.progress().enter();
+    try {
+      deliver(receive);
+      context.progress().awaitUninterruptibly(receive);
+      receive.throwIfFailed();
+      return receive.status();
+    } finally {
+      context.progress().leave();
+    }
+  }
+
+  @Override
+  public Request startReceive(Object memory, long offset, long size, int priority) {
+    ReceiveRequest receive = new ReceiveRequest(context);
+    receive.use(Memory.retain(memory), offset, size, priority, true);
+    context.progress().enter();
+    try {
+      deliver(receive);
+      return receive;
+    } finally {
+      context.progress().leave();
+    }
+  }
+
+  private void deliver(ReceiveRequest receive) {
+    if (received) {
+      throw new IllegalStateException("the claimed message has already been received");
+    }
+    received = true;
+    arrival.deliver(receive);
+  }
+}

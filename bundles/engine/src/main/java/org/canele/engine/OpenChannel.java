@@ -1,0 +1,234 @@
+package org.canele.engine;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.Status;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.memory.Memory;
+import org.canele.engine.gate.Gates;
+import org.canele.engine.gate.Route;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.match.Channels;
+import org.canele.engine.match.Matcher;
+import org.canele.engine.match.Probe;
+import org.canele.engine.progress.Progress;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.canele.engine.request.RequestContext;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/** An open channel: where a program's calls enter the engine and take its lock. */
+final class OpenChannel implements TagSpace {
+  private final RequestContext context;
+  private final Progress progress;
+  private final Gates gates;
+  private final Channels channels;
+  private final Matcher matcher;
+  private final String name;
+  private final boolean overtaking;
+
+  // Blocking calls reuse their requests, and a status that has not changed, to allocate nothing.
+  private final Deque<SendRequest> spareSends = new ArrayDeque<>();
+  private final Deque<ReceiveRequest> spareReceives = new ArrayDeque<>();
+  private Status lastStatus = new Status(0, 0, 0);
+
+  private boolean closed;
+
+  OpenChannel(
+      RequestContext context,
+      Gates gates,
+      Channels channels,
+      String name,
+      long mask,
+      boolean overtaking) {
+    this.context = context;
+    this.progress = context.progress();
+    this.gates = gates;
+    this.channels = channels;
+    this.matcher = channels.open(name, mask);
+    this.name = name;
+    this.overtaking = overtaking;
+  }
+
+  @Override
+  public void send(
+      int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous)
+      throws InterruptedException {
+    checkInterrupt();
+    progress.enter();
+    try {
+      checkOpen();
+      Route route = gates.to(peer);
+      if (synchronous || !route.trySend(matcher.id(), tag, memory, offset, size)) {
+        SendRequest send = spareSends.isEmpty() ? new SendRequest(context) : spareSends.pop();
+        send.use(memory, offset, size, priority, false);
+        send.address(matcher.id(), peer, tag, synchronous, overtaking);
+        fetchCredit(route, size);
+        route.submit(send);
+        send.finishBlocking();
+        spareSends.push(send);
+      }
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
+  public Request startSend(
+      int peer,
+      long tag,
+      Object memory,
+      long offset,
+      long size,
+      int priority,
+      boolean synchronous) {
+    SendRequest send = new SendRequest(context);
+    send.use(Memory.retain(memory), offset, size, priority, true);
+    send.address(matcher.id(), peer, tag, synchronous, overtaking);
+    progress.enter();
+    try {
+      checkOpen();
+      Route route = gates.to(peer);
+      fetchCredit(route, size);
+      route.submitInBurst(send);
+      return send;
+    } finally {
+      progress.leave();
+    }
+  }
+
+  /** A rank that only sends has had no reason to read the grants that came. */
+  private void fetchCredit(Route route, long size) {
+    if (route.lacksCredit(size)) {
+      progress.poll();
+    }
+  }
+
+  @Override
+  public Status receive(
+      int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
+      throws InterruptedException {
+    checkInterrupt();
+    progress.enter();
+    try {
+      checkOpen();
+      ReceiveRequest receive =
+          spareReceives.isEmpty() ? new ReceiveRequest(context) : spareReceives.pop();
+      receive.use(memory, offset, size, priority, false);
+      receive.expect(source, tag, masked);
+      matchOrPost(receive);
+      receive.finishBlocking();
+      spareReceives.push(receive);
+      if (!receive.hasStatus(lastStatus)) {
+        lastStatus = receive.status();
+      }
+      return lastStatus;
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
+  public Request startReceive(
+      int source, long tag, boolean masked, Object memory, long offset, long size, int priority) {
+    ReceiveRequest receive = new ReceiveRequest(context);
+    receive.use(Memory.retain(memory), offset, size, priority, true);
+    receive.expect(source, tag, masked);
+    progress.enter();
+    try {
+      checkOpen();
+      matchOrPost(receive);
+      return receive;
+    } finally {
+      progress.leave();
+    }
+  }
+
+  private void matchOrPost(ReceiveRequest receive) {
+    if (!matcher.tryMatch(receive) && !isHopeless(receive)) {
+      matcher.post(receive);
+    }
+  }
+
+  /** Fails a receive whose source has ended. */
+  private boolean isHopeless(ReceiveRequest receive) {
+    Failure ending = gates.ending(receive.source());
+    if (ending != null) {
+      receive.end(ending);
+    }
+    return ending != null;
+  }
+
+  @Override
+  public @Nullable Status probe(int source, long tag, boolean masked, long timeoutNs)
+      throws InterruptedException {
+    Arrival arrival = find(source, tag, masked, timeoutNs, false);
+    return arrival == null ? null : arrival.status();
+  }
+
+  @Override
+  public @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
+      throws InterruptedException {
+    Arrival arrival = find(source, tag, masked, timeoutNs, true);
+    return arrival == null ? null : new ClaimedMessage(context, arrival);
+  }
+
+  private @Nullable Arrival find(int source, long tag, boolean masked, long timeoutNs, boolean take)
+      throws InterruptedException {
+    Probe probe = new Probe(context);
+    probe.expect(source, tag, masked);
+    progress.enter();
+    try {
+      checkOpen();
+      if (take) {
+        matchOrPost(probe);
+      } else if (!matcher.tryLook(probe) && !isHopeless(probe)) {
+        matcher.watch(probe);
+      }
+      Progress.Outcome outcome = progress.await(probe, timeoutNs);
+      if (outcome == Progress.Outcome.READY) {
+        probe.throwIfFailed();
+        return probe.arrival();
+      }
+      probe.withdraw();
+      if (outcome == Progress.Outcome.INTERRUPTED) {
+        throw new InterruptedException("the wait for a message was interrupted");
+      }
+      return null;
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
+  public void close() {
+    progress.enter();
+    try {
+      if (!closed) {
+        closed = true;
+        channels.close(matcher);
+      }
+    } finally {
+      progress.leave();
+    }
+  }
+
+  private void checkOpen() {
+    if (closed || gates.isLeaving()) {
+      throw new CaneleException(
+          CaneleException.Reason.CLOSED,
+          "rank "
+              + context.rank()
+              + (closed ? ": the channel '" + name + "' is closed" : ": the engine has shut down"));
+    }
+  }
+
+  private static void checkInterrupt() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException("the thread was interrupted before the call");
+    }
+  }
+}

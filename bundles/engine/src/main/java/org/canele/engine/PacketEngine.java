@@ -1,0 +1,234 @@
+package org.canele.engine;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.canele.CaneleException;
+import org.canele.CompletionQueue;
+import org.canele.core.driver.Driver;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.job.ControlLink;
+import org.canele.core.job.Job;
+import org.canele.core.strategy.Strategy;
+import org.canele.engine.gate.Agenda;
+import org.canele.engine.gate.Counter;
+import org.canele.engine.gate.GateContext;
+import org.canele.engine.gate.Gates;
+import org.canele.engine.gate.Strategies;
+import org.canele.engine.match.Channels;
+import org.canele.engine.packet.Wrapper;
+import org.canele.engine.packet.Wrappers;
+import org.canele.engine.progress.Mailbox;
+import org.canele.engine.progress.Progress;
+import org.canele.engine.progress.Progress.Outcome;
+import org.canele.engine.progress.Threads;
+import org.canele.engine.rail.BoundDriver;
+import org.canele.engine.rail.Endpoints;
+import org.canele.engine.rail.RailContext;
+import org.canele.engine.request.EndedRequests;
+import org.canele.engine.request.RequestContext;
+
+/** The engine, assembled. It needs no framework, and any thread may call any method. */
+public final class PacketEngine implements Engine {
+  private final Job job;
+  private final Threads threads;
+  private final Mailbox mailbox;
+  private final Progress progress;
+  private final RailContext rails;
+  private final GateContext gateContext;
+  private final RequestContext requests;
+  private final Strategies strategies;
+  private final Gates gates;
+  private final Channels channels = new Channels();
+  private final Map<Driver, BoundDriver> drivers = new LinkedHashMap<>();
+  private boolean stopped;
+
+  /**
+   * Starts an engine with no driver and no strategy.
+   *
+   * @throws CaneleException if a setting is wrong
+   */
+  public PacketEngine(ControlLink link) {
+    job = link.job();
+    EngineSettings settings = EngineSettings.of(job);
+    Endpoints endpoints = new Endpoints();
+    Agenda agenda = new Agenda();
+    threads = new Threads(job);
+    mailbox = new Mailbox(threads, this::wake);
+    progress = new Progress(new Traffic(mailbox, endpoints, agenda), settings.spin(), threads);
+    requests = new RequestContext(job.rank(), progress, threads);
+    strategies = new Strategies(settings.strategy(), threads);
+    rails =
+        new RailContext(
+            job.rank(),
+            link,
+            endpoints,
+            new Wrappers(),
+            mailbox,
+            threads,
+            settings.unreachableSeconds());
+    gateContext =
+        new GateContext(
+            rails,
+            channels,
+            strategies,
+            agenda,
+            settings.creditBytes(),
+            settings.maxAnnouncements());
+    gates = new Gates(gateContext, job.size());
+    progress.start();
+    link.listen(new PeerNews(mailbox, gates));
+  }
+
+  /** Opens the driver's endpoints and connects them to the peers in use. */
+  public void addDriver(Driver driver) {
+    BoundDriver.Peers peers = new BoundDriver.Peers(gates::railsTo, gates::allRails);
+    BoundDriver bound = new BoundDriver(driver, rails, peers, this::wake);
+    progress.locked(
+        () -> {
+          if (stopped || drivers.putIfAbsent(driver, bound) != null) {
+            bound.detach();
+          } else {
+            bound.attach();
+          }
+        });
+  }
+
+  /** Moves the driver's traffic to other rails, waiting for nobody, and forgets the driver. */
+  public void removeDriver(Driver driver) {
+    progress.locked(
+        () -> Optional.ofNullable(drivers.remove(driver)).ifPresent(BoundDriver::detach));
+  }
+
+  /** Adds a strategy of ranking 0. */
+  public void addStrategy(Strategy strategy) {
+    addStrategy(strategy, 0);
+  }
+
+  /** Adds a strategy. Unless one is named, the highest ranked is used, and of those the newest. */
+  public void addStrategy(Strategy strategy, int ranking) {
+    String name = strategy.name();
+    progress.locked(
+        () -> {
+          strategies.add(strategy, name, ranking);
+          gates.strategyChanged();
+        });
+  }
+
+  /** Forgets a strategy. With none left, gates hold what only a strategy can decide. */
+  public void removeStrategy(Strategy strategy) {
+    progress.locked(
+        () -> {
+          strategies.remove(strategy);
+          gates.strategyChanged();
+        });
+  }
+
+  /** Returns the leak report: each packet wrapper that is out of its pool, with its holders. */
+  public List<String> liveWrappers() {
+    return query(() -> rails.wrappers().live().stream().map(Wrapper::toString).toList());
+  }
+
+  /** Returns the total of the {@link Counter} of that name. */
+  public long counter(String name) {
+    return query(() -> gateContext.total(Counter.valueOf(name.toUpperCase(Locale.ROOT))));
+  }
+
+  @Override
+  public int rank() {
+    return job.rank();
+  }
+
+  @Override
+  public int size() {
+    return job.size();
+  }
+
+  @Override
+  public TagSpace open(String name, long mask, boolean overtaking) {
+    return query(
+        () -> {
+          if (gates.isLeaving()) {
+            throw new CaneleException(
+                CaneleException.Reason.CLOSED, "rank " + rank() + ": the engine has shut down");
+          }
+          return new OpenChannel(requests, gates, channels, name, mask, overtaking);
+        });
+  }
+
+  @Override
+  public CompletionQueue newCompletionQueue() {
+    return new EndedRequests(requests);
+  }
+
+  @Override
+  public boolean flush(Duration timeout) throws InterruptedException {
+    Outcome outcome =
+        query(
+            () -> {
+              gates.startFlush();
+              return Settling.await(progress, timeout, gates::areFlushed);
+            });
+    if (outcome == Outcome.INTERRUPTED) {
+      throw new InterruptedException("the flush was interrupted");
+    }
+    return outcome == Outcome.READY;
+  }
+
+  @Override
+  public boolean shutdown(Duration timeout) {
+    Outcome outcome = query(() -> stopped ? Outcome.READY : leaveAndStop(timeout));
+    if (outcome == Outcome.INTERRUPTED) {
+      Thread.currentThread().interrupt();
+    }
+    return outcome == Outcome.READY;
+  }
+
+  private Outcome leaveAndStop(Duration timeout) {
+    gates.startLeaving();
+    Outcome outcome = Settling.await(progress, timeout, gates::areFinished);
+    stopped = true;
+    gates.stop();
+    drivers.values().forEach(BoundDriver::detach);
+    drivers.clear();
+    mailbox.close();
+    threads.stop();
+    progress.stop();
+    return outcome;
+  }
+
+  @Override
+  public List<DriverState> drivers() {
+    return query(() -> drivers.values().stream().map(BoundDriver::state).toList());
+  }
+
+  @Override
+  public Optional<String> strategy() {
+    return query(strategies::currentName);
+  }
+
+  @Override
+  public List<RailState> rails(int peer) {
+    Objects.checkIndex(peer, size());
+    return query(() -> gates.railStates(peer));
+  }
+
+  private void wake() {
+    progress.wake();
+  }
+
+  private <T> T query(Supplier<T> query) {
+    progress.enter();
+    try {
+      return query.get();
+    } finally {
+      progress.leave();
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package org.canele.engine.gate;
+
+import org.canele.CaneleException.Reason;
+import org.canele.engine.packet.Control;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which a gate ends: by this rank's goodbye, by the peer's, or by being cut off. */
+final class Farewell {
+  private final GateContext context;
+  private final PeerGate gate;
+
+  private @Nullable Failure ending;
+  private boolean cutOff;
+  private boolean goodbyeSaid;
+
+  /** Whether to ask for an acknowledgement when the outbox has emptied. */
+  private boolean flushing;
+
+  /** The packet whose acknowledgement ends the latest flush or goodbye. */
+  private long awaited;
+
+  Farewell(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+  }
+
+  /** Returns why no more messages can pass, or null. */
+  @Nullable Failure ending() {
+    return ending;
+  }
+
+  boolean isCutOff() {
+    return cutOff;
+  }
+
+  void startFlush() {
+    flushing = gate.rails.isInUse();
+    gate.schedule();
+  }
+
+  boolean isFlushed() {
+    return ending != null || (!flushing && isAcknowledged());
+  }
+
+  /** Tells whether this rank may stop without the peer missing anything. */
+  boolean isFinished() {
+    if (cutOff || !gate.rails.isInUse()) {
+      return true;
+    }
+    return ending != null
+        ? !gate.inbox.isAckDue() || gate.rails.best() == null
+        : goodbyeSaid && isAcknowledged();
+  }
+
+  private boolean isAcknowledged() {
+    return gate.sent.acknowledged() >= awaited;
+  }
+
+  void transferEnded() {
+    if (context.leaving) {
+      gate.schedule();
+    }
+  }
+
+  /** Called when the gate has sent what it can. Returns whether it has added a record. */
+  boolean advance() {
+    if (!(flushing || context.leaving) || ending != null || !gate.outbox.isEmpty()) {
+      return false;
+    }
+    if (context.leaving
+        && !goodbyeSaid
+        && gate.rails.isInUse()
+        && gate.largeSends.isEmpty()
+        && gate.largeReceives.isEmpty()) {
+      goodbyeSaid = true;
+      return request(Control.Kind.GOODBYE);
+    }
+    return flushing && request(Control.Kind.ACK_REQUEST);
+  }
+
+  private boolean request(Control.Kind kind) {
+    // The outbox was empty and control goes first, so the record will be in the next packet.
+    flushing = false;
+    awaited = gate.sent.lastSequence() + 1;
+    gate.send(new Control(kind, 0));
+    return true;
+  }
+
+  /** The rails stay until the peer has had its acknowledgement and closes them. */
+  void heardGoodbye() {
+    gate.rails.expectEnd();
+    end(new Failure(Reason.PEER_GONE, "rank " + gate.peer + " has finished"));
+    gate.inbox.ackAtOnce();
+  }
+
+  /** Ends the gate with no further exchange. {@code cause} follows the peer's name. */
+  void cutOff(String cause) {
+    cutOff(new Failure(Reason.PEER_GONE, "rank " + gate.peer + " " + cause));
+  }
+
+  void cutOff(Failure why) {
+    cutOff = true;
+    end(why);
+    gate.railsChanged();
+  }
+
+  /** Called from outside any driver, where rails may be closed. */
+  void closeIfDue() {
+    if (cutOff) {
+      gate.rails.close();
+      gate.inbox.discard();
+    }
+  }
+
+  private void end(Failure why) {
+    if (ending != null) {
+      return;
+    }
+    ending = why;
+    gate.outbox.fail(why);
+    gate.largeSends.fail(why);
+    gate.largeReceives.fail(why);
+    gate.sent.discard();
+    for (ReceiveRequest receive : context.channels.waitingReceives()) {
+      if (receive.source() == gate.peer) {
+        receive.abandon(why);
+      }
+    }
+    context.onPeerEnded.run();
+  }
+}

@@ -1,0 +1,155 @@
+package org.canele.engine.gate;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.canele.CaneleException.Reason;
+import org.canele.core.engine.Engine.RailState;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.rail.RailSet;
+import org.canele.engine.request.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** The gates of an engine. Each is made on first use, and most operations here touch them all. */
+public final class Gates {
+  /** Enough to empty any driver's buffers, and a bound in case other peers keep talking. */
+  private static final int LAST_POLLS = 1000;
+
+  private static final long LONELY_NS = TimeUnit.SECONDS.toNanos(5);
+
+  private final GateContext context;
+  private final @Nullable Route[] routes;
+  private final List<PeerGate> made = new ArrayList<>();
+  private int endedPeers;
+
+  public Gates(GateContext context, int size) {
+    this.context = context;
+    routes = new Route[size];
+    routes[context.rails.rank()] = new SelfGate(context);
+    context.onPeerEnded = this::countEnded;
+  }
+
+  public Route to(int rank) {
+    Route route = routes[rank];
+    if (route == null) {
+      PeerGate gate = new PeerGate(context, rank);
+      made.add(gate);
+      routes[rank] = gate;
+      return gate;
+    }
+    return route;
+  }
+
+  /** Returns why nothing more can come from {@code source}, or null. */
+  public @Nullable Failure ending(int source) {
+    Route route = source == TagSpace.ANY_SOURCE ? null : routes[source];
+    return route == null ? null : route.ending();
+  }
+
+  public RailSet railsTo(int peer) {
+    return ((PeerGate) to(peer)).rails;
+  }
+
+  public List<RailSet> allRails() {
+    return made.stream().map(gate -> gate.rails).toList();
+  }
+
+  public List<RailState> railStates(int peer) {
+    return routes[peer] instanceof PeerGate gate ? gate.rails.states() : List.of();
+  }
+
+  public void advertised(int peer, Map<String, String> addresses) {
+    if (addresses.equals(RailSet.STOPPED)) {
+      ended(peer, "has finished");
+    } else if (to(peer) instanceof PeerGate gate) {
+      gate.rails.advertised(addresses);
+      gate.railsChanged();
+    }
+  }
+
+  public void ended(int peer, String cause) {
+    // What the peer sent before it ended still counts.
+    for (int i = 0; i < LAST_POLLS && context.rails.endpoints().poll() > 0; i++) {
+      context.agenda.serveDue();
+    }
+    if (to(peer) instanceof PeerGate gate) {
+      gate.farewell.cutOff(cause);
+    }
+  }
+
+  public void strategyChanged() {
+    for (PeerGate gate : made) {
+      gate.largeReceives.reconsider();
+      gate.schedule();
+    }
+  }
+
+  public void startFlush() {
+    made.forEach(gate -> gate.farewell.startFlush());
+  }
+
+  public boolean areFlushed() {
+    return made.stream().allMatch(gate -> gate.farewell.isFlushed());
+  }
+
+  /** Gives up on receiving, and has each gate say goodbye when its transfers have ended. */
+  public void startLeaving() {
+    context.leaving = true;
+    Failure closed = new Failure(Reason.CLOSED, "the engine has shut down");
+    context.channels.waitingReceives().forEach(receive -> receive.abandon(closed));
+    context.channels.waitingMessages().forEach(Arrival::refuse);
+    for (PeerGate gate : made) {
+      gate.largeReceives.refuseWaiting();
+      gate.schedule();
+    }
+  }
+
+  public boolean isLeaving() {
+    return context.leaving;
+  }
+
+  public boolean areFinished() {
+    return made.stream().allMatch(gate -> gate.farewell.isFinished());
+  }
+
+  /** Fails what is unfinished and closes every rail. */
+  public void stop() {
+    for (PeerGate gate : made) {
+      if (gate.rails.isInUse() && !gate.farewell.isCutOff()) {
+        context.rails.link().advertise(gate.peer, RailSet.STOPPED);
+      }
+      gate.farewell.cutOff(new Failure(Reason.CLOSED, "the engine shut down before it had ended"));
+    }
+    context.agenda.serveAll();
+  }
+
+  private void countEnded() {
+    if (++endedPeers == routes.length - 1) {
+      watchForLonelyReceive();
+    }
+  }
+
+  /**
+   * Such a receive is no error, as another thread may yet send to its own rank. It is likely one.
+   */
+  private void watchForLonelyReceive() {
+    if (context.leaving) {
+      return;
+    }
+    Runnable look =
+        () -> {
+          if (context.channels.waitingReceives().stream()
+              .anyMatch(receive -> receive.source() == TagSpace.ANY_SOURCE)) {
+            context
+                .rails
+                .threads()
+                .warn("a receive from any rank is waiting, but all other ranks have ended");
+          } else {
+            watchForLonelyReceive();
+          }
+        };
+    var _ = context.rails.mailbox().postAfter(LONELY_NS, look);
+  }
+}

@@ -1,0 +1,118 @@
+package org.canele.engine.gate;
+
+import static org.canele.engine.packet.MalformedPacketException.check;
+
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import org.canele.core.driver.PacketWrapper;
+import org.canele.engine.packet.Holder;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.rail.ActiveRail;
+
+/** Puts a gate's incoming packets in order, whichever rail brought them, and knows what to ack. */
+final class Inbox {
+  /** Far more than credit and windows allow a peer to send past a missing packet. */
+  private static final int MAX_EARLY = 1 << 22;
+
+  private final GateContext context;
+  private final PeerGate gate;
+  private final RecordReader reader;
+  private final Map<Long, Packet> early = new HashMap<>();
+
+  /** The number of the last packet processed. */
+  private long processed;
+
+  /** The packets that the peer keeps for want of an acknowledgement. */
+  private int unreported;
+
+  private boolean ackDue;
+
+  Inbox(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+    this.reader = new RecordReader(context, gate);
+  }
+
+  void accept(ActiveRail rail, MemorySegment buffer, long offset, int length) {
+    check(
+        length >= Wire.HEADER_BYTES && length <= PacketWrapper.MAX_PACKET_BYTES,
+        "a packet of impossible length");
+    int number = Wire.getInt(buffer, offset + Wire.SEQUENCE);
+    gate.acknowledged(Wire.getInt(buffer, offset + Wire.ACK));
+    gate.credit.allow(Wire.getInt(buffer, offset + Wire.CREDIT));
+    if (length == Wire.HEADER_BYTES) {
+      rail.heard(number);
+    } else if (number != (int) (processed + 1)) {
+      outOfTurn(Wire.widen(number, processed), buffer, offset, length);
+    } else {
+      processed++;
+      reader.read(buffer, offset, length);
+      if (rail.isLossy()) {
+        owe();
+      }
+      if (!early.isEmpty()) {
+        catchUp();
+      }
+    }
+  }
+
+  private void owe() {
+    if (++unreported >= SentPackets.WINDOW / 2) {
+      ackAtOnce();
+    } else {
+      context.agenda.owesAck(gate);
+    }
+  }
+
+  private void outOfTurn(long sequence, MemorySegment buffer, long offset, int length) {
+    if (sequence <= processed || early.containsKey(sequence)) {
+      context.count(Counter.DUPLICATES);
+      ackAtOnce();
+    } else {
+      check(sequence - processed <= MAX_EARLY, "a packet numbered far ahead");
+      context.count(Counter.EARLY);
+      early.put(sequence, context.wrappers.stored(buffer, offset, length, sequence, Holder.EARLY));
+    }
+  }
+
+  private void catchUp() {
+    for (Packet next = early.remove(processed + 1); next != null; ) {
+      processed++;
+      try {
+        reader.read(next.buffer(), next.offset(), (int) next.length());
+      } finally {
+        next.release(Holder.EARLY);
+      }
+      ackAtOnce();
+      next = early.remove(processed + 1);
+    }
+  }
+
+  /** Has the acknowledgement and the credit sent, in a bare packet if no other is about to go. */
+  void ackAtOnce() {
+    ackDue = true;
+    gate.schedule();
+  }
+
+  boolean isAckDue() {
+    return ackDue;
+  }
+
+  boolean owesAck() {
+    return unreported > 0;
+  }
+
+  /** Returns the acknowledgement for an outgoing packet. */
+  int report() {
+    unreported = 0;
+    ackDue = false;
+    return (int) processed;
+  }
+
+  void discard() {
+    early.values().forEach(packet -> packet.release(Holder.EARLY));
+    early.clear();
+  }
+}

@@ -1,0 +1,218 @@
+package org.canele.engine.gate;
+
+import static java.util.Objects.requireNonNull;
+import static org.canele.engine.packet.MalformedPacketException.check;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.canele.CaneleException.Reason;
+import org.canele.core.strategy.Gate;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.packet.Control;
+import org.canele.engine.packet.Holder;
+import org.canele.engine.packet.Piece;
+import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiver's side of one rendezvous: an announcement that waits for its receive, and then the
+ * ranges that are still missing. A failure is reported only once no driver has a piece.
+ */
+final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeReceive {
+  static final Failure ABORTED =
+      new Failure(Reason.MEMORY, "the sender's memory was closed or could not be read");
+
+  final long id;
+  private final GateContext context;
+  private final PeerGate gate;
+  private final int senderPriority;
+
+  /** Whether it is in the list that the strategy sees. */
+  boolean listed;
+
+  private @Nullable Transfer transfer;
+  private @Nullable Failure failure;
+  private boolean ended;
+
+  /** What exists only after the match, since a great many announcements may wait. */
+  private static final class Transfer {
+    final ReceiveRequest receive;
+    final Deque<Piece> unasked = new ArrayDeque<>(1);
+    final PostedPieces posted = new PostedPieces();
+    long unaskedBytes;
+    long chunkBytes;
+
+    Transfer(ReceiveRequest receive) {
+      this.receive = receive;
+    }
+  }
+
+  LargeReceive(
+      GateContext context,
+      PeerGate gate,
+      long id,
+      long tag,
+      long size,
+      int priority,
+      byte[] header) {
+    super(gate.peer, tag, size, header);
+    this.context = context;
+    this.gate = gate;
+    this.id = id;
+    this.senderPriority = priority;
+  }
+
+  @Override
+  protected void transfer(ReceiveRequest receive) {
+    if (failure != null) {
+      receive.finish(failure);
+    } else if (receive.wanted() <= bytes().length) {
+      receive.fill(MemorySegment.ofArray(bytes()), 0);
+      answer(Control.Kind.DONE);
+    } else {
+      transfer = new Transfer(receive);
+      miss(context.wrappers.piece(this, 0, receive.wanted()));
+    }
+  }
+
+  boolean isTransferring() {
+    return transfer != null;
+  }
+
+  @Override
+  public void refuse() {
+    withdraw();
+    failure = new Failure(Reason.CLOSED, "the engine has shut down");
+    answer(Control.Kind.REFUSED);
+  }
+
+  void retract() {
+    if (withdraw()) {
+      answer(Control.Kind.RETRACTED);
+    } else {
+      gate.send(new Control(Control.Kind.MATCHED, id));
+    }
+  }
+
+  /** Sends the last word on this message. */
+  private void answer(Control.Kind kind) {
+    ended = true;
+    gate.send(new Control(kind, id));
+    gate.largeReceives.forget(this);
+  }
+
+  private void miss(Piece piece) {
+    Transfer active = requireNonNull(transfer);
+    active.unasked.addFirst(piece);
+    active.unaskedBytes += piece.length();
+    gate.largeReceives.hasUnasked(this);
+  }
+
+  @Override
+  public void ask(Gate.RailView view, long bytes) {
+    Transfer active = transfer;
+    if (bytes <= 0 || !(view instanceof ActiveRail rail) || !gate.rails.up().contains(rail)) {
+      throw new IllegalArgumentException("a piece needs at least one byte, and a rail of its gate");
+    }
+    if (active == null || active.unasked.isEmpty()) {
+      return;
+    }
+    Piece piece = active.unasked.removeFirst();
+    if (piece.length() > bytes) {
+      active.unasked.addFirst(piece.split(bytes, context.wrappers));
+    }
+    active.unaskedBytes -= piece.length();
+    int track = rail.hasLargeTrack() ? rail.peerGeneration() : Control.IN_PACKETS;
+    gate.send(new Control(Control.Kind.READY, id, piece.position(), piece.length(), track));
+    if (rail.hasLargeTrack()) {
+      active.posted.add(piece);
+      rail.post(piece);
+    } else {
+      active.chunkBytes += piece.length();
+      piece.release(Holder.ENGINE);
+    }
+  }
+
+  void chunk(long position, MemorySegment buffer, long at, int size) {
+    Transfer active = transfer;
+    check(
+        active != null
+            && size <= active.chunkBytes
+            && position >= 0
+            && position <= active.receive.wanted() - size,
+        "a chunk that was not asked for");
+    requireNonNull(active).chunkBytes -= size;
+    Failure why = failure == null ? active.receive.copyIn(position, buffer, at, size) : null;
+    if (why != null) {
+      fail(why);
+    }
+    endIfComplete();
+  }
+
+  @Override
+  public void pieceEnded(Piece piece) {
+    requireNonNull(transfer).posted.remove(piece);
+    if (piece.remaining() > 0 && failure == null) {
+      context.count(Counter.RESUMED);
+      miss(context.wrappers.piece(this, piece.position(), piece.remaining()));
+    }
+    gate.largeReceives.reconsider();
+    endIfComplete();
+  }
+
+  @Override
+  public void memoryFailed(Failure why) {
+    fail(why);
+  }
+
+  /** Gives up on the message. One that has not matched is forgotten. */
+  void fail(Failure why) {
+    if (failure != null || ended) {
+      return;
+    }
+    failure = why;
+    Transfer active = transfer;
+    if (active == null) {
+      withdraw();
+      answer(Control.Kind.DONE);
+      return;
+    }
+    active.unasked.forEach(piece -> piece.release(Holder.ENGINE));
+    active.unasked.clear();
+    active.unaskedBytes = 0;
+    active.posted.revoke();
+    endIfComplete();
+  }
+
+  private void endIfComplete() {
+    Transfer active = requireNonNull(transfer);
+    boolean allHere = active.unaskedBytes == 0 && active.chunkBytes == 0;
+    if (!ended && active.posted.isEmpty() && (allHere || failure != null)) {
+      answer(Control.Kind.DONE);
+      active.receive.finish(failure);
+    }
+  }
+
+  @Override
+  public ReceiveRequest request() {
+    return requireNonNull(transfer).receive;
+  }
+
+  @Override
+  public boolean isIncoming() {
+    return true;
+  }
+
+  @Override
+  public int priority() {
+    return Math.max(senderPriority, request().priority());
+  }
+
+  @Override
+  public long unasked() {
+    return transfer == null ? 0 : transfer.unaskedBytes;
+  }
+}

@@ -1,0 +1,145 @@
+package org.canele.engine.gate;
+
+import static org.canele.engine.packet.MalformedPacketException.check;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.canele.CaneleException.Reason;
+import org.canele.engine.packet.Control;
+import org.canele.engine.packet.Holder;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Piece;
+import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.SendRequest;
+
+/** The sends that a gate has announced, and the pieces of them that the peer is ready for. */
+final class LargeSends {
+  private static final String UNSENDABLE = "a piece was asked of a send that has ended";
+
+  private record Asked(LargeSend send, Piece piece, int rail) {}
+
+  private final GateContext context;
+  private final PeerGate gate;
+  private final Map<Long, LargeSend> byId = new HashMap<>();
+  private final Queue<Asked> forLargeTracks = new ArrayDeque<>();
+  private final Queue<Asked> forPackets = new ArrayDeque<>();
+  private long lastId;
+
+  LargeSends(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+  }
+
+  static Failure tooMany(GateContext context) {
+    return new Failure(
+        Reason.LIMIT,
+        context.maxAnnouncements
+            + " earlier sends to that rank are still waiting for their receives"
+            + " (canele.engine.announcements)");
+  }
+
+  boolean isEmpty() {
+    return byId.isEmpty();
+  }
+
+  void announce(SendRequest request, Packet packet, int headerBytes) {
+    Failure failure =
+        byId.size() >= context.maxAnnouncements
+            ? tooMany(context)
+            : packet.addAnnouncement(request, ++lastId, headerBytes);
+    if (failure != null) {
+      request.end(failure);
+      return;
+    }
+    LargeSend send = new LargeSend(gate, lastId, request);
+    request.keptBy(send);
+    byId.put(send.id, send);
+  }
+
+  void ready(Control ready) {
+    LargeSend send = byId.get(ready.id());
+    if (send == null || send.isSettled()) {
+      failRail(ready.rail());
+      return;
+    }
+    check(
+        ready.offset() >= 0
+            && ready.size() > 0
+            && ready.size() <= send.request().size() - ready.offset(),
+        "a request for bytes outside the message");
+    send.matched();
+    Piece piece = context.wrappers.piece(send, ready.offset(), ready.size());
+    (ready.rail() == Control.IN_PACKETS ? forPackets : forLargeTracks)
+        .add(new Asked(send, piece, ready.rail()));
+    gate.schedule();
+  }
+
+  /** Pieces have no header, so after one that is left out the next would land in its place. */
+  private void failRail(int generation) {
+    ActiveRail rail = gate.rails.byGeneration(generation);
+    if (rail != null) {
+      rail.failed(UNSENDABLE);
+    }
+  }
+
+  void answered(Control answer) {
+    LargeSend send = byId.get(answer.id());
+    if (send == null) {
+      return;
+    }
+    switch (answer.kind()) {
+      case MATCHED -> send.matched();
+      case RETRACTED -> send.settle(Failure.CANCELLED);
+      case REFUSED ->
+          send.settle(
+              new Failure(
+                  Reason.PEER_GONE, "rank " + gate.peer + " shut down without receiving it"));
+      default -> send.settle(null);
+    }
+  }
+
+  /** Posts the pieces in the order in which they were asked for, as their receives were posted. */
+  void postPieces() {
+    for (Asked asked = forLargeTracks.poll(); asked != null; asked = forLargeTracks.poll()) {
+      ActiveRail rail = gate.rails.byGeneration(asked.rail());
+      if (rail != null && rail.hasLargeTrack() && !asked.send().isSettled()) {
+        asked.send().posting(asked.piece());
+        rail.post(asked.piece());
+      } else {
+        asked.piece().release(Holder.ENGINE);
+        failRail(asked.rail());
+      }
+    }
+  }
+
+  boolean hasChunks() {
+    Asked first = forPackets.peek();
+    while (first != null && (first.send().isSettled() || first.piece().remaining() == 0)) {
+      forPackets.remove().piece().release(Holder.ENGINE);
+      first = forPackets.peek();
+    }
+    return first != null;
+  }
+
+  void packChunk(Packet packet) {
+    Asked first = forPackets.element();
+    packet.addChunk(first.send().id, first.piece());
+  }
+
+  void forget(LargeSend send) {
+    byId.remove(send.id);
+    gate.farewell.transferEnded();
+  }
+
+  void fail(Failure why) {
+    List.copyOf(byId.values()).forEach(send -> send.settle(why));
+    for (Queue<Asked> queue : List.of(forLargeTracks, forPackets)) {
+      queue.forEach(asked -> asked.piece().release(Holder.ENGINE));
+      queue.clear();
+    }
+  }
+}

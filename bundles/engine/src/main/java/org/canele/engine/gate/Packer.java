@@ -1,0 +1,121 @@
+package org.canele.engine.gate;
+
+import org.canele.core.driver.PacketWrapper;
+import org.canele.core.strategy.Strategy;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.rail.ActiveRail;
+
+/** Turns what a gate has to say into packets, and posts them on its best rail. */
+final class Packer {
+  private final GateContext context;
+  private final PeerGate gate;
+  private final StrategyView view;
+
+  Packer(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+    this.view = new StrategyView(context, gate);
+  }
+
+  StrategyView view() {
+    return view;
+  }
+
+  /** The fast path: one small message, with nothing before it. */
+  boolean sendAlone(long channel, long tag, Object memory, long offset, long size) {
+    ActiveRail rail = gate.rails.best();
+    if (rail == null
+        || size > rail.eagerBytes()
+        || gate.credit.available() < Credit.cost(size)
+        || !rail.isGreeted()
+        || !gate.sent.admits(rail)) {
+      return false;
+    }
+    Packet packet = rail.open(Wire.HEADER_BYTES + Wire.DATA_BYTES + (int) size);
+    if (packet == null) {
+      return false;
+    }
+    // Memory that fails here fails again on the slow path, where there is a request to tell.
+    boolean added = packet.addData(channel, tag, memory, offset, (int) size) == null;
+    if (added) {
+      gate.credit.spend((int) size);
+    }
+    post(rail, packet);
+    return added;
+  }
+
+  /** Sends the first packet on a new rail. Returns false if there is no room for it yet. */
+  boolean greet(ActiveRail rail) {
+    return rail.isGreeted() || sendBare(rail);
+  }
+
+  /** Sends as much as the rail takes. Returns false if it ran out of room. */
+  boolean sendAll() {
+    ActiveRail rail = gate.rails.best();
+    if (rail == null) {
+      return true;
+    }
+    if (!rail.isGreeted() || !gate.sent.resend(rail)) {
+      return false;
+    }
+    while (gate.sent.admits(rail) && (canPackRecords() || gate.largeSends.hasChunks())) {
+      boolean records = canPackRecords();
+      Packet packet =
+          rail.open(records ? gate.outbox.packetBytes() : PacketWrapper.MAX_PACKET_BYTES);
+      if (packet == null) {
+        return false;
+      }
+      if (records) {
+        packRecords(rail, packet);
+      } else {
+        gate.largeSends.packChunk(packet);
+      }
+      post(rail, packet);
+    }
+    return !gate.inbox.isAckDue() || sendBare(rail);
+  }
+
+  private boolean canPackRecords() {
+    return gate.outbox.hasOneRecord()
+        || (!gate.outbox.isEmpty() && context.strategies.current() != null);
+  }
+
+  private void packRecords(ActiveRail rail, Packet packet) {
+    Strategy strategy = context.strategies.current();
+    view.open(packet, rail.eagerBytes());
+    try {
+      if (strategy == null || gate.outbox.hasOneRecord()) {
+        view.packOldest();
+      } else {
+        strategy.pack(view);
+        if (!view.hasTakenRecord()) {
+          context.strategies.fault("it packed nothing, though records were waiting");
+        }
+      }
+    } catch (RuntimeException cause) {
+      context.strategies.fault("it threw " + cause);
+    } finally {
+      view.close();
+    }
+  }
+
+  private boolean sendBare(ActiveRail rail) {
+    Packet packet = rail.open(Wire.HEADER_BYTES);
+    if (packet != null) {
+      post(rail, packet);
+    }
+    return packet != null;
+  }
+
+  /** A packet that has stayed empty goes too, as a bare one: a lent buffer must be posted. */
+  private void post(ActiveRail rail, Packet packet) {
+    if (packet.hasRecords()) {
+      packet.seal(gate.sent.nextSequence(), gate.inbox.report(), gate.credit.report());
+      gate.sent.post(rail, packet);
+    } else {
+      packet.seal(rail.generation(), gate.inbox.report(), gate.credit.report());
+      rail.post(packet);
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package org.canele.engine.gate;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.engine.packet.Control;
+import org.canele.engine.packet.MalformedPacketException;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.rail.RailEvents;
+import org.canele.engine.rail.RailSet;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The link to one peer: its parts, and the order in which they act. What a driver reports only
+ * changes state and puts the gate on the {@link Agenda}; drivers are called from {@link #serve}.
+ */
+final class PeerGate extends Route implements RailEvents {
+  final int peer;
+  final RailSet rails;
+  final Credit credit;
+  final SentPackets sent;
+  final Inbox inbox;
+  final Outbox outbox;
+  final Packer packer;
+  final LargeSends largeSends;
+  final LargeReceives largeReceives;
+  final Farewell farewell;
+
+  /** The {@link Agenda}'s own. */
+  int agendaBits;
+
+  private final GateContext context;
+  private boolean railsChanged;
+
+  PeerGate(GateContext context, int peer) {
+    this.context = context;
+    this.peer = peer;
+    rails = new RailSet(context.rails, peer, this);
+    credit = new Credit(context.creditBytes);
+    sent = new SentPackets(context);
+    inbox = new Inbox(context, this);
+    outbox = new Outbox();
+    packer = new Packer(context, this);
+    largeSends = new LargeSends(context, this);
+    largeReceives = new LargeReceives(context, this);
+    farewell = new Farewell(context, this);
+  }
+
+  @Override
+  public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
+    return outbox.isEmpty()
+        && farewell.ending() == null
+        && packer.sendAlone(channel, tag, memory, offset, size);
+  }
+
+  @Override
+  public void submit(SendRequest send) {
+    if (enqueue(send)) {
+      schedule();
+    }
+  }
+
+  @Override
+  public void submitInBurst(SendRequest send) {
+    if (context.agenda.isBursting(this)) {
+      // An announcement does not wait: its payload is what takes the time.
+      if (enqueue(send) && (outbox.fillsPacket() || send.size() > Wire.MAX_PAYLOAD)) {
+        schedule();
+      }
+      return;
+    }
+    context.agenda.startBurst(this);
+    if (!send.isSynchronous()
+        && trySend(send.channel(), send.tag(), send.memory(), send.offset(), send.size())) {
+      send.end(null);
+    } else {
+      submit(send);
+    }
+  }
+
+  private boolean enqueue(SendRequest send) {
+    Failure ending = farewell.ending();
+    if (ending != null) {
+      send.end(ending);
+      return false;
+    }
+    rails.use();
+    outbox.add(send);
+    return true;
+  }
+
+  @Override
+  public boolean lacksCredit(long size) {
+    return size <= Wire.MAX_PAYLOAD
+        && credit.available() < outbox.creditNeeded() + Credit.cost(size);
+  }
+
+  @Override
+  public @Nullable Failure ending() {
+    return farewell.ending();
+  }
+
+  @Override
+  void refund(int size) {
+    if (credit.refund(size)) {
+      inbox.ackAtOnce();
+    }
+  }
+
+  void schedule() {
+    context.agenda.due(this);
+  }
+
+  void send(Control control) {
+    if (farewell.ending() == null) {
+      outbox.add(control);
+      schedule();
+    }
+  }
+
+  void endBurst() {
+    if (!outbox.isEmpty()) {
+      schedule();
+    }
+  }
+
+  void settleAck() {
+    if (inbox.owesAck()) {
+      inbox.ackAtOnce();
+    }
+  }
+
+  void acknowledged(int ack) {
+    boolean stalled = sent.isWindowFull();
+    sent.acknowledge(ack);
+    if (stalled) {
+      schedule();
+    }
+  }
+
+  void peerClosedRail(int generation) {
+    ActiveRail rail = rails.byGeneration(generation);
+    if (rail != null) {
+      rail.failed("the peer has closed the rail");
+    }
+  }
+
+  /** Does all that is due. Returns false if a track had no room, so that some of it remains. */
+  boolean serve() {
+    boolean done = true;
+    if (railsChanged) {
+      railsChanged = false;
+      farewell.closeIfDue();
+      rails.update();
+      largeReceives.reconsider();
+      // The last acknowledgement or grant may have been lost with a rail.
+      inbox.ackAtOnce();
+    }
+    for (int i = 0; i < rails.all().size(); i++) {
+      done &= packer.greet(rails.all().get(i));
+    }
+    largeSends.postPieces();
+    largeReceives.askForPieces();
+    done &= packer.sendAll();
+    if (farewell.advance()) {
+      done &= packer.sendAll();
+    }
+    return done;
+  }
+
+  @Override
+  public void received(ActiveRail rail, MemorySegment buffer, long offset, int length) {
+    if (farewell.isCutOff()) {
+      return;
+    }
+    try {
+      inbox.accept(rail, buffer, offset, length);
+    } catch (MalformedPacketException cause) {
+      farewell.cutOff("has broken the protocol by sending " + cause.getMessage());
+    } catch (RuntimeException | OutOfMemoryError cause) {
+      // Part of the packet has been acted on, so it can be neither repeated nor skipped.
+      farewell.cutOff("is cut off, because reading its packet met " + cause);
+    }
+  }
+
+  @Override
+  public void handedBack(MemorySegment buffer, long offset, int length) {
+    if (farewell.ending() == null) {
+      sent.handBack(buffer, offset, length);
+    }
+  }
+
+  @Override
+  public void closing(ActiveRail rail) {
+    sent.recall(rail);
+    if (rail.peerGeneration() != 0) {
+      send(new Control(Control.Kind.RAIL_CLOSED, 0, 0, 0, rail.peerGeneration()));
+    }
+  }
+
+  @Override
+  public void railsChanged() {
+    railsChanged = true;
+    schedule();
+  }
+
+  @Override
+  public void unreachable(String reasons) {
+    farewell.cutOff(
+        "has had no route for "
+            + context.rails.unreachableSeconds()
+            + " s: "
+            + reasons
+            + ". See 'canele info'");
+  }
+}

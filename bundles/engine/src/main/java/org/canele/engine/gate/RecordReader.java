@@ -1,0 +1,113 @@
+package org.canele.engine.gate;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.canele.engine.packet.MalformedPacketException.check;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.match.Matcher;
+import org.canele.engine.match.Probe;
+import org.canele.engine.packet.Control;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.request.ReceiveRequest;
+
+/** Acts on the records of a packet, where it lies. Bytes that must wait are copied out. */
+final class RecordReader {
+  private static final String CUT_SHORT = "a record that runs past the end of its packet";
+
+  private final GateContext context;
+  private final PeerGate gate;
+
+  RecordReader(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+  }
+
+  void read(MemorySegment buffer, long offset, int length) {
+    int at = Wire.HEADER_BYTES;
+    while (at < length) {
+      check(length - at >= Wire.DATA_BYTES, CUT_SHORT);
+      int lead = Wire.getInt(buffer, offset + at);
+      int size = Wire.length(lead);
+      if (Wire.kind(lead) == Wire.DATA) {
+        check(size <= length - at - Wire.DATA_BYTES, CUT_SHORT);
+        data(buffer, offset + at, size);
+        at += Wire.DATA_BYTES + size;
+      } else {
+        at += other(Wire.kind(lead), buffer, offset + at, size, length - at);
+      }
+    }
+  }
+
+  private void data(MemorySegment buffer, long at, int size) {
+    long tag = Wire.getLong(buffer, at + Wire.TAG);
+    Matcher matcher = context.channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+    gate.credit.charge(size);
+    ReceiveRequest receive = matcher.take(gate.peer, tag);
+    if (receive != null && !(receive instanceof Probe)) {
+      receive.matched(gate.peer, tag, size);
+      receive.fill(buffer, at + Wire.DATA_BYTES);
+      gate.refund(size);
+    } else {
+      byte[] bytes = copy(buffer, at + Wire.DATA_BYTES, size);
+      matcher.deliverOrKeep(new EagerArrival(gate, gate.peer, tag, bytes), receive);
+    }
+  }
+
+  /** Returns the record's length. */
+  private int other(int kind, MemorySegment buffer, long at, int size, int left) {
+    if (kind == Wire.ANNOUNCE) {
+      check(Wire.ANNOUNCE_BYTES + size <= left, CUT_SHORT);
+      announcement(buffer, at, size);
+      return Wire.ANNOUNCE_BYTES + size;
+    }
+    if (kind == Wire.CHUNK) {
+      check(Wire.CHUNK_BYTES + size <= left, CUT_SHORT);
+      long id = Wire.getLong(buffer, at + Wire.ID);
+      long position = Wire.getLong(buffer, at + Wire.OFFSET);
+      gate.largeReceives.chunk(id, position, buffer, at + Wire.CHUNK_BYTES, size);
+      return Wire.CHUNK_BYTES + size;
+    }
+    check(Wire.CONTROL_BYTES <= left, CUT_SHORT);
+    control(Control.read(buffer, at));
+    return Wire.CONTROL_BYTES;
+  }
+
+  private void announcement(MemorySegment buffer, long at, int headerBytes) {
+    long size = Wire.getLong(buffer, at + Wire.ANNOUNCED_SIZE);
+    check(
+        headerBytes == Math.min(size, TagSpace.HEADER_BYTES), "an announcement of the wrong size");
+    long tag = Wire.getLong(buffer, at + Wire.TAG);
+    LargeReceive arrival =
+        gate.largeReceives.announced(
+            Wire.getLong(buffer, at + Wire.ANNOUNCED_ID),
+            tag,
+            size,
+            Wire.getInt(buffer, at + Wire.ANNOUNCED_PRIORITY),
+            copy(buffer, at + Wire.ANNOUNCE_BYTES, headerBytes));
+    if (context.leaving) {
+      arrival.refuse();
+    } else {
+      Matcher matcher = context.channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+      matcher.deliverOrKeep(arrival, matcher.take(gate.peer, tag));
+    }
+  }
+
+  private void control(Control control) {
+    switch (control.kind()) {
+      case READY -> gate.largeSends.ready(control);
+      case DONE, RETRACTED, MATCHED, REFUSED -> gate.largeSends.answered(control);
+      case ABORT -> gate.largeReceives.aborted(control.id());
+      case RETRACT -> gate.largeReceives.retract(control.id());
+      case RAIL_CLOSED -> gate.peerClosedRail(control.rail());
+      case ACK_REQUEST -> gate.inbox.ackAtOnce();
+      case GOODBYE -> gate.farewell.heardGoodbye();
+    }
+  }
+
+  private static byte[] copy(MemorySegment buffer, long at, int size) {
+    byte[] bytes = new byte[size];
+    MemorySegment.copy(buffer, JAVA_BYTE, at, bytes, 0, size);
+    return bytes;
+  }
+}

@@ -1,0 +1,130 @@
+package org.canele.engine.gate;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.CaneleException.Reason;
+import org.canele.core.driver.PacketWrapper;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.match.Matcher;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Sends from a rank to itself, under the same limits as any other and with no driver. */
+final class SelfGate extends Route {
+  private final GateContext context;
+  private final int rank;
+  private int eagerBytes;
+  private int waitingSends;
+
+  SelfGate(GateContext context) {
+    this.context = context;
+    this.rank = context.rails.rank();
+  }
+
+  @Override
+  public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
+    return false;
+  }
+
+  @Override
+  public void submitInBurst(SendRequest send) {
+    submit(send);
+  }
+
+  @Override
+  public void submit(SendRequest send) {
+    boolean eager =
+        !send.isSynchronous()
+            && send.size() <= Wire.MAX_PAYLOAD
+            && eagerBytes + Credit.cost(send.size()) <= context.creditBytes;
+    byte[] bytes =
+        new byte[(int) Math.min(send.size(), eager ? Wire.MAX_PAYLOAD : TagSpace.HEADER_BYTES)];
+    Failure failure = send.copyOut(0, MemorySegment.ofArray(bytes), 0, bytes.length);
+    if (failure == null && !eager && waitingSends >= context.maxAnnouncements) {
+      failure = LargeSends.tooMany(context);
+    }
+    if (failure != null) {
+      send.end(failure);
+      return;
+    }
+    Matcher matcher = context.channels.get(send.channel());
+    Arrival arrival;
+    if (eager) {
+      eagerBytes += Credit.cost(bytes.length);
+      arrival = new EagerArrival(this, rank, send.tag(), bytes);
+      send.end(null);
+    } else {
+      arrival = new WaitingSend(send, bytes);
+    }
+    matcher.deliverOrKeep(arrival, matcher.take(rank, send.tag()));
+  }
+
+  @Override
+  public boolean lacksCredit(long size) {
+    return false;
+  }
+
+  @Override
+  public @Nullable Failure ending() {
+    return null;
+  }
+
+  @Override
+  void refund(int size) {
+    eagerBytes -= Credit.cost(size);
+  }
+
+  /** A send whose bytes stay where they are until it has a receive. */
+  private final class WaitingSend extends Arrival implements SendRequest.Keeper {
+    private final SendRequest send;
+
+    WaitingSend(SendRequest send, byte[] header) {
+      super(rank, send.tag(), send.size(), header);
+      this.send = send;
+      send.keptBy(this);
+      waitingSends++;
+    }
+
+    @Override
+    protected void claimed() {
+      send.matched();
+    }
+
+    @Override
+    protected void transfer(ReceiveRequest receive) {
+      // Through a buffer, so that it is known whose memory failed.
+      long wanted = receive.wanted();
+      MemorySegment stage =
+          MemorySegment.ofArray(new byte[(int) Math.min(wanted, PacketWrapper.MAX_PACKET_BYTES)]);
+      Failure ofSend = null;
+      Failure ofReceive = null;
+      for (long at = 0; at < wanted && ofReceive == null; at += stage.byteSize()) {
+        long bytes = Math.min(stage.byteSize(), wanted - at);
+        ofSend = send.copyOut(at, stage, 0, bytes);
+        ofReceive = ofSend != null ? LargeReceive.ABORTED : receive.copyIn(at, stage, 0, bytes);
+      }
+      end(ofSend);
+      receive.finish(ofReceive);
+    }
+
+    @Override
+    public void retract(SendRequest cancelled) {
+      withdraw();
+      end(Failure.CANCELLED);
+    }
+
+    @Override
+    public void refuse() {
+      withdraw();
+      end(new Failure(Reason.CLOSED, "this rank shut down without receiving it"));
+    }
+
+    private void end(@Nullable Failure failure) {
+      waitingSends--;
+      send.end(failure);
+    }
+  }
+}

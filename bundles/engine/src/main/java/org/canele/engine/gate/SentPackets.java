@@ -1,0 +1,120 @@
+package org.canele.engine.gate;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.canele.engine.packet.Holder;
+import org.canele.engine.packet.MalformedPacketException;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.rail.ActiveRail;
+
+/** Numbers a gate's packets, and sends again those that a closing rail cannot prove delivered. */
+final class SentPackets {
+  /** The packets that may be unacknowledged on lossy rails. */
+  static final int WINDOW = 64;
+
+  private final GateContext context;
+  private final Deque<Packet> unacknowledged = new ArrayDeque<>();
+  private final Queue<Packet> toResend =
+      new PriorityQueue<>(Comparator.comparingLong(Packet::sequence));
+
+  private long last;
+  private long acknowledged;
+
+  SentPackets(GateContext context) {
+    this.context = context;
+  }
+
+  long nextSequence() {
+    return ++last;
+  }
+
+  long lastSequence() {
+    return last;
+  }
+
+  long acknowledged() {
+    return acknowledged;
+  }
+
+  /** Tells whether a new packet may go on {@code rail}. */
+  boolean admits(ActiveRail rail) {
+    return toResend.isEmpty() && (!rail.isLossy() || unacknowledged.size() < WINDOW);
+  }
+
+  /** Posts a sealed, numbered packet. */
+  void post(ActiveRail rail, Packet packet) {
+    if (rail.isLossy()) {
+      packet.retain(Holder.UNACKNOWLEDGED);
+      unacknowledged.add(packet);
+    }
+    rail.post(packet);
+  }
+
+  void acknowledge(int ack) {
+    // A packet that was sent again carries an old value.
+    if (ack - (int) acknowledged > 0) {
+      acknowledged = Wire.widen(ack, acknowledged);
+      MalformedPacketException.check(acknowledged <= last, "an acknowledgement of no packet");
+      while (!unacknowledged.isEmpty() && unacknowledged.getFirst().sequence() <= acknowledged) {
+        unacknowledged.removeFirst().release(Holder.UNACKNOWLEDGED);
+      }
+    }
+  }
+
+  boolean isWindowFull() {
+    return unacknowledged.size() >= WINDOW;
+  }
+
+  /** Sends again what has come back, oldest first. Returns false if the rail ran out of room. */
+  boolean resend(ActiveRail rail) {
+    for (Packet kept = toResend.peek(); kept != null; kept = toResend.peek()) {
+      if (kept.sequence() > acknowledged) {
+        Packet copy = rail.open((int) kept.length());
+        if (copy == null) {
+          return false;
+        }
+        copy.mirror(kept);
+        context.count(Counter.RESENT);
+        toResend.remove().release(Holder.UNACKNOWLEDGED);
+        post(rail, copy);
+      } else {
+        toResend.remove().release(Holder.UNACKNOWLEDGED);
+      }
+    }
+    return true;
+  }
+
+  /** Takes the packets that were sent on a closing lossy rail off it, and out of its memory. */
+  void recall(ActiveRail rail) {
+    for (int left = unacknowledged.size(); left > 0; left--) {
+      Packet packet = unacknowledged.removeFirst();
+      if (rail.equals(packet.carrier())) {
+        handBack(packet.buffer(), packet.offset(), (int) packet.length());
+        packet.release(Holder.UNACKNOWLEDGED);
+      } else {
+        unacknowledged.add(packet);
+      }
+    }
+  }
+
+  void handBack(MemorySegment buffer, long offset, int length) {
+    long sequence = Wire.widen(Wire.getInt(buffer, offset + Wire.SEQUENCE), last);
+    if (length > Wire.HEADER_BYTES && sequence > acknowledged) {
+      toResend.add(
+          context.wrappers.stored(buffer, offset, length, sequence, Holder.UNACKNOWLEDGED));
+    }
+  }
+
+  /** The peer needs none of the packets any more. */
+  void discard() {
+    unacknowledged.forEach(packet -> packet.release(Holder.UNACKNOWLEDGED));
+    unacknowledged.clear();
+    toResend.forEach(packet -> packet.release(Holder.UNACKNOWLEDGED));
+    toResend.clear();
+  }
+}

@@ -1,0 +1,60 @@
+package org.canele.engine.gate;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.canele.core.strategy.Strategy;
+import org.canele.engine.progress.Threads;
+import org.jspecify.annotations.Nullable;
+
+/** The strategies that are bound, and the one in use: the one named, or else the highest ranked. */
+public final class Strategies {
+  private record Bound(Strategy strategy, String name, int ranking) {}
+
+  private final List<Bound> bound = new ArrayList<>();
+  private final Optional<String> wanted;
+  private final Threads threads;
+  private @Nullable Bound current;
+
+  public Strategies(Optional<String> wanted, Threads threads) {
+    this.wanted = wanted;
+    this.threads = threads;
+  }
+
+  public void add(Strategy strategy, String name, int ranking) {
+    bound.add(new Bound(strategy, name, ranking));
+    choose();
+  }
+
+  public void remove(Strategy strategy) {
+    bound.removeIf(each -> each.strategy().equals(strategy));
+    choose();
+  }
+
+  public Optional<String> currentName() {
+    return Optional.ofNullable(current).map(Bound::name);
+  }
+
+  @Nullable Strategy current() {
+    return current == null ? null : current.strategy();
+  }
+
+  /** Takes the strategy in use out of service. */
+  void fault(String reason) {
+    if (current != null) {
+      threads.warn("the strategy " + current.name() + " is out of service: " + reason);
+      remove(current.strategy());
+    }
+  }
+
+  private void choose() {
+    Bound choice = null;
+    for (Bound each : bound) {
+      if (wanted.orElse(each.name()).equals(each.name())
+          && (choice == null || each.ranking() >= choice.ranking())) {
+        choice = each;
+      }
+    }
+    current = choice;
+  }
+}

@@ -1,0 +1,111 @@
+package org.canele.engine.gate;
+
+import java.util.Collections;
+import java.util.List;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.strategy.Gate;
+import org.canele.engine.packet.Control;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A gate as its strategy sees it. The strategy chooses; the rules of order and credit are here. */
+final class StrategyView implements Gate {
+  private final GateContext context;
+  private final PeerGate gate;
+
+  private @Nullable Packet packet;
+  private int eagerBytes;
+  private boolean taken;
+
+  StrategyView(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+  }
+
+  void open(Packet next, int eagerLimit) {
+    packet = next;
+    eagerBytes = eagerLimit;
+    taken = false;
+  }
+
+  void close() {
+    packet = null;
+  }
+
+  /** Tells whether a record has left the outbox, even if only to fail. */
+  boolean hasTakenRecord() {
+    return taken;
+  }
+
+  void packOldest() {
+    SendRequest send = gate.outbox.firstSend();
+    if (!packControl() && send != null) {
+      pack(send);
+    }
+  }
+
+  @Override
+  public int peer() {
+    return gate.peer;
+  }
+
+  @Override
+  public List<? extends RailView> rails() {
+    return gate.rails.up();
+  }
+
+  @Override
+  public List<? extends Gate.LargeReceive> largeReceives() {
+    return Collections.unmodifiableList(gate.largeReceives.withUnasked());
+  }
+
+  @Override
+  public @Nullable Send firstSend() {
+    return gate.outbox.firstSend();
+  }
+
+  @Override
+  public boolean packControl() {
+    Packet open = packet;
+    Control control =
+        open == null || open.room() < Wire.CONTROL_BYTES ? null : gate.outbox.takeControl();
+    if (open == null || control == null) {
+      return false;
+    }
+    open.addControl(control);
+    taken = true;
+    return true;
+  }
+
+  @Override
+  public boolean pack(Send choice) {
+    Packet open = packet;
+    if (open == null || !(choice instanceof SendRequest send) || !gate.outbox.mayGoNext(send)) {
+      return false;
+    }
+    long size = send.size();
+    boolean eager =
+        size <= eagerBytes && !send.isSynchronous() && gate.credit.available() >= Credit.cost(size);
+    int headerBytes = (int) Math.min(size, TagSpace.HEADER_BYTES);
+    if (open.room() < (eager ? Wire.DATA_BYTES + size : Wire.ANNOUNCE_BYTES + headerBytes)) {
+      return false;
+    }
+    gate.outbox.remove(send);
+    taken = true;
+    if (eager) {
+      Failure failure =
+          open.addData(send.channel(), send.tag(), send.memory(), send.offset(), (int) size);
+      if (failure == null) {
+        gate.credit.spend((int) size);
+      }
+      send.end(failure);
+    } else {
+      context.count(Counter.ANNOUNCED);
+      gate.largeSends.announce(send, open, headerBytes);
+    }
+    return true;
+  }
+}

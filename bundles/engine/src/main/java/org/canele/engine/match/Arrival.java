@@ -1,0 +1,65 @@
+package org.canele.engine.match;
+
+import org.canele.Status;
+import org.canele.engine.queue.Node;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A message that could not go straight into a receive's memory. */
+public abstract class Arrival extends Node {
+  final int source;
+  final long tag;
+  private final long size;
+  private final byte[] bytes;
+
+  /** Where it waits as unexpected, if it does. */
+  @Nullable Unexpected waitingIn;
+
+  /** Its places in the indexes of {@link Unexpected}, chained. */
+  Unexpected.@Nullable Entry entries;
+
+  /** {@code bytes} is the whole message, or at least its header. */
+  protected Arrival(int source, long tag, long size, byte[] bytes) {
+    this.source = source;
+    this.tag = tag;
+    this.size = size;
+    this.bytes = bytes;
+  }
+
+  public final Status status() {
+    return new Status(source, tag, size);
+  }
+
+  public final byte[] bytes() {
+    return bytes;
+  }
+
+  /** Takes the message out of reach of receives. Returns false if it has matched already. */
+  public final boolean withdraw() {
+    if (waitingIn == null) {
+      return false;
+    }
+    waitingIn.remove(this);
+    return true;
+  }
+
+  /** Gives the message to the receive that it has matched. */
+  public final void deliver(ReceiveRequest receive) {
+    receive.matched(source, tag, size);
+    if (receive instanceof Probe probe) {
+      claimed();
+      probe.found(this);
+    } else {
+      transfer(receive);
+    }
+  }
+
+  /** The message has matched, and its memory will be named later. */
+  protected void claimed() {}
+
+  /** Moves the bytes, now or later, and ends the receive. */
+  protected abstract void transfer(ReceiveRequest receive);
+
+  /** Nobody will ever receive the message: frees a sender that waits for that. */
+  public abstract void refuse();
+}

@@ -1,0 +1,65 @@
+package org.canele.engine.match;
+
+import java.util.List;
+import org.canele.CaneleException.Reason;
+import org.canele.engine.queue.KeyedQueues;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/** All matchers of an engine. A channel's id is a hash of its name, so opening takes no message. */
+public final class Channels {
+  private static final long FNV_OFFSET = 0xCBF29CE484222325L;
+  private static final long FNV_PRIME = 0x100000001B3L;
+
+  private final KeyedQueues<Matcher> matchers = new KeyedQueues<>();
+  private @Nullable Matcher lastUsed;
+
+  /** Returns the matcher for an incoming message, whether or not the channel is open. */
+  public Matcher get(long id) {
+    Matcher matcher = lastUsed;
+    if (matcher != null && matcher.id() == id) {
+      return matcher;
+    }
+    matcher = matchers.first(0, id);
+    if (matcher == null) {
+      matcher = new Matcher(id);
+      matchers.add(0, id, matcher);
+    }
+    lastUsed = matcher;
+    return matcher;
+  }
+
+  public Matcher open(String name, long mask) {
+    long id = FNV_OFFSET;
+    for (int i = 0; i < name.length(); i++) {
+      id = (id ^ name.charAt(i)) * FNV_PRIME;
+    }
+    Matcher matcher = get(id);
+    if (matcher.isOpen()) {
+      throw new IllegalStateException("the channel '" + name + "' is already open on this rank");
+    }
+    matcher.open(mask);
+    return matcher;
+  }
+
+  public void close(Matcher matcher) {
+    Failure closed =
+        new Failure(Reason.CANCELLED, "it was cancelled by the closing of its channel");
+    matcher.waitingReceives().forEach(receive -> receive.abandon(closed));
+    if (!matcher.close()) {
+      matchers.remove(matcher);
+      lastUsed = null;
+    }
+  }
+
+  /** Returns the receives and probes that have not matched, on all channels. */
+  public List<ReceiveRequest> waitingReceives() {
+    return matchers.snapshot().stream().flatMap(each -> each.waitingReceives().stream()).toList();
+  }
+
+  /** Returns the messages that have not matched, on all channels. */
+  public List<Arrival> waitingMessages() {
+    return matchers.snapshot().stream().flatMap(each -> each.waitingMessages().stream()).toList();
+  }
+}

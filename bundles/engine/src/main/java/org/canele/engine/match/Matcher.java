@@ -1,0 +1,108 @@
+package org.canele.engine.match;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.engine.queue.Node;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/** The matching state of one channel. It exists before the channel opens if messages came first. */
+public final class Matcher extends Node {
+  private final long id;
+  private final Posted posted = new Posted();
+  private final Unexpected unexpected = new Unexpected();
+
+  /** Probes that leave their message. Few wait at a time, so a list will do. */
+  private final List<ReceiveRequest> watching = new ArrayList<>();
+
+  private long mask;
+  private boolean open;
+
+  Matcher(long id) {
+    this.id = id;
+  }
+
+  public long id() {
+    return id;
+  }
+
+  /** For an incoming message: removes and returns the receive that it matches. */
+  public @Nullable ReceiveRequest take(int source, long tag) {
+    return posted.take(source, tag, mask);
+  }
+
+  /** Gives a message to {@code receive}, which {@link #take} returned, or else keeps it. */
+  public void deliverOrKeep(Arrival arrival, @Nullable ReceiveRequest receive) {
+    if (receive != null) {
+      arrival.deliver(receive);
+      return;
+    }
+    unexpected.add(arrival);
+    for (int i = watching.size() - 1; i >= 0; i--) {
+      if (Pattern.matches(watching.get(i), arrival, mask)) {
+        ((Probe) watching.remove(i)).found(arrival);
+      }
+    }
+  }
+
+  /** Gives {@code receive} the oldest waiting message that matches, if there is one. */
+  public boolean tryMatch(ReceiveRequest receive) {
+    Arrival arrival = find(receive);
+    if (arrival == null) {
+      return false;
+    }
+    unexpected.remove(arrival);
+    arrival.deliver(receive);
+    return true;
+  }
+
+  /** Has a receive for which {@link #tryMatch} failed wait for its message. */
+  public void post(ReceiveRequest receive) {
+    posted.add(receive, mask);
+  }
+
+  /** As {@link #tryMatch}, but the message stays. */
+  public boolean tryLook(Probe probe) {
+    Arrival arrival = find(probe);
+    if (arrival != null) {
+      probe.found(arrival);
+    }
+    return arrival != null;
+  }
+
+  /** As {@link #post}, but the message will stay. */
+  public void watch(Probe probe) {
+    probe.keptBy(watching::remove, 0);
+    watching.add(probe);
+  }
+
+  private @Nullable Arrival find(ReceiveRequest receive) {
+    return unexpected.isEmpty() ? null : unexpected.find(receive, mask);
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  void open(long mask) {
+    this.mask = mask;
+    open = true;
+  }
+
+  /** Returns whether messages remain for a later opening. */
+  boolean close() {
+    open = false;
+    unexpected.dropIndexes();
+    return !unexpected.isEmpty();
+  }
+
+  List<ReceiveRequest> waitingReceives() {
+    List<ReceiveRequest> all = posted.snapshot();
+    all.addAll(watching);
+    return all;
+  }
+
+  List<Arrival> waitingMessages() {
+    return unexpected.snapshot();
+  }
+}

@@ -1,0 +1,5 @@
+/** Pairs messages with receives, in constant time. */
+@NullMarked
+package org.canele.engine.match;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,176 @@
+package org.canele.engine.packet;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.canele.engine.request.BaseRequest;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A wrapper that holds a global header and records, in a buffer of its own or in one that a driver
+ * has lent. A method that adds a record expects the caller to have checked {@link #room}; if the
+ * program's memory fails, it adds nothing and returns why.
+ */
+public final class Packet extends Wrapper {
+  private final @Nullable ByteBuffer own;
+  private MemorySegment buffer = MemorySegment.NULL;
+  private long offset;
+  private int capacity;
+  private int length;
+  private long sequence;
+  private @Nullable Runnable onRelease;
+
+  Packet(Pool<Packet> pool, boolean withBuffer) {
+    super(pool);
+    own = withBuffer ? ByteBuffer.allocateDirect(MAX_PACKET_BYTES) : null;
+    if (own != null) {
+      buffer = MemorySegment.ofBuffer(own.order(ByteOrder.LITTLE_ENDIAN));
+      capacity = MAX_PACKET_BYTES;
+    }
+    length = Wire.HEADER_BYTES;
+  }
+
+  public int room() {
+    return capacity - length;
+  }
+
+  public boolean hasRecords() {
+    return length > Wire.HEADER_BYTES;
+  }
+
+  public long sequence() {
+    return sequence;
+  }
+
+  /** Adds a whole message. */
+  public @Nullable Failure addData(long channel, long tag, Object memory, long from, int size) {
+    long at = offset + length;
+    Failure failure = BaseRequest.copyOut(memory, from, buffer, at + Wire.DATA_BYTES, size);
+    if (failure == null) {
+      addEnvelope(Wire.DATA, size, channel, tag);
+      length += Wire.DATA_BYTES + size;
+    }
+    return failure;
+  }
+
+  /** Adds the announcement of a message, with its first {@code headerBytes}. */
+  public @Nullable Failure addAnnouncement(SendRequest send, long id, int headerBytes) {
+    long at = offset + length;
+    Failure failure = send.copyOut(0, buffer, at + Wire.ANNOUNCE_BYTES, headerBytes);
+    if (failure == null) {
+      addEnvelope(Wire.ANNOUNCE, headerBytes, send.channel(), send.tag());
+      Wire.putLong(buffer, at + Wire.ANNOUNCED_SIZE, send.size());
+      Wire.putLong(buffer, at + Wire.ANNOUNCED_ID, id);
+      Wire.putInt(buffer, at + Wire.ANNOUNCED_PRIORITY, send.priority());
+      length += Wire.ANNOUNCE_BYTES + headerBytes;
+    }
+    return failure;
+  }
+
+  private void addEnvelope(int kind, int payloadBytes, long channel, long tag) {
+    long at = offset + length;
+    Wire.putInt(buffer, at, Wire.lead(kind, payloadBytes));
+    Wire.putLong(buffer, at + Wire.CHANNEL, channel);
+    Wire.putLong(buffer, at + Wire.TAG, tag);
+  }
+
+  /** Adds as much of a piece as fits. A failure of its memory goes to the piece's owner. */
+  public void addChunk(long id, Piece piece) {
+    long at = offset + length;
+    long position = piece.position();
+    int moved = (int) piece.copyOut(buffer, at + Wire.CHUNK_BYTES, room() - Wire.CHUNK_BYTES);
+    if (moved > 0) {
+      Wire.putInt(buffer, at, Wire.lead(Wire.CHUNK, moved));
+      Wire.putLong(buffer, at + Wire.ID, id);
+      Wire.putLong(buffer, at + Wire.OFFSET, position);
+      length += Wire.CHUNK_BYTES + moved;
+    }
+  }
+
+  public void addControl(Control control) {
+    control.write(buffer, offset + length);
+    length += Wire.CONTROL_BYTES;
+  }
+
+  /** Writes the global header. The packet never changes again. */
+  public void seal(long sequence, int ack, int credit) {
+    this.sequence = sequence;
+    Wire.putInt(buffer, offset + Wire.SEQUENCE, (int) sequence);
+    Wire.putInt(buffer, offset + Wire.ACK, ack);
+    Wire.putInt(buffer, offset + Wire.CREDIT, credit);
+  }
+
+  /** Becomes a copy of a sealed packet. */
+  void mirror(MemorySegment source, long from, int bytes, long sequence) {
+    int frame = FRAME_BYTES;
+    MemorySegment.copy(source, from + frame, buffer, offset + frame, bytes - frame);
+    this.length = bytes;
+    this.sequence = sequence;
+  }
+
+  /** Becomes a copy of {@code other}. */
+  public void mirror(Packet other) {
+    mirror(other.buffer, other.offset, other.length, other.sequence);
+  }
+
+  @Override
+  public long length() {
+    return length;
+  }
+
+  @Override
+  public void complete() {
+    release(Holder.COMPLETION);
+  }
+
+  @Override
+  void takeBack() {
+    release(Holder.COMPLETION);
+  }
+
+  @Override
+  public MemorySegment buffer() {
+    return buffer;
+  }
+
+  @Override
+  public long offset() {
+    return offset;
+  }
+
+  @Override
+  public ByteBuffer bytes() {
+    if (own == null) {
+      throw wrongKind();
+    }
+    return own.clear().limit(length);
+  }
+
+  @Override
+  public void useBuffer(
+      MemorySegment buffer, long offset, int capacity, @Nullable Runnable onRelease) {
+    if (own != null) {
+      throw wrongKind();
+    }
+    this.buffer = buffer;
+    this.offset = offset;
+    this.capacity = Math.min(capacity, MAX_PACKET_BYTES);
+    this.onRelease = onRelease;
+  }
+
+  @Override
+  void clear() {
+    length = Wire.HEADER_BYTES;
+    if (own == null) {
+      buffer = MemorySegment.NULL;
+      capacity = 0;
+      Runnable action = onRelease;
+      if (action != null) {
+        onRelease = null;
+        action.run();
+      }
+    }
+  }
+}

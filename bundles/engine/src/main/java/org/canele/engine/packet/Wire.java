@@ -1,0 +1,91 @@
+package org.canele.engine.packet;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import org.canele.core.driver.PacketWrapper;
+
+/**
+ * The format of a packet. Numbers are little-endian, and nothing is padded.
+ *
+ * <pre>
+ * packet    | frame 4 | sequence 4 | ack 4 | credit 4 | record ...
+ * bare      | frame 4 | rail 4     | ack 4 | credit 4 |
+ *
+ * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
+ * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | header
+ * CHUNK     | kind 1 | length 3 | id 8 | offset 8 | payload
+ * control   | kind 1 | 0      3 | id 8 | offset 8 | size 8 | rail 4 |
+ * </pre>
+ */
+public final class Wire {
+  public static final int SEQUENCE = PacketWrapper.FRAME_BYTES;
+  public static final int ACK = SEQUENCE + 4;
+  public static final int CREDIT = ACK + 4;
+  public static final int HEADER_BYTES = CREDIT + 4;
+
+  public static final int DATA = 1;
+  public static final int ANNOUNCE = 2;
+  public static final int CHUNK = 3;
+
+  public static final int CHANNEL = 4;
+  public static final int TAG = 12;
+  public static final int DATA_BYTES = 20;
+
+  public static final int ANNOUNCED_SIZE = 20;
+  public static final int ANNOUNCED_ID = 28;
+  public static final int ANNOUNCED_PRIORITY = 36;
+  public static final int ANNOUNCE_BYTES = 40;
+
+  public static final int ID = 4;
+  public static final int OFFSET = 12;
+  public static final int CHUNK_BYTES = 20;
+
+  public static final int CONTROL_SIZE = 20;
+  public static final int CONTROL_RAIL = 28;
+  public static final int CONTROL_BYTES = 32;
+
+  /** The longest payload of a record that is alone in its packet. */
+  public static final int MAX_PAYLOAD = PacketWrapper.MAX_PACKET_BYTES - HEADER_BYTES - DATA_BYTES;
+
+  private static final ValueLayout.OfInt INT =
+      ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout.OfLong LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  private Wire() {}
+
+  /** Returns the first four bytes of a record. */
+  public static int lead(int kind, int length) {
+    return kind | length << Byte.SIZE;
+  }
+
+  public static int kind(int lead) {
+    return lead & 0xFF;
+  }
+
+  public static int length(int lead) {
+    return lead >>> Byte.SIZE;
+  }
+
+  /** Returns the number nearest to {@code known} whose low 32 bits are {@code low}. */
+  public static long widen(int low, long known) {
+    return known + (long) (low - (int) known);
+  }
+
+  public static int getInt(MemorySegment buffer, long at) {
+    return buffer.get(INT, at);
+  }
+
+  public static long getLong(MemorySegment buffer, long at) {
+    return buffer.get(LONG, at);
+  }
+
+  public static void putInt(MemorySegment buffer, long at, int value) {
+    buffer.set(INT, at, value);
+  }
+
+  public static void putLong(MemorySegment buffer, long at, long value) {
+    buffer.set(LONG, at, value);
+  }
+}

@@ -1,0 +1,119 @@
+package org.canele.engine.progress;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The thread that makes progress while the program is elsewhere. It ticks each millisecond as long
+ * as the program keeps calling, and otherwise arms the drivers and parks until one wakes it.
+ */
+final class Background {
+  private static final long TICK_NS = 1_000_000;
+
+  /** How long to go on polling after the last work, since the next step of a transfer is near. */
+  private static final long LINGER_NS = 50_000;
+
+  private enum Next {
+    AT_ONCE,
+    NEXT_TICK,
+    WHEN_WOKEN
+  }
+
+  private final Progress progress;
+  private final EngineLock lock;
+  private final Work work;
+  private final Threads threads;
+  private final Thread thread;
+
+  private boolean ticking = true;
+  private boolean programActive;
+  private volatile boolean stopped;
+
+  Background(Progress progress, EngineLock lock, Work work, Threads threads) {
+    this.progress = progress;
+    this.lock = lock;
+    this.work = work;
+    this.threads = threads;
+    this.thread = threads.create("progress", this::run);
+  }
+
+  Thread thread() {
+    return thread;
+  }
+
+  void noteActivity() {
+    programActive = true;
+    if (!ticking) {
+      ticking = true;
+      LockSupport.unpark(thread);
+    }
+  }
+
+  void stop() {
+    stopped = true;
+    LockSupport.unpark(thread);
+  }
+
+  private void run() {
+    while (!stopped) {
+      // A stray interrupt would turn every park into a spin.
+      Thread.interrupted();
+      // A thread that holds the lock polls, or hands over as it leaves: do not disturb it.
+      Next next = lock.tryLock() ? tickAndUnlock() : Next.NEXT_TICK;
+      if (next == Next.NEXT_TICK) {
+        LockSupport.parkNanos(this, TICK_NS);
+      } else if (next == Next.WHEN_WOKEN) {
+        LockSupport.park(this);
+      }
+    }
+  }
+
+  private Next tickAndUnlock() {
+    try {
+      Next next = tick();
+      ticking = next != Next.WHEN_WOKEN;
+      return next;
+    } catch (RuntimeException | Error failure) {
+      // Without this thread a job would hang in silence.
+      threads.warnOnce("progress", "the progress thread met " + failure);
+      return Next.NEXT_TICK;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private Next tick() {
+    boolean programWillReturn = programActive && !progress.hasParkedWaiters();
+    programActive = false;
+    if (progress.hasLeader()) {
+      return Next.NEXT_TICK;
+    }
+    work.endBursts();
+    boolean worked = work.poll() > 0;
+    if (programWillReturn) {
+      return Next.NEXT_TICK;
+    }
+    if (worked) {
+      linger();
+    }
+    if (progress.hasLeader() || programActive) {
+      return Next.AT_ONCE;
+    }
+    return work.arm() ? Next.WHEN_WOKEN : Next.AT_ONCE;
+  }
+
+  private void linger() {
+    long lastWorkNs = System.nanoTime();
+    while (!progress.hasLeader() && !programActive && !stopped) {
+      if (work.poll() > 0) {
+        lastWorkNs = System.nanoTime();
+      } else if (System.nanoTime() - lastWorkNs < LINGER_NS) {
+        lock.yieldCore();
+      } else {
+        return;
+      }
+      if (lock.isWanted()) {
+        lock.stepAside();
+      }
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.canele.engine.progress;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+
+/**
+ * Events from threads that must not wait for the engine's lock: drivers, the control link, timers.
+ * They run in order under the lock, between polls of the drivers.
+ */
+public final class Mailbox {
+  private final Threads threads;
+  private final Runnable wake;
+
+  private List<Runnable> events = new ArrayList<>();
+  private boolean closed;
+  private volatile boolean hasMail;
+
+  public Mailbox(Threads threads, Runnable wake) {
+    this.threads = threads;
+    this.wake = wake;
+  }
+
+  /** Called by any thread. Returns false if the engine has stopped and the event will not run. */
+  public boolean post(Runnable event) {
+    synchronized (this) {
+      if (closed) {
+        return false;
+      }
+      events.add(event);
+      hasMail = true;
+    }
+    wake.run();
+    return true;
+  }
+
+  /** Posts later. Cancelling may come too late, so the event checks that it is still wanted. */
+  public Future<?> postAfter(long delayNs, Runnable event) {
+    return threads.after(delayNs, () -> post(event));
+  }
+
+  public boolean hasMail() {
+    return hasMail;
+  }
+
+  /** Runs the events that have come, and returns their number. */
+  public int deliver() {
+    List<Runnable> batch;
+    synchronized (this) {
+      batch = events;
+      events = new ArrayList<>();
+      hasMail = false;
+    }
+    batch.forEach(Runnable::run);
+    return batch.size();
+  }
+
+  /** Refuses further events, and runs those accepted, which may own something to close. */
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    deliver();
+  }
+}

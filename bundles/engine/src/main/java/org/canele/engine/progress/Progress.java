@@ -1,0 +1,253 @@
+package org.canele.engine.progress;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The way in and out of the engine, and the waiting in between.
+ *
+ * <p>At most one waiter, the <em>leader</em>, polls. It spins, then yields, then arms the drivers
+ * and parks. Other waiters, and all virtual threads, park at once. With no leader the {@link
+ * Background} thread makes progress.
+ */
+public final class Progress {
+  public static final long FOREVER = Long.MAX_VALUE;
+
+  /** How a wait ended. */
+  public enum Outcome {
+    READY,
+    TIMED_OUT,
+    /** The thread's interrupt has been cleared. */
+    INTERRUPTED
+  }
+
+  private static final long SPIN_NS = 50_000;
+
+  /** With a core of one's own: long enough that the cost of being woken no longer shows. */
+  private static final long YIELD_ALONE_NS = 2_000_000;
+
+  private static final long YIELD_CROWDED_NS = 200_000;
+
+  /** Reading the clock costs more than a poll of shared memory. */
+  private static final int POLLS_PER_CLOCK = 64;
+
+  private final EngineLock lock = new EngineLock();
+  private final Work work;
+  private final boolean spin;
+  private final Background background;
+
+  private boolean led;
+  private int parked;
+
+  /** The leader that parked last, so that it goes on driving; else the background thread. */
+  private volatile Thread wakeTarget;
+
+  public Progress(Work work, boolean spin, Threads threads) {
+    this.work = work;
+    this.spin = spin;
+    this.background = new Background(this, lock, work, threads);
+    this.wakeTarget = background.thread();
+  }
+
+  public void start() {
+    background.thread().start();
+  }
+
+  public void stop() {
+    background.stop();
+  }
+
+  /** Takes the lock. */
+  public void enter() {
+    lock.lock();
+  }
+
+  /** Sees to it that what the caller has started goes on, and releases the lock. */
+  public void leave() {
+    try {
+      work.sendDue();
+      background.noteActivity();
+      if (parked > 0) {
+        handOver();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Runs {@code action} between {@link #enter} and {@link #leave}. */
+  public void locked(Runnable action) {
+    enter();
+    try {
+      action.run();
+    } finally {
+      leave();
+    }
+  }
+
+  /** Has some thread poll soon. Called without the lock, by any thread. */
+  public void wake() {
+    LockSupport.unpark(wakeTarget);
+  }
+
+  /** See {@link Work#hasBursts}. */
+  public boolean hasBursts() {
+    return work.hasBursts();
+  }
+
+  /** Takes in what has arrived, and leaves held sends where they are. */
+  public void poll() {
+    work.poll();
+  }
+
+  /**
+   * Does what a call that tests for completion owes: sends what was held, and takes in what has
+   * arrived.
+   */
+  public void pollOnce() {
+    work.endBursts();
+    work.poll();
+  }
+
+  /** Waits, with the lock held before and after. A timeout of 0 or less polls once. */
+  public Outcome await(Awaitable condition, long timeoutNs) {
+    work.endBursts();
+    if (condition.isReady()) {
+      return Outcome.READY;
+    }
+    if (timeoutNs <= 0) {
+      work.poll();
+      return condition.isReady() ? Outcome.READY : Outcome.TIMED_OUT;
+    }
+    long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
+    while (true) {
+      if (!led) {
+        lead(condition, startNs, timeoutNs);
+      }
+      if (condition.isReady()) {
+        return Outcome.READY;
+      }
+      if (Thread.interrupted()) {
+        return Outcome.INTERRUPTED;
+      }
+      long leftNs = leftNs(startNs, timeoutNs);
+      if (leftNs <= 0) {
+        return Outcome.TIMED_OUT;
+      }
+      park(condition, leftNs);
+      if (condition.isReady()) {
+        return Outcome.READY;
+      }
+    }
+  }
+
+  /** Waits for good. An interrupt stays set for the caller's next wait. */
+  public void awaitUninterruptibly(Awaitable condition) {
+    boolean interrupted = false;
+    while (await(condition, FOREVER) != Outcome.READY) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  boolean hasLeader() {
+    return led;
+  }
+
+  boolean hasParkedWaiters() {
+    return parked > 0;
+  }
+
+  /** Polls until the condition holds, the wait must end, or nothing has come for too long. */
+  private void lead(Awaitable condition, long startNs, long timeoutNs) {
+    Thread self = Thread.currentThread();
+    if (self.isVirtual()) {
+      work.poll();
+      return;
+    }
+    led = true;
+    try {
+      long quietSinceNs = 0;
+      long quietNs = 0;
+      for (boolean first = true; quietNs < (spin ? YIELD_ALONE_NS : YIELD_CROWDED_NS); ) {
+        boolean spinning = spin && quietNs < SPIN_NS;
+        boolean worked = poll(condition, spinning ? POLLS_PER_CLOCK : 1);
+        if (condition.isReady() || self.isInterrupted() || leftNs(startNs, timeoutNs) <= 0) {
+          return;
+        }
+        // Other threads may have held sends back, and the background thread keeps off a leader.
+        work.endBursts();
+        long nowNs = System.nanoTime();
+        if (worked || first) {
+          quietSinceNs = nowNs;
+          first = false;
+        } else if (!spinning) {
+          condition.beforeUnlock();
+          lock.yieldCore();
+        }
+        quietNs = nowNs - quietSinceNs;
+      }
+    } finally {
+      led = false;
+    }
+  }
+
+  private boolean poll(Awaitable condition, int times) {
+    boolean worked = false;
+    for (int i = 0; i < times; i++) {
+      worked |= work.poll() > 0;
+      if (condition.isReady()) {
+        break;
+      }
+      if (lock.isWanted()) {
+        condition.beforeUnlock();
+        lock.stepAside();
+      }
+    }
+    return worked;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void park(Awaitable condition, long leftNs) {
+    Thread self = Thread.currentThread();
+    if (self.isVirtual()) {
+      handOver();
+    } else if (!led) {
+      wakeTarget = self;
+      if (!work.arm()) {
+        wakeTarget = background.thread();
+        return;
+      }
+    }
+    // Arming sends what is due, which may be what the thread waits for.
+    if (!condition.isReady()) {
+      condition.beforeUnlock();
+      condition.sleepers().add(self);
+      parked++;
+      lock.unlock();
+      if (leftNs == FOREVER) {
+        LockSupport.park(condition);
+      } else {
+        LockSupport.parkNanos(condition, leftNs);
+      }
+      lock.lock();
+      parked--;
+      condition.sleepers().remove(self);
+    }
+    if (wakeTarget == self) {
+      wakeTarget = background.thread();
+    }
+  }
+
+  /** Threads are parked, and this one will poll no more: the next event must wake somebody. */
+  private void handOver() {
+    if (!led && !work.arm()) {
+      wake();
+    }
+  }
+
+  private static long leftNs(long startNs, long timeoutNs) {
+    return timeoutNs == FOREVER ? FOREVER : timeoutNs - (System.nanoTime() - startNs);
+  }
+}

@@ -1,0 +1,250 @@
+package org.canele.engine.rail;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.core.driver.LargeTrack;
+import org.canele.core.driver.Profile;
+import org.canele.core.driver.Profile.Capability;
+import org.canele.core.driver.Rail;
+import org.canele.core.driver.RailListener;
+import org.canele.core.driver.SmallTrack;
+import org.canele.core.engine.Engine.RailState;
+import org.canele.core.strategy.Gate;
+import org.canele.engine.packet.Carrier;
+import org.canele.engine.packet.Holder;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Piece;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.packet.Wrappers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A driver's rail in the service of a gate. Every call to the rail goes through here, so that one
+ * that throws, or reports after its time, does no harm.
+ *
+ * <p>Each end numbers its rails, and sends that <em>generation</em> in its bare packets. A rail is
+ * up once the peer's has come: records can then name the rail, and never mean a later one.
+ */
+public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
+  private final Port port;
+  private final Rail rail;
+  private final SmallTrack small;
+  private final @Nullable LargeTrack large;
+  private final RailEvents gate;
+  private final Wrappers wrappers;
+  private final int generation;
+  private final boolean lends;
+  private final boolean handsBack;
+  private final int eagerBytes;
+
+  private int peerGeneration;
+  private boolean greeted;
+  private boolean closed;
+  private @Nullable String failure;
+  private long awaitedBytes;
+  private long packetsSent;
+  private long bytesSent;
+
+  ActiveRail(Port port, Rail rail, int generation, RailEvents gate, Wrappers wrappers) {
+    this.port = port;
+    this.rail = rail;
+    this.small = rail.small();
+    this.large = rail.large();
+    this.gate = gate;
+    this.wrappers = wrappers;
+    this.generation = generation;
+    this.lends = port.profile().capabilities().contains(Capability.LENDS_BUFFERS);
+    this.handsBack = port.profile().capabilities().contains(Capability.HANDS_BACK);
+    this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_PAYLOAD);
+  }
+
+  public int generation() {
+    return generation;
+  }
+
+  /** Returns the peer's number for this rail, or 0 until its first packet has come. */
+  public int peerGeneration() {
+    return peerGeneration;
+  }
+
+  public int eagerBytes() {
+    return eagerBytes;
+  }
+
+  /** Tells whether the engine must keep packets on this rail until they are acknowledged. */
+  public boolean isLossy() {
+    return !handsBack;
+  }
+
+  public boolean hasLargeTrack() {
+    return large != null;
+  }
+
+  public boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Tells whether this end has sent its first packet. */
+  public boolean isGreeted() {
+    return greeted;
+  }
+
+  /** A bare packet has brought the peer's generation. */
+  public void heard(int generationOfPeer) {
+    if (peerGeneration == 0) {
+      peerGeneration = generationOfPeer;
+      gate.railsChanged();
+    }
+  }
+
+  private boolean hasRoom(int bytes) {
+    port.touched();
+    try {
+      return failure == null && small.hasRoom(bytes);
+    } catch (RuntimeException cause) {
+      threw(cause);
+      return false;
+    }
+  }
+
+  /**
+   * Returns an empty packet that can hold {@code bytes} and be posted, or null if there is no room.
+   */
+  public @Nullable Packet open(int bytes) {
+    if (!hasRoom(bytes)) {
+      return null;
+    }
+    if (!lends) {
+      return wrappers.buffered();
+    }
+    Packet packet = wrappers.unbuffered();
+    try {
+      small.lend(packet);
+      return packet;
+    } catch (RuntimeException cause) {
+      packet.release(Holder.ENGINE);
+      threw(cause);
+      return null;
+    }
+  }
+
+  public void post(Packet packet) {
+    greeted = true;
+    packetsSent++;
+    bytesSent += packet.length();
+    packet.postedOn(this);
+    try {
+      small.post(packet);
+    } catch (RuntimeException cause) {
+      if (handsBack && packet.isHeldBy(Holder.COMPLETION)) {
+        // The driver may not know that it has the packet. A second copy does no harm.
+        gate.handedBack(packet.buffer(), packet.offset(), (int) packet.length());
+      }
+      threw(cause);
+    }
+  }
+
+  /** Posts a piece. On a rail that has failed it only waits to be taken back. */
+  public void post(Piece piece) {
+    boolean incoming = piece.owner().isIncoming();
+    if (incoming) {
+      awaitedBytes += piece.length();
+    } else {
+      bytesSent += piece.length();
+    }
+    port.addUsers(1);
+    port.touched();
+    piece.postedOn(this);
+    try {
+      if (failure == null && incoming) {
+        requireNonNull(large).receive(piece);
+      } else if (failure == null) {
+        requireNonNull(large).send(piece);
+      }
+    } catch (RuntimeException cause) {
+      threw(cause);
+    }
+  }
+
+  @Override
+  public void pieceEnded(long bytes, boolean incoming) {
+    port.addUsers(-1);
+    if (incoming) {
+      awaitedBytes -= bytes;
+    }
+  }
+
+  @Override
+  public void received(MemorySegment buffer, long offset, int length) {
+    if (!closed) {
+      gate.received(this, buffer, offset, length);
+    }
+  }
+
+  @Override
+  public void handBack(MemorySegment buffer, long offset, int length) {
+    if (!closed) {
+      gate.handedBack(buffer, offset, length);
+    }
+  }
+
+  @Override
+  public void failed(String cause) {
+    if (failure == null && !closed) {
+      failure = cause;
+      gate.railsChanged();
+    }
+  }
+
+  private void threw(RuntimeException cause) {
+    port.fault(cause);
+    failed("the driver threw " + cause);
+  }
+
+  void start() {
+    port.touched();
+    try {
+      rail.start(this);
+    } catch (RuntimeException cause) {
+      threw(cause);
+    }
+  }
+
+  /** Closes the rail and takes back all that its driver had. Returns why it failed. */
+  String close() {
+    gate.closing(this);
+
+    try {
+      rail.close();
+    } catch (RuntimeException cause) {
+      port.fault(cause);
+    }
+    closed = true;
+    wrappers.takeBack(this);
+    return requireNonNull(failure);
+  }
+
+  Port port() {
+    return port;
+  }
+
+  RailState state() {
+    return new RailState(name(), packetsSent, bytesSent);
+  }
+
+  @Override
+  public String name() {
+    return port.name();
+  }
+
+  @Override
+  public Profile profile() {
+    return port.profile();
+  }
+
+  @Override
+  public long awaitedBytes() {
+    return awaitedBytes;
+  }
+}

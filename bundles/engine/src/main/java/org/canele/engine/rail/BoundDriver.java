@@ -1,0 +1,126 @@
+package org.canele.engine.rail;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.canele.core.driver.Driver;
+import org.canele.core.driver.DriverHost;
+import org.canele.core.driver.Endpoint;
+import org.canele.core.driver.Rail;
+import org.canele.core.engine.Engine.DriverState;
+import org.canele.core.job.Job;
+import org.jspecify.annotations.Nullable;
+
+/** One driver in one engine, from its binding to its unbinding. It is also the driver's host. */
+public final class BoundDriver implements DriverHost {
+  /** The gates, as far as a driver's coming and going concerns them. */
+  public record Peers(IntFunction<RailSet> railsTo, Supplier<List<RailSet>> all) {}
+
+  private final RailContext context;
+  private final Peers peers;
+  private final Runnable wake;
+  private final String name;
+  private final List<Port> ports = new CopyOnWriteArrayList<>();
+  private @Nullable String failure;
+
+  /** Opens the driver's endpoints. Called without the lock, since that may take time. */
+  public BoundDriver(Driver driver, RailContext context, Peers peers, Runnable wake) {
+    this.context = context;
+    this.peers = peers;
+    this.wake = wake;
+    this.name = driver.name();
+    try {
+      for (Endpoint endpoint : driver.open(this)) {
+        ports.add(new Port(endpoint, this::fault));
+      }
+    } catch (IOException | RuntimeException cause) {
+      failure = cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    }
+  }
+
+  /** Puts the endpoints to work. */
+  public void attach() {
+    for (Port port : ports) {
+      if (context.endpoints().addresses().containsKey(port.name())) {
+        failure = "another driver already has an endpoint named " + port.name();
+        detach();
+        return;
+      }
+    }
+    ports.forEach(context.endpoints()::add);
+    peers.all().get().forEach(RailSet::portsChanged);
+  }
+
+  /** Closes the rails and endpoints by local actions alone. Their traffic goes to other rails. */
+  public void detach() {
+    List<Port> closing = List.copyOf(ports);
+    ports.clear();
+    for (Port port : closing) {
+      port.markClosed();
+      context.endpoints().remove(port);
+    }
+    peers.all().get().forEach(RailSet::portsChanged);
+    for (Port port : closing) {
+      try {
+        port.endpoint().close();
+      } catch (RuntimeException cause) {
+        context.threads().warn("the driver " + name + " did not close cleanly: " + cause);
+      }
+    }
+  }
+
+  public DriverState state() {
+    List<String> endpoints =
+        ports.stream().map(port -> port.name() + " " + port.address()).toList();
+    return new DriverState(name, endpoints, failure);
+  }
+
+  private void fault(RuntimeException cause) {
+    if (failure == null) {
+      failure = "it threw " + cause;
+      context.threads().warn("the driver " + name + " is out of service: " + failure);
+      context.mailbox().post(this::detach);
+    }
+  }
+
+  @Override
+  public Job job() {
+    return context.link().job();
+  }
+
+  @Override
+  public void accepted(Endpoint endpoint, int peer, Rail rail) {
+    if (!context.mailbox().post(() -> admit(endpoint, peer, rail))) {
+      rail.close();
+    }
+  }
+
+  private void admit(Endpoint endpoint, int peer, Rail rail) {
+    Port port = portOf(endpoint);
+    if (port == null || peer < 0 || peer >= job().size() || peer == context.rank()) {
+      rail.close();
+    } else {
+      peers.railsTo().apply(peer).connected(port, rail);
+    }
+  }
+
+  @Override
+  public void wake(Endpoint endpoint) {
+    Port port = portOf(endpoint);
+    if (port != null) {
+      port.wake();
+      wake.run();
+    }
+  }
+
+  private @Nullable Port portOf(Endpoint endpoint) {
+    for (Port port : ports) {
+      if (port.endpoint().equals(endpoint)) {
+        return port;
+      }
+    }
+    return null;
+  }
+}

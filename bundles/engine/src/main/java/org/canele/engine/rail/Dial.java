@@ -1,0 +1,103 @@
+package org.canele.engine.rail;
+
+import java.io.IOException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.canele.core.driver.Endpoint;
+import org.canele.core.driver.Rail;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts to make one rail to one address, each on a thread of its own, ever less often. */
+final class Dial {
+  private static final long FIRST_PAUSE_NS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long LONGEST_PAUSE_NS = TimeUnit.SECONDS.toNanos(2);
+  private static final long LONGEST_PAUSE_WITH_ANOTHER_RAIL_NS = TimeUnit.SECONDS.toNanos(30);
+
+  /** A few failures are usual while a peer replaces its driver. */
+  private static final int FAILURES_BEFORE_WARNING = 4;
+
+  private final RailContext context;
+  private final RailSet rails;
+  private final int peer;
+  private final Port port;
+  private final String address;
+
+  private int failures;
+  private boolean cancelled;
+  private @Nullable Thread thread;
+  private @Nullable Future<?> pause;
+
+  Dial(RailContext context, RailSet rails, int peer, Port port, String address) {
+    this.context = context;
+    this.rails = rails;
+    this.peer = peer;
+    this.port = port;
+    this.address = address;
+  }
+
+  String address() {
+    return address;
+  }
+
+  void attempt() {
+    if (!cancelled) {
+      Endpoint endpoint = port.endpoint();
+      thread = context.threads().create("dial-" + port.name(), () -> connect(endpoint));
+      thread.start();
+    }
+  }
+
+  void cancel() {
+    cancelled = true;
+    if (thread != null) {
+      thread.interrupt();
+    }
+    if (pause != null) {
+      pause.cancel(false);
+    }
+  }
+
+  /** Runs without the lock. */
+  private void connect(Endpoint endpoint) {
+    try {
+      Rail rail = endpoint.dial(peer, address);
+      if (!context.mailbox().post(() -> succeeded(rail))) {
+        rail.close();
+      }
+    } catch (IOException | RuntimeException cause) {
+      String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
+      context.mailbox().post(() -> failed(reason));
+    }
+  }
+
+  private void succeeded(Rail rail) {
+    if (cancelled) {
+      rail.close();
+    } else {
+      rails.connected(port, rail);
+    }
+  }
+
+  private void failed(String reason) {
+    if (cancelled) {
+      return;
+    }
+    rails.noteFailure(port.name(), reason);
+    if (++failures == FAILURES_BEFORE_WARNING && rails.isWanted()) {
+      ActiveRail other = rails.best();
+      context
+          .threads()
+          .warnOnce(
+              "dial " + port.name(),
+              port.name()
+                  + " cannot reach rank "
+                  + peer
+                  + ": "
+                  + reason
+                  + (other == null ? "; still trying" : "; using " + other.name()));
+    }
+    long longestNs = rails.best() == null ? LONGEST_PAUSE_NS : LONGEST_PAUSE_WITH_ANOTHER_RAIL_NS;
+    long pauseNs = Math.min(longestNs, FIRST_PAUSE_NS << Math.min(failures - 1, 20));
+    pause = context.mailbox().postAfter(pauseNs, this::attempt);
+  }
+}

@@ -1,0 +1,106 @@
+package org.canele.engine.rail;
+
+import java.util.function.Consumer;
+import org.canele.core.driver.Endpoint;
+import org.canele.core.driver.Profile;
+
+/**
+ * An open endpoint, and whether it needs polling. One that carries traffic is polled on every turn.
+ * One that only stands by stays armed, so that its system calls cost the others nothing.
+ */
+public final class Port {
+  private final Endpoint endpoint;
+  private final String name;
+  private final String address;
+  private final Profile profile;
+  private final Consumer<RuntimeException> onFault;
+
+  /** The gates that send their packets here, and the pieces under way. */
+  private int users;
+
+  private boolean armed;
+  private boolean closed;
+  private volatile boolean woken;
+
+  Port(Endpoint endpoint, Consumer<RuntimeException> onFault) {
+    this.endpoint = endpoint;
+    this.name = endpoint.name();
+    this.address = endpoint.address();
+    this.profile = endpoint.profile();
+    this.onFault = onFault;
+  }
+
+  Endpoint endpoint() {
+    return endpoint;
+  }
+
+  String name() {
+    return name;
+  }
+
+  String address() {
+    return address;
+  }
+
+  Profile profile() {
+    return profile;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void addUsers(int change) {
+    users += change;
+  }
+
+  /** The driver has been given more to watch than when it was armed. */
+  void touched() {
+    armed = false;
+  }
+
+  /** Called without the lock. */
+  void wake() {
+    woken = true;
+  }
+
+  /** The driver has thrown. */
+  void fault(RuntimeException cause) {
+    onFault.accept(cause);
+  }
+
+  int poll() {
+    if (woken) {
+      woken = false;
+    } else if (users == 0 && armed) {
+      return 0;
+    }
+    armed = false;
+    try {
+      int done = endpoint.poll();
+      if (users == 0 && done == 0) {
+        armed = endpoint.arm();
+      }
+      return done;
+    } catch (RuntimeException cause) {
+      fault(cause);
+      return 0;
+    }
+  }
+
+  boolean arm() {
+    if (woken) {
+      return false;
+    }
+    try {
+      armed = armed || endpoint.arm();
+    } catch (RuntimeException cause) {
+      fault(cause);
+    }
+    return armed;
+  }
+
+  void markClosed() {
+    closed = true;
+  }
+}

@@ -1,0 +1,19 @@
+package org.canele.engine.rail;
+
+import java.lang.foreign.MemorySegment;
+
+/** What a gate hears from its rails. Most of it comes from inside a call to a driver. */
+public interface RailEvents {
+  void received(ActiveRail rail, MemorySegment buffer, long offset, int length);
+
+  void handedBack(MemorySegment buffer, long offset, int length);
+
+  /** The rail is about to close, while the memory that its driver has lent is still there. */
+  void closing(ActiveRail rail);
+
+  /** A rail has come or gone, or has something to be done about it. */
+  void railsChanged();
+
+  /** There has been no rail for the configured time. */
+  void unreachable(String reasons);
+}

@@ -1,0 +1,221 @@
+package org.canele.engine.rail;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.canele.core.driver.Rail;
+import org.canele.core.engine.Engine.RailState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rails of one gate. From its first use on, it keeps one rail for each endpoint name that both
+ * ends have. The lower rank dials, so two attempts never cross.
+ */
+public final class RailSet {
+  /** Advertised in place of any address by an engine that has stopped. */
+  public static final Map<String, String> STOPPED = Map.of("", "stopped");
+
+  private static final Comparator<ActiveRail> BY_LATENCY =
+      Comparator.comparingLong(rail -> rail.profile().latencyNs());
+
+  private final RailContext context;
+  private final int peer;
+  private final RailEvents gate;
+  private final List<ActiveRail> all = new ArrayList<>();
+  private final Map<Port, Dial> dials = new HashMap<>();
+  private final Map<String, String> lastFailures = new TreeMap<>();
+
+  private List<ActiveRail> up = List.of();
+  private @Nullable ActiveRail best;
+  private @Nullable Map<String, String> peerAddresses;
+  private @Nullable Future<?> deadline;
+  private int outages;
+  private int lastGeneration;
+  private boolean inUse;
+  private boolean wanted = true;
+  private boolean closed;
+
+  public RailSet(RailContext context, int peer, RailEvents gate) {
+    this.context = context;
+    this.peer = peer;
+    this.gate = gate;
+  }
+
+  /** Returns the rail for packets. It may have failed since the last {@link #update}. */
+  public @Nullable ActiveRail best() {
+    return best;
+  }
+
+  /** Returns the rails that are up, lowest latency first. */
+  public List<ActiveRail> up() {
+    return up;
+  }
+
+  /** Returns those rails, and the ones that still wait for the peer's first packet. */
+  public List<ActiveRail> all() {
+    return all;
+  }
+
+  public @Nullable ActiveRail byGeneration(int generation) {
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i).generation() == generation) {
+        return all.get(i);
+      }
+    }
+    return null;
+  }
+
+  public boolean isInUse() {
+    return inUse;
+  }
+
+  /** Starts to connect, unless that has begun. */
+  public void use() {
+    if (!inUse && !closed) {
+      inUse = true;
+      portsChanged();
+    }
+  }
+
+  public void advertised(Map<String, String> addresses) {
+    peerAddresses = addresses;
+    use();
+    update();
+  }
+
+  /** The peer is leaving, so a rail that cannot be made is no news. */
+  public void expectEnd() {
+    wanted = false;
+  }
+
+  /** Closes the rails that have failed, chooses the best of the rest, and dials what is missing. */
+  public void update() {
+    for (ActiveRail rail : List.copyOf(all)) {
+      if (rail.port().isClosed()) {
+        rail.failed("the driver was stopped");
+      }
+    }
+    // Closing one rail can fail another: the two may carry pieces of one doomed message.
+    for (ActiveRail failed = firstFailed(); failed != null; failed = firstFailed()) {
+      all.remove(failed);
+      noteFailure(failed.name(), failed.close());
+    }
+    up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(BY_LATENCY).toList();
+    if (best != null) {
+      best.port().addUsers(-1);
+    }
+    best = up.isEmpty() ? null : up.getFirst();
+    if (best != null) {
+      best.port().addUsers(1);
+    }
+    updateDials();
+    updateDeadline();
+  }
+
+  /** Closes every rail, for good. */
+  public void close() {
+    closed = true;
+    all.forEach(rail -> rail.failed("the gate has closed"));
+    update();
+  }
+
+  public List<RailState> states() {
+    return up.stream().map(ActiveRail::state).toList();
+  }
+
+  void portsChanged() {
+    if (inUse && !closed) {
+      context.link().advertise(peer, context.endpoints().addresses());
+      update();
+      gate.railsChanged();
+    }
+  }
+
+  void connected(Port port, Rail rail) {
+    dials.remove(port);
+    if (closed || port.isClosed()) {
+      rail.close();
+      return;
+    }
+    use();
+    for (ActiveRail old : all) {
+      if (old.port().equals(port)) {
+        old.failed("the peer has dialled again");
+      }
+    }
+    ActiveRail active = new ActiveRail(port, rail, ++lastGeneration, gate, context.wrappers());
+    all.add(active);
+    active.start();
+    gate.railsChanged();
+  }
+
+  boolean isWanted() {
+    return wanted;
+  }
+
+  void noteFailure(String name, String reason) {
+    lastFailures.put(name, reason);
+  }
+
+  private @Nullable ActiveRail firstFailed() {
+    return all.stream().filter(ActiveRail::hasFailed).findFirst().orElse(null);
+  }
+
+  private void updateDials() {
+    Map<String, String> targets =
+        closed || peerAddresses == null || peer < context.rank() ? Map.of() : peerAddresses;
+    for (Port port : List.copyOf(dials.keySet())) {
+      Dial dial = dials.get(port);
+      if (dial != null && (port.isClosed() || !dial.address().equals(targets.get(port.name())))) {
+        dial.cancel();
+        dials.remove(port);
+      }
+    }
+    for (Port port : context.endpoints().all()) {
+      String address = targets.get(port.name());
+      if (address != null
+          && !dials.containsKey(port)
+          && all.stream().noneMatch(rail -> rail.port().equals(port))) {
+        Dial dial = new Dial(context, this, peer, port, address);
+        dials.put(port, dial);
+        dial.attempt();
+      }
+    }
+  }
+
+  private void updateDeadline() {
+    boolean cutOff = inUse && !closed && best == null;
+    if (cutOff && deadline == null) {
+      int outage = ++outages;
+      long delayNs = TimeUnit.SECONDS.toNanos(context.unreachableSeconds());
+      deadline = context.mailbox().postAfter(delayNs, () -> deadlinePassed(outage));
+    } else if (!cutOff && deadline != null) {
+      deadline.cancel(false);
+      deadline = null;
+    }
+  }
+
+  private void deadlinePassed(int outage) {
+    if (outage != outages || deadline == null) {
+      return;
+    }
+    StringJoiner reasons = new StringJoiner("; ");
+    if (peerAddresses == null) {
+      reasons.add("it has not answered, and may not have started Canele");
+    } else {
+      reasons.add(
+          "this rank has "
+              + context.endpoints().addresses().keySet()
+              + " and that one "
+              + peerAddresses.keySet());
+    }
+    lastFailures.forEach((name, reason) -> reasons.add(name + ": " + reason));
+    gate.unreachable(reasons.toString());
+  }
+}

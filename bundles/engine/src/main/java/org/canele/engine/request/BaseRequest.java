@@ -1,0 +1,292 @@
+package org.canele.engine.request;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.Status;
+import org.canele.core.memory.Memory;
+import org.canele.engine.progress.Awaitable;
+import org.canele.engine.progress.Progress;
+import org.canele.engine.progress.Progress.Outcome;
+import org.canele.engine.progress.Sleepers;
+import org.canele.engine.queue.Node;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What sends and receives share: the memory, the end, and the ways to wait for it. The methods of
+ * {@link Request} take the lock themselves. A blocking call uses one of these too, and reuses it.
+ */
+public abstract class BaseRequest extends Node implements Request, Awaitable {
+  private static final VarHandle ENDED = endedHandle();
+
+  /** What a request holds once it has let go of the program's memory. */
+  public static final Object NO_MEMORY = new byte[0];
+
+  final RequestContext context;
+  private Object memory = NO_MEMORY;
+  private long offset;
+  private long size;
+  private int priority;
+
+  /** Whether other threads may touch the memory; false for a blocking call at first. */
+  private boolean shared;
+
+  private boolean ended;
+  private @Nullable Failure failure;
+  private @Nullable Sleepers sleepers;
+  private @Nullable List<Runnable> listeners;
+
+  BaseRequest(RequestContext context) {
+    this.context = context;
+  }
+
+  /** Sets the memory, which {@link Memory#retain} has returned if {@code retained}. */
+  public final void use(Object memory, long offset, long size, int priority, boolean retained) {
+    this.memory = memory;
+    this.offset = offset;
+    this.size = size;
+    this.priority = priority;
+    this.shared = retained;
+    this.ended = false;
+  }
+
+  /** Returns the length of the request's memory. */
+  public final long size() {
+    return size;
+  }
+
+  public final int priority() {
+    return priority;
+  }
+
+  /** Copies out of the memory. Returns what went wrong with it, or null. */
+  public final @Nullable Failure copyOut(long at, MemorySegment target, long to, long length) {
+    return copyOut(memory, offset + at, target, to, length);
+  }
+
+  /** As the instance method, for a send that needs no request. */
+  public static @Nullable Failure copyOut(
+      Object memory, long at, MemorySegment target, long to, long length) {
+    try {
+      Memory.copyOut(memory, at, target, to, length);
+      return null;
+    } catch (RuntimeException | Error cause) {
+      return Failure.ofMemory(cause);
+    }
+  }
+
+  /** Copies into the memory. Returns what went wrong with it, or null. */
+  public final @Nullable Failure copyIn(long at, MemorySegment source, long from, long length) {
+    try {
+      Memory.copyIn(memory, offset + at, source, from, length);
+      return null;
+    } catch (RuntimeException | Error cause) {
+      return Failure.ofMemory(cause);
+    }
+  }
+
+  /** Returns the memory for a driver, which may use it from any thread; see {@link #offset}. */
+  public final Data data() {
+    beforeUnlock();
+    return Memory.describe(memory);
+  }
+
+  /** Returns the memory as it was given, for a copy under the lock. */
+  public final Object memory() {
+    return memory;
+  }
+
+  /** Returns where the request's bytes start in its memory. */
+  public final long offset() {
+    return offset;
+  }
+
+  /** Ends the request, with success if {@code why} is null. Nothing may still use its memory. */
+  public final void end(@Nullable Failure why) {
+    memory = NO_MEMORY;
+    failure = why;
+    ENDED.setRelease(this, true);
+    wakeSleepers();
+    if (listeners != null) {
+      listeners.forEach(Runnable::run);
+      listeners = null;
+    }
+  }
+
+  final void wakeSleepers() {
+    if (sleepers != null) {
+      sleepers.wakeAll();
+    }
+  }
+
+  /** Has {@code listener} run under the lock when the request ends, or now if it has. */
+  final void whenEnded(Runnable listener) {
+    if (ended) {
+      listener.run();
+      return;
+    }
+    if (listeners == null) {
+      listeners = new ArrayList<>(1);
+    }
+    listeners.add(listener);
+  }
+
+  /** Waits for the end of a blocking call, which an interrupt turns into a cancellation. */
+  public final void finishBlocking() throws InterruptedException {
+    if (context.progress().await(this, Progress.FOREVER) == Outcome.INTERRUPTED) {
+      if (withdraw()) {
+        throw new InterruptedException(describe() + " was interrupted");
+      }
+      Thread.currentThread().interrupt();
+      context.progress().awaitUninterruptibly(this);
+    }
+    throwIfFailed();
+  }
+
+  public final void throwIfFailed() {
+    if (failure != null) {
+      throw failure.toException(context.rank(), describe());
+    }
+  }
+
+  /** Cancels with the lock held, and tells whether the request is now cancelled. */
+  public final boolean withdraw() {
+    if (!ended) {
+      cancelUnlessMatched();
+    }
+    return failure != null && failure.reason() == Reason.CANCELLED;
+  }
+
+  abstract void cancelUnlessMatched();
+
+  /** Describes the message of a request that has succeeded. */
+  abstract Status status();
+
+  /** Names the operation for an error message. */
+  abstract String describe();
+
+  @Override
+  public final boolean isReady() {
+    return ended;
+  }
+
+  @Override
+  public final Sleepers sleepers() {
+    if (sleepers == null) {
+      sleepers = new Sleepers();
+    }
+    return sleepers;
+  }
+
+  @Override
+  public final void beforeUnlock() {
+    if (!shared) {
+      shared = true;
+      memory = Memory.borrow(memory);
+    }
+  }
+
+  @Override
+  public final boolean test() {
+    return isSettled() || waitFor(0) == Outcome.READY;
+  }
+
+  @Override
+  public final Status await() throws InterruptedException {
+    if (!isSettled()) {
+      throwIfInterrupted(waitFor(Progress.FOREVER));
+    }
+    throwIfFailed();
+    return status();
+  }
+
+  @Override
+  public final Status await(Duration timeout) throws InterruptedException, TimeoutException {
+    Outcome outcome = waitFor(TimeUnit.NANOSECONDS.convert(timeout));
+    throwIfInterrupted(outcome);
+    if (outcome == Outcome.TIMED_OUT) {
+      throw new TimeoutException(
+          "rank " + context.rank() + ": " + describe() + " has not ended after " + timeout);
+    }
+    throwIfFailed();
+    return status();
+  }
+
+  /** Tells, without the lock, that the request has ended and that no sends are held back. */
+  private boolean isSettled() {
+    return (boolean) ENDED.getAcquire(this) && !context.progress().hasBursts();
+  }
+
+  private Outcome waitFor(long timeoutNs) {
+    context.progress().enter();
+    try {
+      return context.progress().await(this, timeoutNs);
+    } finally {
+      context.progress().leave();
+    }
+  }
+
+  private void throwIfInterrupted(Outcome outcome) throws InterruptedException {
+    if (outcome == Outcome.INTERRUPTED) {
+      throw new InterruptedException("the wait for " + describe() + " was interrupted");
+    }
+  }
+
+  @Override
+  public final boolean cancel() {
+    context.progress().enter();
+    try {
+      return withdraw();
+    } finally {
+      context.progress().leave();
+    }
+  }
+
+  @Override
+  public final void onCompletion(Consumer<? super Request> callback) {
+    Objects.requireNonNull(callback, "the callback is null");
+    Runnable call = () -> callback.accept(this);
+    context.progress().locked(() -> whenEnded(() -> context.threads().callBack(call)));
+  }
+
+  @Override
+  public final CompletionStage<Status> toStage() {
+    CompletableFuture<Status> stage = new CompletableFuture<>();
+    onCompletion(
+        _ -> {
+          try {
+            throwIfFailed();
+            stage.complete(status());
+          } catch (CaneleException failed) {
+            stage.completeExceptionally(failed);
+          }
+        });
+    return stage;
+  }
+
+  @Override
+  public final String toString() {
+    return describe();
+  }
+
+  private static VarHandle endedHandle() {
+    try {
+      return MethodHandles.lookup().findVarHandle(BaseRequest.class, "ended", boolean.class);
+    } catch (ReflectiveOperationException impossible) {
+      throw new LinkageError("no field 'ended'", impossible);
+    }
+  }
+}

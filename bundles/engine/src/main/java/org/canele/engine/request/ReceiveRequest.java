@@ -1,0 +1,114 @@
+package org.canele.engine.request;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.CaneleException.Reason;
+import org.canele.Status;
+import org.canele.core.engine.TagSpace;
+import org.jspecify.annotations.Nullable;
+
+/** A receive: a pattern to match, and then the message that matched it. */
+public class ReceiveRequest extends BaseRequest {
+  /** Whatever holds a receive that has not matched. */
+  public interface Keeper {
+    void remove(ReceiveRequest receive);
+  }
+
+  /** The pattern's until the match, then the message's. */
+  private int source;
+
+  private long tag;
+  private boolean masked;
+  private long messageSize;
+  private long order;
+  private @Nullable Keeper keeper;
+
+  public ReceiveRequest(RequestContext context) {
+    super(context);
+  }
+
+  public final void expect(int source, long tag, boolean masked) {
+    this.source = source;
+    this.tag = tag;
+    this.masked = masked;
+  }
+
+  public final int source() {
+    return source;
+  }
+
+  public final long tag() {
+    return tag;
+  }
+
+  public final boolean isMasked() {
+    return masked;
+  }
+
+  /** Returns the receive's place among those of its channel: the lowest is the oldest. */
+  public final long order() {
+    return order;
+  }
+
+  public final void keptBy(Keeper keeper, long order) {
+    this.keeper = keeper;
+    this.order = order;
+  }
+
+  /** From now on the receive cannot be cancelled. */
+  public final void matched(int source, long tag, long size) {
+    expect(source, tag, false);
+    messageSize = size;
+    keeper = null;
+  }
+
+  /** Returns how much of the matched message there is room for. */
+  public final long wanted() {
+    return Math.min(messageSize, size());
+  }
+
+  /** Copies in the matched message, which lies whole at {@code offset}, and ends. */
+  public final void fill(MemorySegment bytes, long offset) {
+    finish(copyIn(0, bytes, offset, wanted()));
+  }
+
+  /** Ends once all that was wanted has come, or with {@code failure}. */
+  public final void finish(@Nullable Failure failure) {
+    end(failure == null && messageSize > size() ? truncated() : failure);
+  }
+
+  private Failure truncated() {
+    return new Failure(
+        Reason.TRUNCATED,
+        "the message has " + messageSize + " bytes, but there is room for only " + size());
+  }
+
+  /** Ends a receive that has not matched. */
+  public final void abandon(Failure why) {
+    if (keeper != null) {
+      keeper.remove(this);
+      keeper = null;
+      end(why);
+    }
+  }
+
+  @Override
+  final void cancelUnlessMatched() {
+    abandon(Failure.CANCELLED);
+  }
+
+  @Override
+  public final Status status() {
+    return new Status(source, tag, messageSize);
+  }
+
+  public final boolean hasStatus(Status status) {
+    return status.source() == source && status.tag() == tag && status.size() == messageSize;
+  }
+
+  @Override
+  final String describe() {
+    return "the receive from "
+        + (source == TagSpace.ANY_SOURCE ? "any rank" : "rank " + source)
+        + (masked ? " with a wildcard tag" : " with tag " + tag);
+  }
+}

@@ -1,0 +1,112 @@
+package org.canele.engine.request;
+
+import org.canele.Status;
+import org.canele.core.strategy.Gate;
+import org.canele.engine.progress.Awaitable;
+import org.canele.engine.progress.Sleepers;
+import org.canele.engine.queue.NodeList;
+import org.jspecify.annotations.Nullable;
+
+/** A send. It is also what a strategy sees of one. */
+public final class SendRequest extends BaseRequest implements Gate.Send {
+  /** Whatever holds a send that has not matched. */
+  public interface Keeper {
+    /** Ends the send as cancelled, or finds it matched, now or when the peer has answered. */
+    void retract(SendRequest send);
+  }
+
+  private long channel;
+  private int peer;
+  private long tag;
+  private boolean synchronous;
+  private boolean overtaking;
+  private @Nullable Keeper keeper;
+
+  public SendRequest(RequestContext context) {
+    super(context);
+  }
+
+  public void address(long channel, int peer, long tag, boolean synchronous, boolean overtaking) {
+    this.channel = channel;
+    this.peer = peer;
+    this.tag = tag;
+    this.synchronous = synchronous;
+    this.overtaking = overtaking;
+  }
+
+  public long channel() {
+    return channel;
+  }
+
+  @Override
+  public long tag() {
+    return tag;
+  }
+
+  public boolean isSynchronous() {
+    return synchronous;
+  }
+
+  public boolean mayOvertake(SendRequest older) {
+    return channel != older.channel || (overtaking && tag != older.tag);
+  }
+
+  @Override
+  public @Nullable SendRequest next() {
+    return NodeList.after(this);
+  }
+
+  public void keptBy(Keeper keeper) {
+    this.keeper = keeper;
+  }
+
+  public boolean isKeptBy(Keeper candidate) {
+    return candidate.equals(keeper) && !isReady();
+  }
+
+  /** From now on the send cannot be cancelled. */
+  public void matched() {
+    keeper = null;
+    wakeSleepers();
+  }
+
+  @Override
+  void cancelUnlessMatched() {
+    if (keeper != null) {
+      keeper.retract(this);
+      context.progress().awaitUninterruptibly(new Answer(this));
+    }
+  }
+
+  @Override
+  Status status() {
+    return new Status(context.rank(), tag, size());
+  }
+
+  @Override
+  String describe() {
+    return describe(peer, tag);
+  }
+
+  public static String describe(int peer, long tag) {
+    return "the send to rank " + peer + " with tag " + tag;
+  }
+
+  /** The outcome of a retraction. */
+  private record Answer(SendRequest send) implements Awaitable {
+    @Override
+    public boolean isReady() {
+      return send.isReady() || send.keeper == null;
+    }
+
+    @Override
+    public Sleepers sleepers() {
+      return send.sleepers();
+    }
+
+    @Override
+    public void beforeUnlock() {
+      send.beforeUnlock();
+    }
+  }
+}
