@@ -1,0 +1,53 @@
+package org.canele.drivers.shm;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Where things are in a rail's file, which holds two <em>lanes</em>, one for each direction.
+ *
+ * <pre>
+ * 0     ring: bytes read        written by the lane's reader
+ * 128   pipeline: bytes written written by the lane's writer
+ * 256   pipeline: bytes read    written by the lane's reader
+ * 384   the reader is asleep    set by the reader, cleared by whoever rings or wakes
+ * 4096  ring                    RING_BYTES
+ * ...   pipeline                pipelineBytes
+ * </pre>
+ *
+ * The words are two cache lines apart, since processors fetch lines in pairs.
+ */
+record Layout(int pipelineBytes) {
+  static final int RING_READ = 0;
+  static final int PIPELINE_WRITTEN = 128;
+  static final int PIPELINE_READ = 256;
+  static final int ASLEEP = 384;
+  static final int RING = 4096;
+  static final int RING_BYTES = 256 * 1024;
+  static final int PIPELINE = RING + RING_BYTES;
+
+  static final int MIN_PIPELINE_BYTES = 64 * 1024;
+  static final int MAX_PIPELINE_BYTES = 512 * 1024;
+
+  static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
+  static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();
+
+  static boolean isValid(int pipelineBytes) {
+    return Integer.bitCount(pipelineBytes) == 1
+        && pipelineBytes >= MIN_PIPELINE_BYTES
+        && pipelineBytes <= MAX_PIPELINE_BYTES;
+  }
+
+  long laneBytes() {
+    return (long) PIPELINE + pipelineBytes;
+  }
+
+  long fileBytes() {
+    return 2 * laneBytes();
+  }
+
+  MemorySegment lane(MemorySegment file, boolean fromDialler) {
+    return file.asSlice(fromDialler ? 0 : laneBytes(), laneBytes());
+  }
+}

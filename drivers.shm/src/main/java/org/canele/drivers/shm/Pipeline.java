@@ -1,0 +1,91 @@
+package org.canele.drivers.shm;
+
+import static org.canele.drivers.shm.Layout.LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.canele.core.driver.PacketWrapper;
+
+/**
+ * One end of a lane's pipeline: a ring of bytes through which both cores copy a large message at
+ * the same time, a chunk apart. One thread at a time uses it.
+ */
+final class Pipeline {
+  private static final int LINE = 64;
+  private static final int MIN_CHUNK_BYTES = 8 * 1024;
+  private static final int MAX_CHUNK_BYTES = 64 * 1024;
+
+  private final MemorySegment lane;
+  private final int capacity;
+  private final boolean writing;
+  private final long ownCursor;
+  private final long otherCursor;
+  private final Queue<PacketWrapper> pieces = new ArrayDeque<>();
+
+  private long position;
+
+  /** How far this end may go, as of the last look at the other's cursor. */
+  private long limit;
+
+  Pipeline(MemorySegment lane, int capacity, boolean writing) {
+    this.lane = lane;
+    this.capacity = capacity;
+    this.writing = writing;
+    this.ownCursor = writing ? Layout.PIPELINE_WRITTEN : Layout.PIPELINE_READ;
+    this.otherCursor = writing ? Layout.PIPELINE_READ : Layout.PIPELINE_WRITTEN;
+  }
+
+  void add(PacketWrapper piece) {
+    pieces.add(piece);
+  }
+
+  boolean hasPieces() {
+    return !pieces.isEmpty();
+  }
+
+  /** Tells whether {@link #step} has something to do. */
+  boolean canStep() {
+    if (pieces.isEmpty()) {
+      return false;
+    }
+    if (limit <= position) {
+      limit = (long) LONG.getVolatile(lane, otherCursor) + (writing ? capacity : 0);
+    }
+    return limit > position;
+  }
+
+  /** Copies one chunk if it can, and tells whether it did. */
+  boolean step() {
+    if (!canStep()) {
+      return false;
+    }
+    PacketWrapper piece = pieces.element();
+    long index = position & (capacity - 1);
+    long most = Math.min(Math.min(limit - position, capacity - index), chunkBytes(piece));
+    long at = Layout.PIPELINE + index;
+    long moved = writing ? piece.copyOut(lane, at, most) : piece.copyIn(lane, at, most);
+    if (moved == 0) {
+      return false;
+    }
+    // Only a piece's last chunk is short of a line, so the next piece starts on one again.
+    position = (position + moved + LINE - 1) & -LINE;
+    LONG.setRelease(lane, ownCursor, position);
+    if (piece.remaining() == 0) {
+      pieces.remove().complete();
+    }
+    return true;
+  }
+
+  /**
+   * A short piece needs short chunks for the two copies to overlap; a long one pays less for long.
+   */
+  private long chunkBytes(PacketWrapper piece) {
+    long eighth = Long.highestOneBit(piece.length()) / 8;
+    return Math.clamp(eighth, MIN_CHUNK_BYTES, Math.min(MAX_CHUNK_BYTES, capacity / 4));
+  }
+
+  void clear() {
+    pieces.clear();
+  }
+}

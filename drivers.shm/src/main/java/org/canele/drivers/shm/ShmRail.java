@@ -1,0 +1,192 @@
+package org.canele.drivers.shm;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.canele.core.driver.LargeTrack;
+import org.canele.core.driver.PacketWrapper;
+import org.canele.core.driver.Rail;
+import org.canele.core.driver.RailListener;
+import org.canele.core.driver.SmallTrack;
+import org.jspecify.annotations.Nullable;
+
+/** Both tracks to one peer. The engine's lock guards it, but for what the doorbell thread sets. */
+final class ShmRail implements Rail, SmallTrack, LargeTrack {
+  private static final int PACKETS_PER_POLL = 32;
+  private static final int CHUNKS_PER_POLL = 4;
+
+  private final ShmEndpoint endpoint;
+  private final RailSetup.Link link;
+  private final MemorySegment out;
+  private final MemorySegment in;
+  private final RingWriter writer;
+  private final RingReader reader;
+  private final Pipeline sending;
+  private final Pipeline receiving;
+  private final SleepFlag ownFlag;
+  private final SleepFlag peerFlag;
+  private final ByteBuffer ring = ByteBuffer.allocateDirect(1);
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private @Nullable RailListener listener;
+
+  /** The length of the packet that last found no room, until it has some. */
+  private int refusedBytes;
+
+  private volatile boolean peerGone;
+
+  ShmRail(ShmEndpoint endpoint, RailSetup.Link link) {
+    this.endpoint = endpoint;
+    this.link = link;
+    out = link.out();
+    in = link.in();
+    writer = new RingWriter(out);
+    reader = new RingReader(in);
+    sending = new Pipeline(out, link.layout().pipelineBytes(), true);
+    receiving = new Pipeline(in, link.layout().pipelineBytes(), false);
+    ownFlag = new SleepFlag(in);
+    peerFlag = new SleepFlag(out);
+  }
+
+  @Override
+  public SmallTrack small() {
+    return this;
+  }
+
+  @Override
+  public LargeTrack large() {
+    return this;
+  }
+
+  @Override
+  public void start(RailListener events) {
+    listener = events;
+    endpoint.started(this);
+  }
+
+  @Override
+  public boolean hasRoom(int bytes) {
+    boolean room = writer.makeRoom(bytes);
+    refusedBytes = room ? 0 : bytes;
+    return room;
+  }
+
+  @Override
+  public void lend(PacketWrapper packet) {
+    packet.useBuffer(out, writer.offset(), writer.room(), null);
+  }
+
+  @Override
+  public void post(PacketWrapper packet) {
+    writer.publish((int) packet.length());
+    packet.complete();
+    wakePeer();
+  }
+
+  @Override
+  public void send(PacketWrapper piece) {
+    sending.add(piece);
+    step(sending);
+  }
+
+  @Override
+  public void receive(PacketWrapper piece) {
+    receiving.add(piece);
+  }
+
+  int poll() {
+    // Read first: all that the peer wrote before it went must still be seen below.
+    boolean gone = peerGone;
+    int done = readPackets();
+    if (sending.hasPieces() || receiving.hasPieces()) {
+      done += step(receiving) + step(sending);
+    }
+    if (gone && done == 0) {
+      requireNonNull(listener).failed("the peer has closed its end");
+      return 1;
+    }
+    return done;
+  }
+
+  private int readPackets() {
+    int packets = 0;
+    for (int length = reader.peek(); length != 0; length = reader.peek()) {
+      RailListener events = requireNonNull(listener);
+      if (!reader.fits(length)) {
+        events.failed("the ring holds a packet that runs past its end");
+        break;
+      }
+      if (length != Ring.WRAP) {
+        events.received(in, reader.offset(), length);
+      }
+      if (reader.consume(length)) {
+        wakePeer();
+      }
+      if (++packets == PACKETS_PER_POLL) {
+        break;
+      }
+    }
+    return packets;
+  }
+
+  private int step(Pipeline pipeline) {
+    int chunks = 0;
+    while (chunks < CHUNKS_PER_POLL && pipeline.step()) {
+      chunks++;
+      wakePeer();
+    }
+    return chunks;
+  }
+
+  private void wakePeer() {
+    if (peerFlag.claim()) {
+      ringDoorbell();
+    }
+  }
+
+  private void ringDoorbell() {
+    try {
+      // A socket too full to take the byte holds others that will wake the peer.
+      link.socket().write(ring.clear());
+    } catch (IOException gone) {
+      markPeerGone();
+    }
+  }
+
+  /** Raises the flag, and tells whether there is still nothing to do. */
+  boolean arm() {
+    ownFlag.raise();
+    if (refusedBytes != 0 && hasRoom(refusedBytes)) {
+      return false;
+    }
+    return reader.peek() == 0 && !sending.canStep() && !receiving.canStep() && !peerGone;
+  }
+
+  void disarm() {
+    ownFlag.lower();
+  }
+
+  /** Called by any thread. */
+  void markPeerGone() {
+    peerGone = true;
+    endpoint.wake();
+  }
+
+  @Override
+  public void close() {
+    if (!closed.compareAndSet(false, true)) {
+      return;
+    }
+    if (listener != null) {
+      endpoint.stopped(this);
+      writer.forEachUnread(listener::handBack);
+      sending.clear();
+      receiving.clear();
+    }
+    endpoint.hangUp(link.socket());
+    link.arena().close();
+  }
+}
