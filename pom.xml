@@ -23,6 +23,7 @@
     <module>launcher</module>
     <module>examples</module>
     <module>tests/kit</module>
+    <module>tests/drivers</module>
     <module>tests/engine</module>
     <module>tests/container</module>
     <module>tests/jobs</module>

@@ -1,0 +1,128 @@
+package org.canele.kit;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.canele.control.trust.Authenticator;
+import org.canele.core.job.ControlLink;
+import org.canele.core.job.Handshakes;
+import org.canele.core.job.Job;
+import org.canele.core.job.Settings;
+
+/**
+ * A job whose ranks share a JVM. Its control link is a method call; its handshakes are the real
+ * ones. Any thread may call any method.
+ */
+public final class InProcessJob implements AutoCloseable {
+  private final int size;
+  private final Settings settings;
+  private final Path directory;
+  private final byte[] secret = new byte[32];
+  private final List<InProcessLink> links;
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
+
+  /** Makes a job whose ranks all have these settings. */
+  public InProcessJob(int size, Map<String, String> settings) {
+    this.size = size;
+    this.settings =
+        key -> Optional.ofNullable(settings.get(key)).map(String::strip).filter(v -> !v.isEmpty());
+    try {
+      directory = Files.createTempDirectory("canele");
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    new SecureRandom().nextBytes(secret);
+    links =
+        IntStream.range(0, size)
+            .mapToObj(rank -> new InProcessLink(new Member(rank), this::linkOf))
+            .toList();
+  }
+
+  private InProcessLink linkOf(int rank) {
+    return links.get(rank);
+  }
+
+  /** Returns what an engine for {@code rank} is made from. */
+  public ControlLink link(int rank) {
+    return linkOf(rank);
+  }
+
+  /** Tells the other ranks, as a launcher would, that {@code rank} is gone. */
+  public void end(int rank, String cause) {
+    for (int other = 0; other < size; other++) {
+      if (other != rank) {
+        linkOf(other).tell(listener -> listener.ended(rank, cause));
+      }
+    }
+  }
+
+  /** Returns what the ranks have told the user so far. */
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** Removes the job's directory. */
+  @Override
+  public void close() {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      for (Path path : paths.toList().reversed()) {
+        Files.deleteIfExists(path);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private final class Member implements Job {
+    private final int rank;
+    private final Handshakes handshakes;
+
+    Member(int rank) {
+      this.rank = rank;
+      handshakes = new Authenticator(secret, rank, size);
+    }
+
+    @Override
+    public int rank() {
+      return rank;
+    }
+
+    @Override
+    public int size() {
+      return size;
+    }
+
+    @Override
+    public int localSize() {
+      return size;
+    }
+
+    @Override
+    public Settings settings() {
+      return settings;
+    }
+
+    @Override
+    public Path directory() {
+      return directory;
+    }
+
+    @Override
+    public Handshakes handshakes() {
+      return handshakes;
+    }
+
+    @Override
+    public void warn(String message) {
+      warnings.add(message);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package org.canele.kit;
+
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.canele.core.job.ControlLink;
+import org.canele.core.job.Job;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's control link. It calls its listener on a thread of its own, in order: on the caller's
+ * thread, two engines could each wait for the other's lock.
+ */
+final class InProcessLink implements ControlLink {
+  private final Job job;
+  private final IntFunction<InProcessLink> peers;
+  private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
+  private @Nullable Listener listener;
+  private boolean delivering;
+
+  InProcessLink(Job job, IntFunction<InProcessLink> peers) {
+    this.job = job;
+    this.peers = peers;
+  }
+
+  @Override
+  public Job job() {
+    return job;
+  }
+
+  @Override
+  public void advertise(int peer, Map<String, String> addresses) {
+    Map<String, String> copy = Map.copyOf(addresses);
+    peers.apply(peer).tell(theirs -> theirs.advertised(job.rank(), copy));
+  }
+
+  @Override
+  public synchronized void listen(Listener only) {
+    listener = only;
+    startDelivery();
+  }
+
+  synchronized void tell(Consumer<Listener> item) {
+    news.add(item);
+    startDelivery();
+  }
+
+  private void startDelivery() {
+    Listener target = listener;
+    if (target != null && !delivering) {
+      delivering = true;
+      Thread.ofPlatform().daemon().name("control-" + job.rank()).start(() -> deliver(target));
+    }
+  }
+
+  private void deliver(Listener target) {
+    for (Consumer<Listener> item = next(); item != null; item = next()) {
+      item.accept(target);
+    }
+  }
+
+  private synchronized @Nullable Consumer<Listener> next() {
+    delivering = !news.isEmpty();
+    return news.poll();
+  }
+}

@@ -1,0 +1,71 @@
+package org.canele.kit.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** A short queue from one engine's thread to another's, where delays and cuts happen. */
+final class Lane {
+  private static final long LONGEST_DELAY_NS = 1_000_000;
+
+  private record Parcel(MemorySegment bytes, long dueNs, boolean cuts) {}
+
+  private final Queue<Parcel> parcels = new ConcurrentLinkedQueue<>();
+  private final MemoryEndpoint from;
+  private final MemoryEndpoint to;
+  private final int capacity;
+  private final Runnable cut;
+  private final SplittableRandom random;
+
+  Lane(MemoryEndpoint from, MemoryEndpoint to, int capacity, Runnable cut) {
+    this.from = from;
+    this.to = to;
+    this.capacity = capacity;
+    this.cut = cut;
+    random = from.network.newRandom();
+  }
+
+  boolean hasRoom() {
+    return parcels.size() < capacity;
+  }
+
+  void add(MemorySegment bytes) {
+    Faults faults = from.network.faults;
+    long delayNs = random.nextDouble() < faults.delay() ? random.nextLong(LONGEST_DELAY_NS) : 0;
+    parcels.add(new Parcel(bytes, System.nanoTime() + delayNs, random.nextDouble() < faults.cut()));
+    to.signal();
+  }
+
+  /** Returns how long it is until {@link #peek} has something to do. */
+  long idleNs() {
+    Parcel first = parcels.peek();
+    return first == null || from.network.isStalled()
+        ? MemoryEndpoint.NEVER
+        : Math.max(0, first.dueNs - System.nanoTime());
+  }
+
+  /** Returns what has arrived. It stays on its way, for a closing sender, until {@link #remove}. */
+  @Nullable MemorySegment peek() {
+    if (idleNs() > 0) {
+      return null;
+    }
+    Parcel first = parcels.element();
+    if (first.cuts) {
+      cut.run();
+      return null;
+    }
+    return first.bytes;
+  }
+
+  void remove() {
+    parcels.remove();
+    from.signal();
+  }
+
+  List<MemorySegment> onTheirWay() {
+    return parcels.stream().map(Parcel::bytes).toList();
+  }
+}

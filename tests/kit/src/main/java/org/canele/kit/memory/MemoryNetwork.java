@@ -1,0 +1,118 @@
+package org.canele.kit.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.canele.core.driver.Driver;
+import org.canele.core.driver.DriverHost;
+import org.canele.core.driver.Endpoint;
+import org.canele.core.driver.Profile;
+import org.canele.kit.Eventually;
+
+/**
+ * Joins the engines that are given its {@link #driver}, and checks that they keep their side of the
+ * driver contract. Any thread may call any method.
+ */
+public final class MemoryNetwork implements AutoCloseable {
+  /** The longest message that this network's drivers have sent at once. */
+  public static final int EAGER_BYTES = 16 * 1024;
+
+  final String name;
+  final Variant variant;
+  final Profile profile;
+  final Faults faults;
+  final Map<String, MemoryEndpoint> endpoints = new ConcurrentHashMap<>();
+  final AtomicInteger lentBuffers = new AtomicInteger();
+
+  private final AtomicInteger addresses = new AtomicInteger();
+  private final Queue<String> breaches = new ConcurrentLinkedQueue<>();
+  private final SplittableRandom seeds;
+  private volatile boolean stalled;
+
+  /** Makes a network that behaves. */
+  public MemoryNetwork(Variant variant) {
+    this("memory", variant, 1_000, Faults.NONE);
+  }
+
+  /**
+   * Makes a network.
+   *
+   * @param name the name of its driver and rails, which tells it from others in the same engine
+   * @param latencyNs what the driver declares, which delays nothing
+   */
+  public MemoryNetwork(String name, Variant variant, long latencyNs, Faults faults) {
+    this.name = name;
+    this.variant = variant;
+    this.faults = faults;
+    profile = new Profile(latencyNs, 1_000_000_000L, EAGER_BYTES, variant.capabilities());
+    seeds = new SplittableRandom(faults.seed());
+  }
+
+  /** Returns a new driver for this network. */
+  public Driver driver() {
+    return new Driver() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public List<Endpoint> open(DriverHost host) {
+        String address = name + "-" + addresses.incrementAndGet();
+        MemoryEndpoint endpoint = new MemoryEndpoint(MemoryNetwork.this, host, address);
+        endpoints.put(address, endpoint);
+        return List.of(endpoint);
+      }
+    };
+  }
+
+  /** Stops all delivery, so that tracks fill up. */
+  public void stall() {
+    stalled = true;
+  }
+
+  /** Ends a stall. */
+  public void resume() {
+    stalled = false;
+    endpoints.values().forEach(MemoryEndpoint::signal);
+  }
+
+  /** Breaks every rail that has been started, losing all that is on its way. */
+  public void cut() {
+    endpoints.values().forEach(MemoryEndpoint::cut);
+  }
+
+  /** Returns how many of the drivers' buffers the engines hold. */
+  public int outstandingBuffers() {
+    return lentBuffers.get();
+  }
+
+  boolean isStalled() {
+    return stalled;
+  }
+
+  synchronized SplittableRandom newRandom() {
+    return seeds.split();
+  }
+
+  /** Notes a breach for {@link #close}: an exception here would look like a failing driver. */
+  void require(boolean kept, String breach) {
+    if (!kept) {
+      breaches.add(breach);
+    }
+  }
+
+  /** Fails if an engine broke the contract, or has kept a buffer or an endpoint. */
+  @Override
+  public void close() {
+    assertThat(breaches).as("breaches of the driver contract").isEmpty();
+    Eventually.holds(() -> assertThat(endpoints).as("endpoints left open").isEmpty());
+    assertThat(outstandingBuffers()).as("buffers never given back").isZero();
+  }
+}

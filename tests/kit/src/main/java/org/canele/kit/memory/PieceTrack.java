@@ -1,0 +1,89 @@
+package org.canele.kit.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import org.canele.core.driver.LargeTrack;
+import org.canele.core.driver.PacketWrapper;
+
+/** The large track of a {@link MemoryRail}: pieces travel in chunks of odd sizes. */
+final class PieceTrack implements LargeTrack {
+  private static final int LONGEST_CHUNK_BYTES = 150_000;
+
+  private final MemoryEndpoint endpoint;
+  private final Lane out;
+  private final Lane in;
+  private final Runnable beforePosting;
+  private final SplittableRandom random;
+  private final Queue<PacketWrapper> sends = new ArrayDeque<>();
+  private final Queue<PacketWrapper> receives = new ArrayDeque<>();
+
+  PieceTrack(MemoryEndpoint endpoint, Lane out, Lane in, Runnable beforePosting) {
+    this.endpoint = endpoint;
+    this.out = out;
+    this.in = in;
+    this.beforePosting = beforePosting;
+    random = endpoint.network.newRandom();
+  }
+
+  @Override
+  public void send(PacketWrapper piece) {
+    post(piece, sends);
+  }
+
+  @Override
+  public void receive(PacketWrapper piece) {
+    post(piece, receives);
+  }
+
+  private void post(PacketWrapper piece, Queue<PacketWrapper> queue) {
+    beforePosting.run();
+    endpoint.network.require(piece.remaining() > 0, "an empty piece was posted");
+    queue.add(piece);
+  }
+
+  int poll() {
+    return sendChunk() + receiveChunk();
+  }
+
+  private int sendChunk() {
+    PacketWrapper piece = sends.peek();
+    if (piece == null || !out.hasRoom()) {
+      return 0;
+    }
+    int limit = (int) Math.min(piece.remaining(), 1 + random.nextInt(LONGEST_CHUNK_BYTES));
+    MemorySegment chunk = MemorySegment.ofArray(new byte[limit]);
+    long count = piece.copyOut(chunk, 0, limit);
+    if (count > 0) {
+      out.add(chunk.asSlice(0, count));
+      completeIfDone(sends);
+    }
+    return 1;
+  }
+
+  private int receiveChunk() {
+    MemorySegment chunk = in.peek();
+    if (chunk == null) {
+      return 0;
+    }
+    PacketWrapper piece = receives.peek();
+    boolean expected = piece != null && piece.remaining() >= chunk.byteSize();
+    endpoint.network.require(expected, "a piece was sent that the other end had not posted");
+    if (piece != null && piece.copyIn(chunk, 0, chunk.byteSize()) > 0) {
+      completeIfDone(receives);
+    }
+    in.remove();
+    return 1;
+  }
+
+  private static void completeIfDone(Queue<PacketWrapper> queue) {
+    if (queue.element().remaining() == 0) {
+      queue.remove().complete();
+    }
+  }
+
+  long idleNs() {
+    return !sends.isEmpty() && out.hasRoom() ? 0 : in.idleNs();
+  }
+}
