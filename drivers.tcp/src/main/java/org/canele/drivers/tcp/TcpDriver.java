@@ -1,10 +1,12 @@
 package org.canele.drivers.tcp;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.canele.core.driver.Driver;
 import org.canele.core.driver.DriverHost;
 import org.canele.core.driver.Endpoint;
@@ -18,6 +20,9 @@ public final class TcpDriver implements Driver {
   /** Every other rank may dial twice at once. The system lowers this to its own limit. */
   private static final int BACKLOG = 4096;
 
+  private static final int BIND_ATTEMPTS = 50;
+  private static final long BIND_PAUSE_NS = 10_000_000;
+
   @Override
   public String name() {
     return NAME;
@@ -30,7 +35,7 @@ public final class TcpDriver implements Driver {
     try {
       // A replacement takes the same port while its predecessor's connections are in TIME_WAIT.
       server.setOption(StandardSocketOptions.SO_REUSEADDR, true);
-      server.bind(local, BACKLOG);
+      bind(server, local);
       TcpEndpoint endpoint = new TcpEndpoint(host, server);
       endpoint.listen();
       return List.of(endpoint);
@@ -47,5 +52,18 @@ public final class TcpDriver implements Driver {
               + Addresses.PORT_KEY,
           failure);
     }
+  }
+
+  /** A predecessor that has closed keeps its port until its accepting thread has woken. */
+  private static void bind(ServerSocketChannel server, InetSocketAddress local) throws IOException {
+    for (int attempt = 1; attempt < BIND_ATTEMPTS && local.getPort() != 0; attempt++) {
+      try {
+        server.bind(local, BACKLOG);
+        return;
+      } catch (BindException taken) {
+        LockSupport.parkNanos(BIND_PAUSE_NS);
+      }
+    }
+    server.bind(local, BACKLOG);
   }
 }
