@@ -11,6 +11,14 @@
   <artifactId>canele-core</artifactId>
   <description>The contracts that every other bundle is written against</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>
