@@ -1,0 +1,161 @@
+package org.canele.tests.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.nio.Buffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The rules that let a bundle be replaced, or embedded, without the others knowing. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .importPackages("org.canele")
+          .that(not(resideInAnyPackage("org.canele.kit..", "org.canele.tests..")));
+
+  private static final DescribedPredicate<JavaClass> CORE =
+      resideInAnyPackage("org.canele", "org.canele.core..");
+
+  /** These are for the compiler and bnd, and are gone at run time. */
+  private static final DescribedPredicate<JavaClass> JDK_AND_ANNOTATIONS =
+      resideInAnyPackage(
+          "java..",
+          "javax..",
+          "org.jspecify..",
+          "org.osgi.annotation..",
+          "org.osgi.service.component.annotations");
+
+  @Test
+  void coreDependsOnTheJdkAlone() {
+    classes()
+        .that(CORE)
+        .should()
+        .onlyDependOnClassesThat(CORE.or(JDK_AND_ANNOTATIONS))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"drivers", "strategies", "engine", "sendrecv"})
+  void aBundleIsPlainJavaThatKnowsOnlyCore(String name) {
+    DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele." + name + "..");
+    classes()
+        .that(own)
+        .should()
+        .onlyDependOnClassesThat(own.or(CORE).or(JDK_AND_ANNOTATIONS))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void controlKnowsOnlyCoreAndTheFramework() {
+    DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele.control..");
+    classes()
+        .that(own)
+        .should()
+        .onlyDependOnClassesThat(
+            own.or(CORE).or(JDK_AND_ANNOTATIONS).or(resideInAnyPackage("org.osgi..")))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"drivers", "strategies"})
+  void siblingsKnowNothingOfEachOther(String kind) {
+    slices()
+        .matching("org.canele." + kind + ".(*)..")
+        .should()
+        .notDependOnEachOther()
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"drivers", "strategies", "engine", "sendrecv.provider"})
+  void nobodyNamesAnImplementation(String name) {
+    String implementation = "org.canele." + name + "..";
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(implementation)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(implementation)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void interfacesReachTheEngineOnlyThroughItsService() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.canele.sendrecv..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.canele.core.driver..", "org.canele.core.strategy..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void nothingHasMutableStaticStateButTheHolderOfTheProcesssFramework() {
+    JavaClasses others = PRODUCT.that(not(resideInAnyPackage("org.canele.launcher.runtime")));
+    DescribedPredicate<JavaClass> mutable =
+        resideInAnyPackage("java.util.concurrent", "java.util.concurrent.atomic")
+            .or(assignableTo(ThreadLocal.class))
+            .or(assignableTo(Buffer.class))
+            .or(assignableTo(StringBuilder.class))
+            .or(assignableTo(ArrayDeque.class))
+            .or(assignableTo(ArrayList.class))
+            .or(assignableTo(HashMap.class))
+            .or(assignableTo(HashSet.class))
+            .or(assignableTo(TreeMap.class));
+
+    fields().that().areStatic().should().beFinal().check(others);
+    noFields().that().areStatic().should().haveRawType(mutable).check(others);
+    // A field's declared type, such as Map, does not tell; what its initialiser makes does.
+    noClasses()
+        .should()
+        .callConstructorWhere(
+            DescribedPredicate.describe(
+                "a static initialiser makes something mutable",
+                call ->
+                    call.getOrigin().getName().equals("<clinit>")
+                        && mutable.test(call.getTargetOwner())
+                        && !call.getTargetOwner().isEquivalentTo(StringBuilder.class)))
+        .check(others);
+  }
+
+  @Test
+  void noBundleEndsTheProcessOrHooksItsEnd() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("org.canele.launcher..", "org.canele.benchmarks..")
+        .should()
+        .callMethod(System.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "halt", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "addShutdownHook", Thread.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thereIsNoNativeCodeOfOurOwn() {
+    noMethods().should().haveModifier(JavaModifier.NATIVE).check(PRODUCT);
+  }
+}
