@@ -89,8 +89,6 @@
               <outputDirectory>${project.build.directory}/bundles</outputDirectory>
               <includeGroupIds>org.canele,org.apache.felix,org.osgi</includeGroupIds>
               <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <overWriteIfNewer>false</overWriteIfNewer>
             </configuration>
           </execution>
         </executions>
