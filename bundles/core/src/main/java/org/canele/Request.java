@@ -31,6 +31,9 @@ public interface Request {
    */
   Status await(Duration timeout) throws InterruptedException, TimeoutException;
 
+  /** Waits as {@link #await()} does, and spares the making of a status. */
+  void join() throws InterruptedException;
+
   /**
    * Withdraws the request unless it has matched or ended. A cancelled receive takes no message, and
    * a cancelled send is never received. For a send that its peer knows of, this waits for the
@@ -66,7 +69,7 @@ public interface Request {
     CaneleException first = null;
     for (Request request : requests) {
       try {
-        request.await();
+        request.join();
       } catch (CaneleException failure) {
         first = first == null ? failure : first;
       }

@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface RailListener {
-  /** A packet has arrived. */
+  /** A packet has arrived. Its offset need not be aligned. */
   void received(MemorySegment buffer, long offset, int length);
 
   /** A posted packet may not have arrived. Called only from {@link Rail#close}. */

@@ -37,9 +37,9 @@ public interface Engine {
   boolean flush(Duration timeout) throws InterruptedException;
 
   /**
-   * Cancels the receives that have not matched, lets sends and matched receives finish, says
-   * goodbye to each peer that was talked to, and stops. What is unfinished after {@code timeout}
-   * fails. Calling it again does nothing.
+   * Fails the receives that have not matched, lets sends and matched receives finish, says goodbye
+   * to each peer that was talked to, and stops. What is unfinished after {@code timeout} fails.
+   * Calling it again does nothing.
    *
    * @return false if the time passed first
    */

@@ -43,7 +43,7 @@ final class Elements {
   }
 
   /** Tells whether the buffer's bytes can go on the wire as they are. */
-  static boolean inWireOrder(Buffer buffer) {
+  private static boolean inWireOrder(Buffer buffer) {
     return buffer instanceof ByteBuffer || order(buffer).equals(ByteOrder.LITTLE_ENDIAN);
   }
 
@@ -60,6 +60,16 @@ final class Elements {
       return typed.order();
     }
     return ((CharBuffer) buffer).order();
+  }
+
+  /** Returns the buffer's remaining elements as memory that does not follow its position. */
+  static Object snapshot(Buffer buffer) {
+    return isPlain(buffer) ? MemorySegment.ofBuffer(buffer) : describe(buffer);
+  }
+
+  /** Tells whether a segment view of the buffer is all that it takes to send it. */
+  static boolean isPlain(Buffer buffer) {
+    return buffer instanceof ByteBuffer || (inWireOrder(buffer) && !(buffer instanceof CharBuffer));
   }
 
   static Data describe(Buffer buffer) {

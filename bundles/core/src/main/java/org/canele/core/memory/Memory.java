@@ -42,7 +42,8 @@ public final class Memory {
   /** Copies from {@code memory} to {@code target}. */
   public static void copyOut(
       Object memory, long offset, MemorySegment target, long targetOffset, long length) {
-    if (!Unwrapped.copyOut(memory, offset, target, targetOffset, length)) {
+    if (!Words.copyOut(memory, offset, target, targetOffset, length)
+        && !Unwrapped.copyOut(memory, offset, target, targetOffset, length)) {
       describe(memory).copyOut(offset, target, targetOffset, length);
     }
   }
@@ -50,7 +51,8 @@ public final class Memory {
   /** Copies from {@code source} into {@code memory}. */
   public static void copyIn(
       Object memory, long offset, MemorySegment source, long sourceOffset, long length) {
-    if (!Unwrapped.copyIn(memory, offset, source, sourceOffset, length)) {
+    if (!Words.copyIn(memory, offset, source, sourceOffset, length)
+        && !Unwrapped.copyIn(memory, offset, source, sourceOffset, length)) {
       describe(memory).copyIn(offset, source, sourceOffset, length);
     }
   }
@@ -65,13 +67,18 @@ public final class Memory {
     if (memory.getClass().isArray()) {
       return memory;
     }
-    Data data = describe(memory);
-    if (data instanceof BuiltInData builtIn && builtIn.isConfined()) {
+    Object kept = memory instanceof Buffer buffer ? Elements.snapshot(buffer) : memory;
+    requireShared(kept);
+    return kept;
+  }
+
+  /** Throws what {@link #retain} would. */
+  public static void requireShared(Object memory) {
+    if (isConfined(memory)) {
       throw new IllegalArgumentException(
           "a non-blocking call cannot use memory that is confined to one thread:"
               + " allocate it from Arena.ofShared() or Arena.ofAuto()");
     }
-    return data;
   }
 
   /**
@@ -80,12 +87,17 @@ public final class Memory {
    * result is used: then nobody can close the arena.
    */
   public static Object borrow(Object memory) {
-    if (memory.getClass().isArray()) {
-      return memory;
+    return isConfined(memory) ? BuiltInData.allUnconfined(describe(memory)) : memory;
+  }
+
+  private static boolean isConfined(Object memory) {
+    if (memory instanceof MemorySegment segment) {
+      return SegmentData.isConfined(segment);
     }
-    return describe(memory) instanceof BuiltInData builtIn && builtIn.isConfined()
-        ? builtIn.unconfined()
-        : memory;
+    if (memory instanceof Buffer buffer) {
+      return buffer.isDirect() && SegmentData.isConfined(MemorySegment.ofBuffer(buffer));
+    }
+    return memory instanceof BuiltInData builtIn && builtIn.isConfined();
   }
 
   /** Returns {@code memory} as data. */

@@ -34,6 +34,10 @@ record SegmentData(MemorySegment segment) implements BuiltInData {
 
   @Override
   public boolean isConfined() {
+    return isConfined(segment);
+  }
+
+  static boolean isConfined(MemorySegment segment) {
     return !segment.isAccessibleBy(STRANGER);
   }
 

@@ -18,6 +18,14 @@ public interface Strategy {
   void pack(Gate gate);
 
   /**
+   * Tells whether {@link #pack} always takes all the sends that fit, oldest first. The engine then
+   * packs short sends as they come, which is faster. It asks once.
+   */
+  default boolean packsAllInOrder() {
+    return false;
+  }
+
+  /**
    * Asks for pieces of the large messages that have matched. Called, while there is a rail and
    * something is left to ask for, after each match, finished piece and change of rails. By default
    * everything is fetched whole, in order, over the rail of lowest latency.

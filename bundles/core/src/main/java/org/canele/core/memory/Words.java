@@ -1,0 +1,84 @@
+package org.canele.core.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Copies a short message a word at a time, where the checks and calls of a bulk copy would cost
+ * more than the copy (benchmarks latency and rate). Both methods return false for what they leave.
+ */
+final class Words {
+  private static final int MOST_BYTES = 4 * Long.BYTES;
+  private static final ValueLayout.OfLong WORD =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle IN_ARRAY =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle IN_BUFFER =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private Words() {}
+
+  static boolean copyOut(Object memory, long at, MemorySegment to, long toAt, long length) {
+    if (!suits(memory, at | length, length)) {
+      return false;
+    }
+    to.set(WORD, toAt, load(memory, at));
+    for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+      to.set(WORD, toAt + done, load(memory, at + done));
+    }
+    return true;
+  }
+
+  static boolean copyIn(Object memory, long at, MemorySegment from, long fromAt, long length) {
+    if (!suits(memory, at | length, length)) {
+      return false;
+    }
+    store(memory, at, from.get(WORD, fromAt));
+    for (int done = Long.BYTES; done < length; done += Long.BYTES) {
+      store(memory, at + done, from.get(WORD, fromAt + done));
+    }
+    return true;
+  }
+
+  private static boolean suits(Object memory, long bounds, long length) {
+    return length > 0
+        && length <= MOST_BYTES
+        && (bounds & (Long.BYTES - 1)) == 0
+        && (memory instanceof byte[]
+            || memory instanceof ByteBuffer
+            || memory instanceof double[]
+            || memory instanceof long[]
+            || memory instanceof MemorySegment);
+  }
+
+  private static long load(Object memory, long at) {
+    if (memory instanceof byte[] array) {
+      return (long) IN_ARRAY.get(array, (int) at);
+    } else if (memory instanceof ByteBuffer buffer) {
+      return (long) IN_BUFFER.get(buffer, buffer.position() + (int) at);
+    } else if (memory instanceof double[] array) {
+      return Double.doubleToRawLongBits(array[(int) (at / Long.BYTES)]);
+    } else if (memory instanceof long[] array) {
+      return array[(int) (at / Long.BYTES)];
+    }
+    return ((MemorySegment) memory).get(WORD, at);
+  }
+
+  private static void store(Object memory, long at, long word) {
+    if (memory instanceof byte[] array) {
+      IN_ARRAY.set(array, (int) at, word);
+    } else if (memory instanceof ByteBuffer buffer) {
+      IN_BUFFER.set(buffer, buffer.position() + (int) at, word);
+    } else if (memory instanceof double[] array) {
+      array[(int) (at / Long.BYTES)] = Double.longBitsToDouble(word);
+    } else if (memory instanceof long[] array) {
+      array[(int) (at / Long.BYTES)] = word;
+    } else {
+      ((MemorySegment) memory).set(WORD, at, word);
+    }
+  }
+}
