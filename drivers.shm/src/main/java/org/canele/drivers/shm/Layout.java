@@ -28,7 +28,11 @@ record Layout(int pipelineBytes) {
   static final int PIPELINE = RING + RING_BYTES;
 
   static final int MIN_PIPELINE_BYTES = 64 * 1024;
-  static final int MAX_PIPELINE_BYTES = 512 * 1024;
+
+  /**
+   * Larger than a core's own cache, out of which the other core reads slowly (benchmark bandwidth).
+   */
+  static final int MAX_PIPELINE_BYTES = 2048 * 1024;
 
   static final VarHandle INT = ValueLayout.JAVA_INT.varHandle();
   static final VarHandle LONG = ValueLayout.JAVA_LONG.varHandle();

@@ -25,6 +25,9 @@ import org.canele.core.job.Job;
 record SharedFiles(Path directory, String prefix, Layout layout) {
   private static final Path USUAL_DIRECTORY = Path.of("/dev/shm");
 
+  /** Past this, a rank that talks to all others gets shorter pipelines. */
+  private static final long BYTES_PER_RANK = 32L << 20;
+
   /** Chooses the largest pipelines with which every pair of local ranks could have a rail. */
   static SharedFiles of(Job job) throws IOException {
     Path directory =
@@ -37,9 +40,9 @@ record SharedFiles(Path directory, String prefix, Layout layout) {
     }
     long free = directory.toFile().getUsableSpace();
     long pairs = Math.max(1, job.localSize() * (job.localSize() - 1L) / 2);
+    long share = Math.min(free / 4 * 3, BYTES_PER_RANK * job.localSize()) / pairs;
     Layout layout = new Layout(Layout.MAX_PIPELINE_BYTES);
-    while (layout.pipelineBytes() > Layout.MIN_PIPELINE_BYTES
-        && layout.fileBytes() > free / pairs) {
+    while (layout.pipelineBytes() > Layout.MIN_PIPELINE_BYTES && layout.fileBytes() > share) {
       layout = new Layout(layout.pipelineBytes() / 2);
     }
     if (layout.fileBytes() > free) {

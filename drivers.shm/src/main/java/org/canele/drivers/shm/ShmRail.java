@@ -36,6 +36,9 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack {
   /** The length of the packet that last found no room, until it has some. */
   private int refusedBytes;
 
+  /** Whether the last poll found a packet. */
+  private boolean streaming;
+
   private volatile boolean peerGone;
 
   ShmRail(ShmEndpoint endpoint, RailSetup.Link link) {
@@ -112,6 +115,9 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack {
   }
 
   private int readPackets() {
+    // After a lone packet, the look at the next line would be a cache miss in its way (benchmark
+    // latency).
+    int most = streaming ? PACKETS_PER_POLL : 1;
     int packets = 0;
     for (int length = reader.peek(); length != 0; length = reader.peek()) {
       RailListener events = requireNonNull(listener);
@@ -125,10 +131,11 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack {
       if (reader.consume(length)) {
         wakePeer();
       }
-      if (++packets == PACKETS_PER_POLL) {
+      if (++packets == most) {
         break;
       }
     }
+    streaming = packets > 0;
     return packets;
   }
 
