@@ -14,6 +14,7 @@ import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
 import org.canele.engine.progress.Progress;
+import org.canele.engine.request.CopiedSend;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.RequestContext;
@@ -85,13 +86,17 @@ final class OpenChannel implements TagSpace {
       long size,
       int priority,
       boolean synchronous) {
-    SendRequest send = new SendRequest(context);
-    send.use(Memory.retain(memory), offset, size, priority, true);
-    send.address(matcher.id(), peer, tag, synchronous, overtaking);
+    Memory.requireShared(memory);
     progress.enter();
     try {
       checkOpen();
       Route route = gates.to(peer);
+      if (!synchronous && route.trySendInBurst(matcher.id(), tag, memory, offset, size)) {
+        return new CopiedSend(context, tag, (int) size);
+      }
+      SendRequest send = new SendRequest(context);
+      send.use(Memory.retain(memory), offset, size, priority, true);
+      send.address(matcher.id(), peer, tag, synchronous, overtaking);
       fetchCredit(route, size);
       route.submitInBurst(send);
       return send;

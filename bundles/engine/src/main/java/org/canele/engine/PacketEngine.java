@@ -61,7 +61,8 @@ public final class PacketEngine implements Engine {
     Agenda agenda = new Agenda();
     threads = new Threads(job);
     mailbox = new Mailbox(threads, this::wake);
-    progress = new Progress(new Traffic(mailbox, endpoints, agenda), settings.spin(), threads);
+    progress =
+        new Progress(new Traffic(mailbox, endpoints, agenda), agenda, settings.spin(), threads);
     requests = new RequestContext(job.rank(), progress, threads);
     strategies = new Strategies(settings.strategy(), threads);
     rails =
@@ -113,10 +114,10 @@ public final class PacketEngine implements Engine {
 
   /** Adds a strategy. Unless one is named, the highest ranked is used, and of those the newest. */
   public void addStrategy(Strategy strategy, int ranking) {
-    String name = strategy.name();
+    Strategies.Bound bound = new Strategies.Bound(strategy, ranking);
     progress.locked(
         () -> {
-          strategies.add(strategy, name, ranking);
+          strategies.add(bound);
           gates.strategyChanged();
         });
   }

@@ -16,21 +16,6 @@ record Traffic(Mailbox mailbox, Endpoints endpoints, Agenda agenda) implements W
   }
 
   @Override
-  public void sendDue() {
-    agenda.serveDue();
-  }
-
-  @Override
-  public void endBursts() {
-    agenda.endBursts();
-  }
-
-  @Override
-  public boolean hasBursts() {
-    return agenda.hasBursts();
-  }
-
-  @Override
   public boolean arm() {
     agenda.settleAcks();
     return !mailbox.hasMail() && endpoints.arm();

@@ -2,98 +2,109 @@ package org.canele.engine.gate;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.canele.engine.progress.Backlog;
 
 /** The gates that need attention, so that the cost of a poll does not grow with the idle ones. */
-public final class Agenda {
-  /** A set of gates in order of arrival, which knows its members by a bit in each. */
-  private static final class GateQueue {
-    private final Queue<PeerGate> gates = new ArrayDeque<>();
-    private final int bit;
-    private int size;
+public final class Agenda implements Backlog {
+  private static final int DUE = 1;
+  private static final int WITHOUT_ROOM = 2;
+  private static final int BURSTING = 4;
+  private static final int OWING_ACK = 8;
 
-    GateQueue(int bit) {
-      this.bit = bit;
-    }
+  // A gate has a bit for each queue that it is in, and this has one for each that is not empty.
+  private final Queue<PeerGate> due = new ArrayDeque<>();
+  private final Queue<PeerGate> withoutRoom = new ArrayDeque<>();
+  private final Queue<PeerGate> bursting = new ArrayDeque<>();
+  private final Queue<PeerGate> owingAck = new ArrayDeque<>();
+  private int occupied;
 
-    boolean contains(PeerGate gate) {
-      return (gate.agendaBits & bit) != 0;
-    }
-
-    void add(PeerGate gate) {
-      if (!contains(gate)) {
-        gate.agendaBits |= bit;
-        gates.add(gate);
-        size++;
-      }
-    }
-
-    PeerGate remove() {
-      PeerGate gate = gates.remove();
-      gate.agendaBits &= ~bit;
-      size--;
-      return gate;
-    }
-  }
-
-  private final GateQueue due = new GateQueue(1);
-  private final GateQueue withoutRoom = new GateQueue(2);
-  private final GateQueue bursting = new GateQueue(4);
-  private final GateQueue owingAck = new GateQueue(8);
-
-  /** Serves the gates that have become due, until none is. */
-  public void serveDue() {
-    while (due.size > 0) {
-      PeerGate gate = due.remove();
-      if (!gate.serve()) {
-        withoutRoom.add(gate);
-      }
+  @Override
+  public void sendDue() {
+    if (has(DUE)) {
+      serveUntilNoneIsDue();
     }
   }
 
   /** Serves the gates that are due, and those whose track had no room the last time. */
   public void serveAll() {
-    while (withoutRoom.size > 0) {
-      due.add(withoutRoom.remove());
+    if (has(DUE | WITHOUT_ROOM)) {
+      while (has(WITHOUT_ROOM)) {
+        due(remove(withoutRoom, WITHOUT_ROOM));
+      }
+      serveUntilNoneIsDue();
     }
-    serveDue();
   }
 
+  @Override
   public void endBursts() {
-    while (bursting.size > 0) {
-      bursting.remove().endBurst();
+    if (has(DUE | BURSTING)) {
+      while (has(BURSTING)) {
+        remove(bursting, BURSTING).endBurst();
+      }
+      serveUntilNoneIsDue();
     }
-    serveDue();
   }
 
   /**
    * Read without the lock, this is exact for the reader's own sends, and the others' are seen to by
    * their own threads or by the next tick.
    */
+  @Override
   public boolean hasBursts() {
-    return bursting.size > 0;
+    return has(BURSTING);
   }
 
   /** Before sleeping: sends the acknowledgements that were waiting for a packet to ride on. */
   public void settleAcks() {
-    while (owingAck.size > 0) {
-      owingAck.remove().settleAck();
+    while (has(OWING_ACK)) {
+      remove(owingAck, OWING_ACK).settleAck();
     }
     serveAll();
   }
 
   void due(PeerGate gate) {
-    due.add(gate);
+    add(due, DUE, gate);
   }
 
-  boolean isBursting(PeerGate gate) {
-    return bursting.contains(gate);
+  static boolean isBursting(PeerGate gate) {
+    return (gate.agendaBits & BURSTING) != 0;
   }
 
   void startBurst(PeerGate gate) {
-    bursting.add(gate);
+    add(bursting, BURSTING, gate);
   }
 
   void owesAck(PeerGate gate) {
-    owingAck.add(gate);
+    add(owingAck, OWING_ACK, gate);
+  }
+
+  private void serveUntilNoneIsDue() {
+    while (has(DUE)) {
+      PeerGate gate = remove(due, DUE);
+      if (!gate.serve()) {
+        add(withoutRoom, WITHOUT_ROOM, gate);
+      }
+    }
+  }
+
+  private boolean has(int bits) {
+    return (occupied & bits) != 0;
+  }
+
+  private void add(Queue<PeerGate> queue, int bit, PeerGate gate) {
+    if ((gate.agendaBits & bit) == 0) {
+      gate.agendaBits |= bit;
+      occupied |= bit;
+      queue.add(gate);
+    }
+  }
+
+  private PeerGate remove(Queue<PeerGate> queue, int bit) {
+    PeerGate gate = queue.remove();
+    gate.agendaBits &= ~bit;
+    if (queue.isEmpty()) {
+      occupied &= ~bit;
+    }
+    return gate;
   }
 }

@@ -1,6 +1,6 @@
 package org.canele.engine.gate;
 
-import org.canele.engine.packet.MalformedPacketException;
+import org.canele.engine.packet.Wire;
 
 /**
  * Credit for eager bytes, in both directions of one gate. The counts are running totals that wrap,
@@ -17,7 +17,7 @@ final class Credit {
 
   private int granted;
   private int reported;
-  private int charged;
+  private int held;
 
   Credit(int window) {
     this.window = window;
@@ -43,17 +43,20 @@ final class Credit {
     }
   }
 
-  /** An eager message has come. */
-  void charge(int size) {
-    charged += cost(size);
-    MalformedPacketException.check(
-        granted - charged >= 0, "more eager data than it had credit for");
+  /** An eager message has come that must wait in engine memory. */
+  void hold(int size) {
+    held += cost(size);
+    Wire.check(held <= window, "more eager data than it had credit for");
+  }
+
+  void unhold(int size) {
+    held -= cost(size);
   }
 
   /** An eager message has been received. Returns whether the peer should be told without delay. */
   boolean refund(int size) {
     granted += cost(size);
-    return granted - reported >= window / 4;
+    return granted - reported >= window >> 2;
   }
 
   /** Returns the grant for an outgoing packet. */

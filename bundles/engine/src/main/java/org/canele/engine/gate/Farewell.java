@@ -4,14 +4,12 @@ import org.canele.CaneleException.Reason;
 import org.canele.engine.packet.Control;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
-import org.jspecify.annotations.Nullable;
 
 /** The ways in which a gate ends: by this rank's goodbye, by the peer's, or by being cut off. */
 final class Farewell {
   private final GateContext context;
   private final PeerGate gate;
 
-  private @Nullable Failure ending;
   private boolean cutOff;
   private boolean goodbyeSaid;
 
@@ -26,11 +24,6 @@ final class Farewell {
     this.gate = gate;
   }
 
-  /** Returns why no more messages can pass, or null. */
-  @Nullable Failure ending() {
-    return ending;
-  }
-
   boolean isCutOff() {
     return cutOff;
   }
@@ -41,7 +34,7 @@ final class Farewell {
   }
 
   boolean isFlushed() {
-    return ending != null || (!flushing && isAcknowledged());
+    return gate.ending != null || (!flushing && isAcknowledged());
   }
 
   /** Tells whether this rank may stop without the peer missing anything. */
@@ -49,7 +42,7 @@ final class Farewell {
     if (cutOff || !gate.rails.isInUse()) {
       return true;
     }
-    return ending != null
+    return gate.ending != null
         ? !gate.inbox.isAckDue() || gate.rails.best() == null
         : goodbyeSaid && isAcknowledged();
   }
@@ -66,7 +59,7 @@ final class Farewell {
 
   /** Called when the gate has sent what it can. Returns whether it has added a record. */
   boolean advance() {
-    if (!(flushing || context.leaving) || ending != null || !gate.outbox.isEmpty()) {
+    if (!(flushing || context.leaving) || gate.ending != null || gate.hasUnsent()) {
       return false;
     }
     if (context.leaving
@@ -115,10 +108,11 @@ final class Farewell {
   }
 
   private void end(Failure why) {
-    if (ending != null) {
+    if (gate.ending != null) {
       return;
     }
-    ending = why;
+    gate.ending = why;
+    gate.batch.clear();
     gate.outbox.fail(why);
     gate.largeSends.fail(why);
     gate.largeReceives.fail(why);

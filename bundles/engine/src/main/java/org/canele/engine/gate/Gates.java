@@ -44,7 +44,7 @@ public final class Gates {
 
   /** Returns why nothing more can come from {@code source}, or null. */
   public @Nullable Failure ending(int source) {
-    Route route = source == TagSpace.ANY_SOURCE ? null : routes[source];
+    Route route = endedPeers == 0 || source == TagSpace.ANY_SOURCE ? null : routes[source];
     return route == null ? null : route.ending();
   }
 
@@ -72,7 +72,7 @@ public final class Gates {
   public void ended(int peer, String cause) {
     // What the peer sent before it ended still counts.
     for (int i = 0; i < LAST_POLLS && context.rails.endpoints().poll() > 0; i++) {
-      context.agenda.serveDue();
+      context.agenda.sendDue();
     }
     if (to(peer) instanceof PeerGate gate) {
       gate.farewell.cutOff(cause);

@@ -1,7 +1,7 @@
 package org.canele.engine.gate;
 
 import static java.util.Objects.requireNonNull;
-import static org.canele.engine.packet.MalformedPacketException.check;
+import static org.canele.engine.packet.Wire.check;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package org.canele.engine.gate;
 
-import static org.canele.engine.packet.MalformedPacketException.check;
+import static org.canele.engine.packet.Wire.check;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

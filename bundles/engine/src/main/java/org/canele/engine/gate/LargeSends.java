@@ -1,6 +1,6 @@
 package org.canele.engine.gate;
 
-import static org.canele.engine.packet.MalformedPacketException.check;
+import static org.canele.engine.packet.Wire.check;
 
 import java.util.ArrayDeque;
 import java.util.HashMap;

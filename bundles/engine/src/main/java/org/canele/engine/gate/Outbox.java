@@ -81,9 +81,7 @@ final class Outbox implements SendRequest.Keeper {
 
   /** Tells whether {@code send} waits here, and may go before all that are older. */
   boolean mayGoNext(SendRequest send) {
-    if (!send.isKeptBy(this)) {
-      return false;
-    }
+
     for (SendRequest older = sends.first(); older != null; older = older.next()) {
       if (older.equals(send)) {
         return true;

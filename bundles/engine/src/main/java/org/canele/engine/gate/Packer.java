@@ -56,7 +56,7 @@ final class Packer {
     if (rail == null) {
       return true;
     }
-    if (!rail.isGreeted() || !gate.sent.resend(rail)) {
+    if (!rail.isGreeted() || !gate.sent.resend(rail) || !sendBatch(rail)) {
       return false;
     }
     while (gate.sent.admits(rail) && (canPackRecords() || gate.largeSends.hasChunks())) {
@@ -74,6 +74,20 @@ final class Packer {
       post(rail, packet);
     }
     return !gate.inbox.isAckDue() || sendBare(rail);
+  }
+
+  private boolean sendBatch(ActiveRail rail) {
+    Packet batch = gate.batch.packet();
+    if (batch == null || !gate.sent.admits(rail)) {
+      return true;
+    }
+    Packet packet = rail.open((int) batch.length());
+    if (packet != null) {
+      packet.mirror(batch);
+      gate.batch.clear();
+      post(rail, packet);
+    }
+    return packet != null;
   }
 
   private boolean canPackRecords() {

@@ -7,9 +7,7 @@ import org.canele.engine.packet.Wire;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.rail.RailEvents;
 import org.canele.engine.rail.RailSet;
-import org.canele.engine.request.Failure;
 import org.canele.engine.request.SendRequest;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The link to one peer: its parts, and the order in which they act. What a driver reports only
@@ -22,6 +20,7 @@ final class PeerGate extends Route implements RailEvents {
   final SentPackets sent;
   final Inbox inbox;
   final Outbox outbox;
+  final Batch batch;
   final Packer packer;
   final LargeSends largeSends;
   final LargeReceives largeReceives;
@@ -41,6 +40,7 @@ final class PeerGate extends Route implements RailEvents {
     sent = new SentPackets(context);
     inbox = new Inbox(context, this);
     outbox = new Outbox();
+    batch = new Batch(context.wrappers);
     packer = new Packer(context, this);
     largeSends = new LargeSends(context, this);
     largeReceives = new LargeReceives(context, this);
@@ -49,9 +49,37 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
-    return outbox.isEmpty()
-        && farewell.ending() == null
-        && packer.sendAlone(channel, tag, memory, offset, size);
+    return !hasUnsent() && ending == null && packer.sendAlone(channel, tag, memory, offset, size);
+  }
+
+  @Override
+  public boolean trySendInBurst(long channel, long tag, Object memory, long offset, long size) {
+    if (Agenda.isBursting(this)) {
+      return size <= Batch.MAX_MESSAGE_BYTES && tryBatch(channel, tag, memory, offset, (int) size);
+    }
+    boolean gone = trySend(channel, tag, memory, offset, size);
+    if (gone) {
+      context.agenda.startBurst(this);
+    }
+    return gone;
+  }
+
+  private boolean tryBatch(long channel, long tag, Object memory, long offset, int size) {
+    if (!batch.hasRoomFor(size)) {
+      schedule();
+      context.agenda.sendDue();
+    }
+    boolean added =
+        outbox.isEmpty()
+            && ending == null
+            && context.strategies.allowsBatch()
+            && credit.available() >= Credit.cost(size)
+            && batch.hasRoomFor(size)
+            && batch.add(channel, tag, memory, offset, size);
+    if (added) {
+      credit.spend(size);
+    }
+    return added;
   }
 
   @Override
@@ -63,24 +91,20 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public void submitInBurst(SendRequest send) {
-    if (context.agenda.isBursting(this)) {
-      // An announcement does not wait: its payload is what takes the time.
-      if (enqueue(send) && (outbox.fillsPacket() || send.size() > Wire.MAX_PAYLOAD)) {
-        schedule();
-      }
-      return;
-    }
+    // An announcement does not wait: its payload is what takes the time.
+    boolean urgent = !Agenda.isBursting(this) || send.size() > Wire.MAX_PAYLOAD;
     context.agenda.startBurst(this);
-    if (!send.isSynchronous()
-        && trySend(send.channel(), send.tag(), send.memory(), send.offset(), send.size())) {
-      send.end(null);
-    } else {
-      submit(send);
+    if (enqueue(send) && (urgent || outbox.fillsPacket())) {
+      schedule();
     }
   }
 
+  boolean hasUnsent() {
+    return !outbox.isEmpty() || !batch.isEmpty();
+  }
+
   private boolean enqueue(SendRequest send) {
-    Failure ending = farewell.ending();
+
     if (ending != null) {
       send.end(ending);
       return false;
@@ -97,12 +121,8 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   @Override
-  public @Nullable Failure ending() {
-    return farewell.ending();
-  }
-
-  @Override
   void refund(int size) {
+    credit.unhold(size);
     if (credit.refund(size)) {
       inbox.ackAtOnce();
     }
@@ -113,14 +133,14 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   void send(Control control) {
-    if (farewell.ending() == null) {
+    if (ending == null) {
       outbox.add(control);
       schedule();
     }
   }
 
   void endBurst() {
-    if (!outbox.isEmpty()) {
+    if (hasUnsent()) {
       schedule();
     }
   }
@@ -186,7 +206,7 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public void handedBack(MemorySegment buffer, long offset, int length) {
-    if (farewell.ending() == null) {
+    if (ending == null) {
       sent.handBack(buffer, offset, length);
     }
   }

@@ -1,10 +1,11 @@
 package org.canele.engine.gate;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static org.canele.engine.packet.MalformedPacketException.check;
+import static org.canele.engine.packet.Wire.check;
 
 import java.lang.foreign.MemorySegment;
 import org.canele.core.engine.TagSpace;
+import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
 import org.canele.engine.packet.Control;
@@ -17,10 +18,14 @@ final class RecordReader {
 
   private final GateContext context;
   private final PeerGate gate;
+  private final Credit credit;
+  private final Channels channels;
 
   RecordReader(GateContext context, PeerGate gate) {
     this.context = context;
     this.gate = gate;
+    this.credit = gate.credit;
+    this.channels = context.channels;
   }
 
   void read(MemorySegment buffer, long offset, int length) {
@@ -41,14 +46,17 @@ final class RecordReader {
 
   private void data(MemorySegment buffer, long at, int size) {
     long tag = Wire.getLong(buffer, at + Wire.TAG);
-    Matcher matcher = context.channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
-    gate.credit.charge(size);
+    Matcher matcher = channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+
     ReceiveRequest receive = matcher.take(gate.peer, tag);
     if (receive != null && !(receive instanceof Probe)) {
       receive.matched(gate.peer, tag, size);
       receive.fill(buffer, at + Wire.DATA_BYTES);
-      gate.refund(size);
+      if (credit.refund(size)) {
+        gate.inbox.ackAtOnce();
+      }
     } else {
+      credit.hold(size);
       byte[] bytes = copy(buffer, at + Wire.DATA_BYTES, size);
       matcher.deliverOrKeep(new EagerArrival(gate, gate.peer, tag, bytes), receive);
     }
@@ -88,7 +96,7 @@ final class RecordReader {
     if (context.leaving) {
       arrival.refuse();
     } else {
-      Matcher matcher = context.channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+      Matcher matcher = channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
       matcher.deliverOrKeep(arrival, matcher.take(gate.peer, tag));
     }
   }

@@ -6,12 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The way to one rank, which may be this one. */
 public abstract sealed class Route permits PeerGate, SelfGate {
+  @Nullable Failure ending;
+
   /**
    * Sends a small message with no request, if nothing stands in its way.
    *
    * @return false if it must go through {@link #submit} after all
    */
   public abstract boolean trySend(long channel, long tag, Object memory, long offset, long size);
+
+  /** As {@link #trySend}, but the message may be held back as by {@link #submitInBurst}. */
+  public abstract boolean trySendInBurst(
+      long channel, long tag, Object memory, long offset, long size);
 
   /** Takes a send that should leave as soon as it can. */
   public abstract void submit(SendRequest send);
@@ -23,8 +29,10 @@ public abstract sealed class Route permits PeerGate, SelfGate {
   public abstract boolean lacksCredit(long size);
 
   /** Returns why nothing more can come from this rank, or null. */
-  public abstract @Nullable Failure ending();
+  public final @Nullable Failure ending() {
+    return ending;
+  }
 
-  /** An eager message from this rank has been received. */
+  /** An eager message from this rank, which had to wait, has been received. */
   abstract void refund(int size);
 }

@@ -30,6 +30,11 @@ final class SelfGate extends Route {
   }
 
   @Override
+  public boolean trySendInBurst(long channel, long tag, Object memory, long offset, long size) {
+    return false;
+  }
+
+  @Override
   public void submitInBurst(SendRequest send) {
     submit(send);
   }
@@ -65,11 +70,6 @@ final class SelfGate extends Route {
   @Override
   public boolean lacksCredit(long size) {
     return false;
-  }
-
-  @Override
-  public @Nullable Failure ending() {
-    return null;
   }
 
   @Override

@@ -7,7 +7,6 @@ import java.util.Deque;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.canele.engine.packet.Holder;
-import org.canele.engine.packet.MalformedPacketException;
 import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.rail.ActiveRail;
@@ -59,7 +58,7 @@ final class SentPackets {
     // A packet that was sent again carries an old value.
     if (ack - (int) acknowledged > 0) {
       acknowledged = Wire.widen(ack, acknowledged);
-      MalformedPacketException.check(acknowledged <= last, "an acknowledgement of no packet");
+      Wire.check(acknowledged <= last, "an acknowledgement of no packet");
       while (!unacknowledged.isEmpty() && unacknowledged.getFirst().sequence() <= acknowledged) {
         unacknowledged.removeFirst().release(Holder.UNACKNOWLEDGED);
       }

@@ -9,20 +9,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The strategies that are bound, and the one in use: the one named, or else the highest ranked. */
 public final class Strategies {
-  private record Bound(Strategy strategy, String name, int ranking) {}
+  /** A strategy, with what it was asked before the lock was taken. */
+  public record Bound(Strategy strategy, String name, boolean packsAllInOrder, int ranking) {
+    public Bound(Strategy strategy, int ranking) {
+      this(strategy, strategy.name(), strategy.packsAllInOrder(), ranking);
+    }
+  }
 
   private final List<Bound> bound = new ArrayList<>();
   private final Optional<String> wanted;
   private final Threads threads;
   private @Nullable Bound current;
+  private boolean batching;
 
   public Strategies(Optional<String> wanted, Threads threads) {
     this.wanted = wanted;
     this.threads = threads;
   }
 
-  public void add(Strategy strategy, String name, int ranking) {
-    bound.add(new Bound(strategy, name, ranking));
+  public void add(Bound strategy) {
+    bound.add(strategy);
     choose();
   }
 
@@ -37,6 +43,11 @@ public final class Strategies {
 
   @Nullable Strategy current() {
     return current == null ? null : current.strategy();
+  }
+
+  /** Tells whether a {@link Batch} does what the strategy would. */
+  boolean allowsBatch() {
+    return batching;
   }
 
   /** Takes the strategy in use out of service. */
@@ -56,5 +67,6 @@ public final class Strategies {
       }
     }
     current = choice;
+    batching = choice != null && choice.packsAllInOrder();
   }
 }

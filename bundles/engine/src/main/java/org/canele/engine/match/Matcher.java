@@ -39,7 +39,7 @@ public final class Matcher extends Node {
     }
     unexpected.add(arrival);
     for (int i = watching.size() - 1; i >= 0; i--) {
-      if (Pattern.matches(watching.get(i), arrival, mask)) {
+      if (Pattern.matches(watching.get(i), arrival.source, arrival.tag, mask)) {
         ((Probe) watching.remove(i)).found(arrival);
       }
     }
@@ -58,7 +58,7 @@ public final class Matcher extends Node {
 
   /** Has a receive for which {@link #tryMatch} failed wait for its message. */
   public void post(ReceiveRequest receive) {
-    posted.add(receive, mask);
+    posted.add(receive);
   }
 
   /** As {@link #tryMatch}, but the message stays. */
@@ -77,7 +77,7 @@ public final class Matcher extends Node {
   }
 
   private @Nullable Arrival find(ReceiveRequest receive) {
-    return unexpected.isEmpty() ? null : unexpected.find(receive, mask);
+    return unexpected.find(receive, mask);
   }
 
   boolean isOpen() {

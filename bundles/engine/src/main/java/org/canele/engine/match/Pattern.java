@@ -28,9 +28,8 @@ final class Pattern {
     return (pattern & MASKED) == 0 ? tag : tag & mask;
   }
 
-  static boolean matches(ReceiveRequest receive, Arrival arrival, long mask) {
-    int pattern = of(receive);
-    return rankKey(pattern, receive.source()) == rankKey(pattern, arrival.source)
-        && tagKey(pattern, receive.tag(), mask) == tagKey(pattern, arrival.tag, mask);
+  static boolean matches(ReceiveRequest receive, int source, long tag, long mask) {
+    return (receive.source() == source || receive.source() == TagSpace.ANY_SOURCE)
+        && (receive.tag() == tag || (receive.isMasked() && ((receive.tag() ^ tag) & mask) == 0));
   }
 }

@@ -1,63 +1,54 @@
 package org.canele.engine.match;
 
-import java.util.ArrayList;
 import java.util.List;
-import org.canele.engine.queue.KeyedQueues;
+import org.canele.engine.queue.NodeList;
 import org.canele.engine.request.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
-/** The receives of one channel that wait for a message: one table for each {@link Pattern}. */
+/**
+ * The receives of one channel that wait for a message. Messages mostly come in the order of their
+ * receives, so a receive starts in a plain queue, and moves to the {@link PostedIndex} only when a
+ * message passes it (benchmark rate). That happens to each at most once.
+ */
 final class Posted implements ReceiveRequest.Keeper {
-  private final KeyedQueues<ReceiveRequest> exact = new KeyedQueues<>();
-  private final List<KeyedQueues<ReceiveRequest>> tables =
-      List.of(exact, new KeyedQueues<>(), new KeyedQueues<>(), new KeyedQueues<>());
-  private int wildcards;
-  private long nextOrder;
+  private final NodeList<ReceiveRequest> inOrder = new NodeList<>();
 
-  void add(ReceiveRequest receive, long mask) {
-    int pattern = Pattern.of(receive);
-    receive.keptBy(this, nextOrder++);
-    if (pattern == Pattern.EXACT) {
-      exact.add(receive.source(), receive.tag(), receive);
-    } else {
-      int rank = Pattern.rankKey(pattern, receive.source());
-      tables.get(pattern).add(rank, Pattern.tagKey(pattern, receive.tag(), mask), receive);
-      wildcards++;
-    }
+  /** All that are here are older than all that are in order. */
+  private @Nullable PostedIndex passed;
+
+  void add(ReceiveRequest receive) {
+    receive.keptBy(this, 0);
+    inOrder.add(receive);
   }
 
-  /** Removes and returns the oldest receive that matches, of whichever pattern. */
+  /** Removes and returns the oldest receive that matches. */
   @Nullable ReceiveRequest take(int source, long tag, long mask) {
-    ReceiveRequest oldest = exact.first(source, tag);
-    for (int pattern = 1; wildcards > 0 && pattern < Pattern.COUNT; pattern++) {
-      ReceiveRequest first =
-          tables
-              .get(pattern)
-              .first(Pattern.rankKey(pattern, source), Pattern.tagKey(pattern, tag, mask));
-      if (first != null && (oldest == null || first.order() < oldest.order())) {
-        oldest = first;
+    ReceiveRequest receive = passed == null ? null : passed.take(source, tag, mask);
+    if (receive != null) {
+      return receive;
+    }
+    for (receive = inOrder.poll(); receive != null; receive = inOrder.poll()) {
+      if (Pattern.matches(receive, source, tag, mask)) {
+        return receive;
       }
+      if (passed == null) {
+        passed = new PostedIndex();
+      }
+      passed.add(receive, mask);
     }
-    if (oldest != null) {
-      remove(oldest);
-    }
-    return oldest;
+    return null;
   }
 
   @Override
   public void remove(ReceiveRequest receive) {
-    int pattern = Pattern.of(receive);
-    if (pattern == Pattern.EXACT) {
-      exact.remove(receive);
-    } else {
-      tables.get(pattern).remove(receive);
-      wildcards--;
-    }
+    inOrder.remove(receive);
   }
 
   List<ReceiveRequest> snapshot() {
-    List<ReceiveRequest> all = new ArrayList<>();
-    tables.forEach(table -> all.addAll(table.snapshot()));
+    List<ReceiveRequest> all = inOrder.snapshot();
+    if (passed != null) {
+      all.addAll(passed.snapshot());
+    }
     return all;
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages of one channel that wait for a receive. There is an index for each {@link Pattern}
- * that has been looked up, so a program without wildcards does not pay for them.
+ * that has had to look past the oldest message, so a program pays only for those it needs.
  */
 final class Unexpected {
   /** A message's place in one index. */
@@ -54,6 +54,10 @@ final class Unexpected {
 
   /** Returns the oldest message that matches. */
   @Nullable Arrival find(ReceiveRequest receive, long mask) {
+    Arrival oldest = arrivals.first();
+    if (oldest == null || Pattern.matches(receive, oldest.source, oldest.tag, mask)) {
+      return oldest;
+    }
     int pattern = Pattern.of(receive);
     Entry entry =
         index(pattern, mask)

@@ -7,10 +7,4 @@ public final class MalformedPacketException extends RuntimeException {
   public MalformedPacketException(String what) {
     super(what);
   }
-
-  public static void check(boolean condition, String what) {
-    if (!condition) {
-      throw new MalformedPacketException(what);
-    }
-  }
 }

@@ -55,6 +55,13 @@ public final class Wire {
 
   private Wire() {}
 
+  /** Rejects a packet unless {@code condition} holds. */
+  public static void check(boolean condition, String what) {
+    if (!condition) {
+      throw new MalformedPacketException(what);
+    }
+  }
+
   /** Returns the first four bytes of a record. */
   public static int lead(int kind, int length) {
     return kind | length << Byte.SIZE;

@@ -87,8 +87,7 @@ final class Background {
     if (progress.hasLeader()) {
       return Next.NEXT_TICK;
     }
-    work.endBursts();
-    boolean worked = work.poll() > 0;
+    boolean worked = progress.pollOnce() > 0;
     if (programWillReturn) {
       return Next.NEXT_TICK;
     }

@@ -1,52 +1,69 @@
 package org.canele.engine.progress;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The engine's one lock. A thread that polls keeps it from one poll to the next, so that a blocking
  * call locks once, and steps aside when another thread asks for it.
+ *
+ * <p>Unlocking is a plain store, with no fence and nobody to wake (benchmark rate). That works
+ * because contenders queue among themselves, and the first of them watches the lock.
  */
+@SuppressWarnings("ThreadPriorityCheck") // The thread that is waited for may need this very core.
 public final class EngineLock {
+  private static final long NOBODY = 0;
   private static final int SPINS = 200;
   private static final int YIELDS = 50;
+  private static final long NAP_NS = 50_000;
 
-  private final ReentrantLock lock = new ReentrantLock();
+  private static final VarHandle OWNER = Fields.handle(MethodHandles.lookup(), "owner", long.class);
+
+  /** The holder's thread id. */
+  private volatile long owner;
+
   private final AtomicInteger contenders = new AtomicInteger();
+  private final ReentrantLock queue = new ReentrantLock();
 
   public void lock() {
-    if (lock.isHeldByCurrentThread()) {
-      throw new IllegalStateException(
-          "Canele was called from code that it runs under its lock: a Data, driver or strategy");
-    }
-    if (!lock.tryLock()) {
+    if (!tryLock()) {
       contend();
     }
   }
 
-  @SuppressWarnings("LockNotBeforeTry") // The caller unlocks.
-  private void contend() {
-    contenders.incrementAndGet();
-    try {
-      // Holders are brief, and parking would cost far more than these spins.
-      for (int i = 0; i < SPINS; i++) {
-        Thread.onSpinWait();
-        if (!lock.isLocked() && lock.tryLock()) {
-          return;
-        }
-      }
-      lock.lock();
-    } finally {
-      contenders.decrementAndGet();
-    }
-  }
-
   public boolean tryLock() {
-    return lock.tryLock();
+    return OWNER.compareAndSet(this, NOBODY, Thread.currentThread().threadId());
   }
 
   public void unlock() {
-    lock.unlock();
+    OWNER.setRelease(this, NOBODY);
+  }
+
+  private void contend() {
+    Thread self = Thread.currentThread();
+    if (owner == self.threadId()) {
+      throw new IllegalStateException(
+          "Canele was called from code that it runs under its lock: a Data, driver or strategy");
+    }
+    contenders.incrementAndGet();
+    queue.lock();
+    try {
+      for (long i = 0; owner != NOBODY || !tryLock(); i++) {
+        if (i < SPINS) {
+          Thread.onSpinWait();
+        } else if (i < SPINS + YIELDS && !self.isVirtual()) {
+          Thread.yield();
+        } else {
+          LockSupport.parkNanos(this, NAP_NS);
+        }
+      }
+    } finally {
+      queue.unlock();
+      contenders.decrementAndGet();
+    }
   }
 
   /** Tells whether another thread is waiting for the lock. */
@@ -55,7 +72,6 @@ public final class EngineLock {
   }
 
   /** Unlocks, gives the threads that want the lock a fair chance at it, and locks again. */
-  @SuppressWarnings("ThreadPriorityCheck") // The contender may be waiting for this very core.
   public void stepAside() {
     unlock();
     for (int i = 0; i < SPINS + YIELDS && isWanted(); i++) {
@@ -69,7 +85,6 @@ public final class EngineLock {
   }
 
   /** Offers the core to other threads, without the lock. */
-  @SuppressWarnings("ThreadPriorityCheck") // Ranks may share cores.
   void yieldCore() {
     unlock();
     Thread.yield();

@@ -32,6 +32,7 @@ public final class Progress {
 
   private final EngineLock lock = new EngineLock();
   private final Work work;
+  private final Backlog backlog;
   private final boolean spin;
   private final Background background;
 
@@ -41,8 +42,9 @@ public final class Progress {
   /** The leader that parked last, so that it goes on driving; else the background thread. */
   private volatile Thread wakeTarget;
 
-  public Progress(Work work, boolean spin, Threads threads) {
+  public Progress(Work work, Backlog backlog, boolean spin, Threads threads) {
     this.work = work;
+    this.backlog = backlog;
     this.spin = spin;
     this.background = new Background(this, lock, work, threads);
     this.wakeTarget = background.thread();
@@ -64,7 +66,7 @@ public final class Progress {
   /** Sees to it that what the caller has started goes on, and releases the lock. */
   public void leave() {
     try {
-      work.sendDue();
+      backlog.sendDue();
       background.noteActivity();
       if (parked > 0) {
         handOver();
@@ -89,9 +91,19 @@ public final class Progress {
     LockSupport.unpark(wakeTarget);
   }
 
-  /** See {@link Work#hasBursts}. */
+  /** See {@link Backlog#hasBursts}. */
   public boolean hasBursts() {
-    return work.hasBursts();
+    return backlog.hasBursts();
+  }
+
+  /** Sends what was held back. It takes the lock itself. */
+  public void endBursts() {
+    enter();
+    try {
+      backlog.endBursts();
+    } finally {
+      leave();
+    }
   }
 
   /** Takes in what has arrived, and leaves held sends where they are. */
@@ -103,14 +115,14 @@ public final class Progress {
    * Does what a call that tests for completion owes: sends what was held, and takes in what has
    * arrived.
    */
-  public void pollOnce() {
-    work.endBursts();
-    work.poll();
+  public int pollOnce() {
+    backlog.endBursts();
+    return work.poll();
   }
 
   /** Waits, with the lock held before and after. A timeout of 0 or less polls once. */
   public Outcome await(Awaitable condition, long timeoutNs) {
-    work.endBursts();
+    backlog.endBursts();
     if (condition.isReady()) {
       return Outcome.READY;
     }
@@ -177,7 +189,7 @@ public final class Progress {
           return;
         }
         // Other threads may have held sends back, and the background thread keeps off a leader.
-        work.endBursts();
+        backlog.endBursts();
         long nowNs = System.nanoTime();
         if (worked || first) {
           quietSinceNs = nowNs;

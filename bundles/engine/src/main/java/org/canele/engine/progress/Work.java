@@ -5,15 +5,6 @@ public interface Work {
   /** Takes in what has arrived and sends what is due. Returns 0 if there was nothing. */
   int poll();
 
-  /** Sends what the caller's own actions have made due. */
-  void sendDue();
-
-  /** Makes the sends that were held back for packing due, and sends them. */
-  void endBursts();
-
-  /** Tells whether {@link #endBursts} has something to do. May be called without the lock. */
-  boolean hasBursts();
-
   /** Arranges for {@link Progress#wake} when there is work. False if there is some already. */
   boolean arm();
 }

@@ -24,6 +24,35 @@ public final class KeyedQueues<N extends Node> {
     return (N) head(bucket(rank, tag), rank, tag);
   }
 
+  /** Removes and returns the oldest element under the key. */
+  public @Nullable N take(int rank, long tag) {
+    int bucket = bucket(rank, tag);
+    Node before = null;
+    Node head = buckets[bucket];
+    while (head != null && (head.keyTag != tag || head.keyRank != rank)) {
+      before = head;
+      head = head.sibling;
+    }
+    if (head == null) {
+      return null;
+    }
+    Node replacement = head.next;
+    if (replacement == null) {
+      queues--;
+      replacement = head.sibling;
+    } else {
+      replacement.previous = head.previous;
+      replacement.sibling = head.sibling;
+    }
+    if (before == null) {
+      buckets[bucket] = replacement;
+    } else {
+      before.sibling = replacement;
+    }
+    unlink(head);
+    return (N) head;
+  }
+
   public void add(int rank, long tag, N node) {
     node.keyRank = rank;
     node.keyTag = tag;
@@ -44,32 +73,17 @@ public final class KeyedQueues<N extends Node> {
   }
 
   public void remove(N node) {
-    int bucket = bucket(node.keyRank, node.keyTag);
-    Node before = null;
-    Node head = requireNonNull(buckets[bucket]);
-    while (head.keyTag != node.keyTag || head.keyRank != node.keyRank) {
-      before = head;
-      head = requireNonNull(head.sibling);
+    Node head = requireNonNull(first(node.keyRank, node.keyTag));
+    if (node == head) {
+      take(node.keyRank, node.keyTag);
+      return;
     }
-    Node after = node.next;
-    if (node != head) {
-      requireNonNull(node.previous).next = after;
-      (after == null ? head : after).previous = node.previous;
-    } else {
-      Node replacement = node.sibling;
-      if (after == null) {
-        queues--;
-      } else {
-        after.previous = node.previous;
-        after.sibling = node.sibling;
-        replacement = after;
-      }
-      if (before == null) {
-        buckets[bucket] = replacement;
-      } else {
-        before.sibling = replacement;
-      }
-    }
+    requireNonNull(node.previous).next = node.next;
+    (node.next == null ? head : node.next).previous = node.previous;
+    unlink(node);
+  }
+
+  private static void unlink(Node node) {
     node.previous = null;
     node.next = null;
     node.sibling = null;

@@ -19,6 +19,7 @@ import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.memory.Memory;
 import org.canele.engine.progress.Awaitable;
+import org.canele.engine.progress.Fields;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Progress.Outcome;
 import org.canele.engine.progress.Sleepers;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * {@link Request} take the lock themselves. A blocking call uses one of these too, and reuses it.
  */
 public abstract class BaseRequest extends Node implements Request, Awaitable {
-  private static final VarHandle ENDED = endedHandle();
+  private static final VarHandle ENDED =
+      Fields.handle(MethodHandles.lookup(), "ended", boolean.class);
 
   /** What a request holds once it has let go of the program's memory. */
   public static final Object NO_MEMORY = new byte[0];
@@ -205,11 +207,16 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   }
 
   @Override
-  public final Status await() throws InterruptedException {
+  public final void join() throws InterruptedException {
     if (!isSettled()) {
       throwIfInterrupted(waitFor(Progress.FOREVER));
     }
     throwIfFailed();
+  }
+
+  @Override
+  public final Status await() throws InterruptedException {
+    join();
     return status();
   }
 
@@ -280,13 +287,5 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   @Override
   public final String toString() {
     return describe();
-  }
-
-  private static VarHandle endedHandle() {
-    try {
-      return MethodHandles.lookup().findVarHandle(BaseRequest.class, "ended", boolean.class);
-    } catch (ReflectiveOperationException impossible) {
-      throw new LinkageError("no field 'ended'", impossible);
-    }
   }
 }

@@ -25,6 +25,8 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
   public void add(Request request) {
     if (request instanceof BaseRequest own && own.context.equals(context)) {
       context.progress().locked(() -> own.whenEnded(() -> offer(request)));
+    } else if (request instanceof CopiedSend) {
+      context.progress().locked(() -> offer(request));
     } else {
       request.onCompletion(_ -> context.progress().locked(() -> offer(request)));
     }

@@ -60,10 +60,6 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     this.keeper = keeper;
   }
 
-  public boolean isKeptBy(Keeper candidate) {
-    return candidate.equals(keeper) && !isReady();
-  }
-
   /** From now on the send cannot be cancelled. */
   public void matched() {
     keeper = null;

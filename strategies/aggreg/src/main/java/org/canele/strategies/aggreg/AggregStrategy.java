@@ -16,6 +16,11 @@ public final class AggregStrategy implements Strategy {
   }
 
   @Override
+  public boolean packsAllInOrder() {
+    return true;
+  }
+
+  @Override
   public void pack(Gate gate) {
     while (gate.packControl()) {
       // Control goes before data.

@@ -6,6 +6,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Proxy;
 import org.canele.core.job.Job;
+import org.canele.engine.progress.Backlog;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Threads;
 import org.canele.engine.progress.Work;
@@ -47,7 +48,8 @@ public class RequestEndRace {
 
   private static RequestContext idleEngine() {
     Threads threads = new Threads(inert(Job.class));
-    return new RequestContext(0, new Progress(inert(Work.class), true, threads), threads);
+    return new RequestContext(
+        0, new Progress(inert(Work.class), inert(Backlog.class), true, threads), threads);
   }
 
   private static <T> T inert(Class<T> type) {
