@@ -20,7 +20,9 @@
     <module>strategies/default</module>
     <module>strategies/aggreg</module>
     <module>benchmarks</module>
-    <module>launcher</module>
+    <module>launcher/runtime</module>
+    <module>launcher/cli</module>
+    <module>launcher/dist</module>
     <module>examples</module>
     <module>tests/kit</module>
     <module>tests/drivers</module>

@@ -32,7 +32,7 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
-      <artifactId>canele-launcher</artifactId>
+      <artifactId>canele-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -3,7 +3,6 @@ package org.canele.control;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.canele.control.directory.JobDirectory;
-import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.Roster;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.job.Handshakes;
@@ -46,7 +45,7 @@ final class RankJob implements Job {
 
   @Override
   public Path directory() {
-    return settings.text(JobKeys.DIRECTORY).map(Path::of).orElseGet(this::ownDirectory);
+    return JobDirectory.named(settings).map(JobDirectory::path).orElseGet(this::ownDirectory);
   }
 
   @Override

@@ -20,6 +20,11 @@ public record JobDirectory(Path path) {
 
   private static final int SECRET_BYTES = 32;
 
+  /** Returns the one that the settings name, which is someone else's to remove. */
+  public static Optional<JobDirectory> named(Settings settings) {
+    return settings.text(JobKeys.DIRECTORY).map(path -> new JobDirectory(Path.of(path)));
+  }
+
   /** Makes one in the temporary directory, or in {@code /tmp} if that one's path is too long. */
   public static JobDirectory create() throws IOException {
     String preferred =

@@ -3,7 +3,6 @@ package org.canele.control.roster;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -36,7 +35,7 @@ final class LaunchedRoster implements Roster {
     }
     int size = (int) settings.number(JobKeys.SIZE, 1, 1, Integer.MAX_VALUE);
     place = new Place((int) settings.number(JobKeys.RANK, 0, 0, size - 1L), size, size);
-    directory = new JobDirectory(Path.of(settings.text(JobKeys.DIRECTORY).orElseThrow()));
+    directory = JobDirectory.named(settings).orElseThrow();
     secret = directory.readSecret();
   }
 

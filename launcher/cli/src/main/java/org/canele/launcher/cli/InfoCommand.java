@@ -1,0 +1,52 @@
+package org.canele.launcher.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.canele.control.directory.JobDirectory;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Engine.DriverState;
+import org.canele.launcher.runtime.Catalog;
+import org.canele.launcher.runtime.Configuration;
+import org.canele.launcher.runtime.Container;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    sortOptions = false,
+    description = {
+      "Show each driver and, for one that cannot run here, why.",
+      "The drivers are really started, with the settings that 'run' would use.",
+      ""
+    })
+final class InfoCommand implements Callable<Integer> {
+  @Mixin private SettingOptions settings = new SettingOptions();
+  @Mixin HelpOption help = new HelpOption();
+
+  @Override
+  public Integer call() throws IOException {
+    Configuration configuration = new Configuration();
+    settings.applyTo(configuration);
+    JobDirectory directory = JobDirectory.create();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> directory.remove(configuration)));
+    try (Container container = new Container(configuration, directory)) {
+      String strategy = container.service(Engine.class).strategy().orElse("none");
+      print("java", Runtime.version() + " at " + System.getProperty("java.home"));
+      print("strategy", strategy + " (of " + String.join(", ", Catalog.STRATEGIES) + ")");
+      for (String name : Catalog.DRIVERS) {
+        boolean started = configuration.drivers().contains(name);
+        print("driver " + name, started ? describe(container.driver(name)) : "not asked for");
+      }
+    }
+    return 0;
+  }
+
+  private static String describe(DriverState driver) {
+    return driver.failure() == null
+        ? "works: " + String.join("; ", driver.endpoints())
+        : "cannot run: " + driver.failure();
+  }
+
+  private static void print(String subject, String text) {
+    System.out.printf("%-12s%s%n", subject, text);
+  }
+}

@@ -1,0 +1,40 @@
+package org.canele.launcher.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.canele.launcher.program.ClassPath;
+
+/** Where the entry script says that Canele's files are. */
+final class Installation {
+  static final String COMMAND = "canele.command";
+
+  private Installation() {}
+
+  static String command() {
+    return property(COMMAND);
+  }
+
+  static Path home() {
+    return Path.of(property("canele.home"));
+  }
+
+  /** Returns the jars that programs compile against and run with. */
+  static List<Path> runtime() throws IOException {
+    return jars("lib");
+  }
+
+  static List<Path> jars(String... directories) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    for (String directory : directories) {
+      jars.addAll(ClassPath.jarsIn(home().resolve(directory)));
+    }
+    return jars;
+  }
+
+  private static String property(String key) {
+    return Objects.requireNonNull(System.getProperty(key), "the entry script sets " + key);
+  }
+}

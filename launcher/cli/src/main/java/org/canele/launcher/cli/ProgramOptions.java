@@ -1,0 +1,58 @@
+package org.canele.launcher.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.launcher.job.JobSpec;
+import org.canele.launcher.program.ClassPath;
+import org.canele.launcher.program.Program;
+import org.canele.launcher.runtime.Configuration;
+import org.canele.launcher.runtime.SetupFailure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code run} and {@code java} share: the program and how to start it. */
+final class ProgramOptions {
+  @Option(
+      names = {"-cp", "-classpath", "--class-path"},
+      paramLabel = "PATH",
+      description = "The program's class path. Default: CLASSPATH, or the current directory.")
+  private @Nullable String classPath;
+
+  @Mixin private SettingOptions settings = new SettingOptions();
+
+  @Option(
+      names = "-J",
+      paramLabel = "OPTION",
+      description = "Give an option to each rank's JVM, as in -J-Xmx2g.")
+  private List<String> jvmOptions = new ArrayList<>();
+
+  @Parameters(
+      index = "0",
+      paramLabel = "PROGRAM",
+      description = "A source file (Program.java), a jar (app.jar) or a class name (Main).")
+  private String program = "";
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "ARGUMENT",
+      description = "Passed to the program as they are.")
+  private List<String> arguments = new ArrayList<>();
+
+  JobSpec toJob(int size) throws IOException {
+    for (String option : jvmOptions) {
+      // The JVM would take anything else for the name of the main class.
+      if (!option.startsWith("-") && !option.startsWith("@")) {
+        throw SetupFailure.of("-J takes a JVM option, as in -J-Xmx2g, not '" + option + "'");
+      }
+    }
+    Configuration configuration = new Configuration();
+    List<String> options = new ArrayList<>(jvmOptions);
+    settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
+    ClassPath path = ClassPath.of(Installation.runtime(), classPath);
+    Program ready = Program.of(program, path, jvmOptions.contains("--enable-preview"));
+    return new JobSpec(size, ready, arguments, options, configuration);
+  }
+}

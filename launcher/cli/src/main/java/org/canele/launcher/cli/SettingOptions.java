@@ -1,0 +1,62 @@
+package org.canele.launcher.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.canele.launcher.runtime.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that configure a job. The named ones prevail over -D, and -D over files. */
+final class SettingOptions {
+  @Option(
+      names = "--drivers",
+      paramLabel = "NAMES",
+      description =
+          "The drivers to start, separated by commas: shm (shared memory), tcp. One that is named"
+              + " must be able to run. Default: all that can.")
+  private @Nullable String drivers;
+
+  @Option(
+      names = "--strategy",
+      paramLabel = "NAME",
+      description =
+          "How messages are packed: default (one to a packet) or aggreg (as many as wait). Without"
+              + " the option, the best all-round one.")
+  private @Nullable String strategy;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Read key=value lines; cnf/canele.properties lists and explains the keys.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "-D",
+      paramLabel = "KEY=VALUE",
+      mapFallbackValue = "",
+      description = "Set one of those keys, or a system property of the program.")
+  private Map<String, String> properties = new LinkedHashMap<>();
+
+  /** Applies the options to {@code configuration}, and returns them as system properties. */
+  Map<String, String> applyTo(Configuration configuration) {
+    Map<String, String> all = new LinkedHashMap<>();
+    files.forEach(file -> all.putAll(ConfigFile.read(file, configuration)));
+    all.putAll(properties);
+    if (drivers != null) {
+      all.put(Configuration.DRIVERS, drivers);
+    }
+    if (strategy != null) {
+      all.put(Configuration.STRATEGY, strategy);
+    }
+    all.forEach(
+        (key, value) -> {
+          if (Configuration.covers(key)) {
+            configuration.set(key, value);
+          }
+        });
+    return all;
+  }
+}

@@ -1,0 +1,17 @@
+package org.canele.launcher.job;
+
+import java.util.List;
+import org.canele.core.job.Settings;
+import org.canele.launcher.program.Program;
+
+/**
+ * What the user asked to run.
+ *
+ * @param jvmOptions the user's options for each rank's JVM, with the settings among them
+ */
+public record JobSpec(
+    int size,
+    Program program,
+    List<String> arguments,
+    List<String> jvmOptions,
+    Settings settings) {}

@@ -1,0 +1,55 @@
+package org.canele.launcher.job;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** The JDK that the launcher runs on, and the flags that its children get. */
+public final class Jvm {
+  /** Drivers call the system, and Felix uses {@code sun.misc.Unsafe}; the JVM warns of both. */
+  private static final List<String> QUIET =
+      List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow");
+
+  /** What the JVM gives one process by default. */
+  private static final double HEAP_PERCENT = 25;
+
+  private static final Pattern COLLECTOR =
+      Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+
+  private Jvm() {}
+
+  /** Returns the path of one of the JDK's commands. */
+  public static String tool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
+  }
+
+  /** Runs a command on the launcher's own terminal, and returns its exit status. */
+  public static int runToEnd(ProcessBuilder command) throws IOException, InterruptedException {
+    Process child = command.inheritIO().start();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> Processes.stop(List.of(child))));
+    return child.waitFor();
+  }
+
+  /** Returns the options of each of {@code size} ranks, ending with the user's, which prevail. */
+  static List<String> rankOptions(int size, List<String> user) {
+    String chosen = String.join(" ", user);
+    for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+      chosen += " " + Objects.requireNonNullElse(System.getenv(variable), "");
+    }
+    List<String> options = new ArrayList<>(QUIET);
+    // A killed JVM would leave its counters' file behind.
+    options.add("-XX:-UsePerfData");
+    if (!COLLECTOR.matcher(chosen).find()) {
+      // G1's write barrier costs latency.
+      options.add("-XX:+UseParallelGC");
+    }
+    if (!chosen.contains("-XX:MaxRAMPercentage")) {
+      options.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / size);
+    }
+    options.addAll(user);
+    return options;
+  }
+}

@@ -1,0 +1,138 @@
+package org.canele.launcher.job;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.control.roster.RosterServer;
+import org.canele.launcher.program.ClassPath;
+import org.canele.launcher.runtime.Lifeline;
+import org.canele.launcher.runtime.RankMain;
+import org.canele.launcher.runtime.Reports;
+
+/** One job on this machine, from its first process to the removal of its last file. */
+public final class LocalJob {
+  private final JobSpec spec;
+  private final JobDirectory directory;
+  private final Output output;
+  private final List<Process> ranks = new ArrayList<>();
+  private final BlockingQueue<End> ends = new LinkedBlockingQueue<>();
+  private volatile boolean signalled;
+
+  private record End(int rank, int status) {}
+
+  private LocalJob(JobSpec spec, JobDirectory directory) {
+    this.spec = spec;
+    this.directory = directory;
+    this.output = new Output(directory.path());
+  }
+
+  /** Runs the job, and returns the exit status of the first rank to fail, or 0. */
+  public static int run(JobSpec spec) throws IOException, InterruptedException {
+    LocalJob job = new LocalJob(spec, JobDirectory.create());
+    Runtime.getRuntime().addShutdownHook(new Thread(job::stopOnSignal, "canele-exit"));
+    try (Closeable _ = Lifeline.hold(job.directory);
+        RosterServer roster = new RosterServer(job.directory, spec.size())) {
+      return job.supervise(roster);
+    } finally {
+      job.removeFiles();
+    }
+  }
+
+  private int supervise(RosterServer roster) throws IOException, InterruptedException {
+    End failure = null;
+    try {
+      startRanks();
+      for (int running = spec.size(); running > 0 && failure == null; running--) {
+        End end = ends.take();
+        if (end.status() == 0) {
+          roster.ended(end.rank(), "has exited");
+        } else {
+          // The others are not told: they would only add their own failures to the real one.
+          failure = end;
+        }
+      }
+    } finally {
+      stopRanks();
+      output.drain();
+    }
+    if (failure == null) {
+      return 0;
+    }
+    report(failure);
+    return failure.status();
+  }
+
+  private synchronized void startRanks() throws IOException {
+    ClassPath classPath = spec.program().install(directory.path().resolve("classes"));
+    List<String> options = Jvm.rankOptions(spec.size(), spec.jvmOptions());
+    for (int rank = 0; rank < spec.size() && !signalled; rank++) {
+      List<String> command = new ArrayList<>(List.of(Jvm.tool("java")));
+      command.addAll(options);
+      command.add("-D" + JobKeys.RANK + "=" + rank);
+      command.add("-D" + JobKeys.SIZE + "=" + spec.size());
+      command.add("-D" + JobKeys.DIRECTORY + "=" + directory.path());
+      command.addAll(List.of("-cp", classPath.toString(), RankMain.class.getName()));
+      command.add(spec.program().mainClass());
+      command.addAll(spec.arguments());
+      start(rank, new ProcessBuilder(command));
+    }
+  }
+
+  private void start(int rank, ProcessBuilder command) throws IOException {
+    boolean alone = spec.size() == 1;
+    if (alone) {
+      command.inheritIO();
+    } else if (rank == 0) {
+      command.redirectInput(Redirect.INHERIT);
+    }
+    Process process = command.start();
+    ranks.add(process);
+    process.getOutputStream().close();
+    if (!alone) {
+      output.carry(process);
+    }
+    // Not onExit, whose pool may reorder two ends, and so shift the blame.
+    Thread.ofPlatform().name("canele-wait").daemon().start(() -> awaitEnd(rank, process));
+  }
+
+  private void awaitEnd(int rank, Process process) {
+    try {
+      ends.add(new End(rank, process.waitFor()));
+    } catch (InterruptedException never) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void report(End failure) throws IOException {
+    String reason = new Reports(directory).failureOf(failure.rank()).orElse(null);
+    if (reason != null) {
+      output.report(reason);
+    } else if (spec.size() > 1 && !signalled) {
+      output.report(
+          "rank %d ended with status %d, so the job was stopped"
+              .formatted(failure.rank(), failure.status()));
+    }
+  }
+
+  private synchronized void stopRanks() {
+    Processes.stop(ranks);
+  }
+
+  private synchronized void removeFiles() {
+    directory.remove(spec.settings());
+  }
+
+  /** Also runs at a normal exit, and then finds nothing left to do. */
+  private void stopOnSignal() {
+    signalled = true;
+    stopRanks();
+    removeFiles();
+    output.drainBriefly();
+  }
+}

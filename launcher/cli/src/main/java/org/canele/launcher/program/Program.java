@@ -1,0 +1,62 @@
+package org.canele.launcher.program;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.canele.launcher.runtime.SetupFailure;
+
+/**
+ * A program that is ready to start.
+ *
+ * @param compiled class files by class name, kept in memory until the job has a directory
+ */
+public record Program(String mainClass, ClassPath classPath, Map<String, byte[]> compiled) {
+  /** Takes a class name, a jar or a source file, and compiles the last. */
+  public static Program of(String name, ClassPath classPath, boolean preview) throws IOException {
+    if (name.endsWith(".java")) {
+      return SourceCompiler.compile(existing(name), classPath, preview);
+    }
+    if (name.endsWith(".jar")) {
+      Path jar = existing(name);
+      return new Program(mainClassOf(jar), classPath.withFirst(jar), Map.of());
+    }
+    return new Program(name.replace('/', '.'), classPath, Map.of());
+  }
+
+  /** Writes the compiled classes under {@code directory}, and returns the ranks' class path. */
+  public ClassPath install(Path directory) throws IOException {
+    for (Map.Entry<String, byte[]> entry : compiled.entrySet()) {
+      Path file = directory.resolve(entry.getKey().replace('.', '/') + ".class");
+      Files.createDirectories(file.getParent());
+      Files.write(file, entry.getValue());
+    }
+    return compiled.isEmpty() ? classPath : classPath.withFirst(directory);
+  }
+
+  private static Path existing(String name) {
+    Path file = Path.of(name);
+    if (!Files.isRegularFile(file)) {
+      throw SetupFailure.of("there is no file " + name);
+    }
+    return file;
+  }
+
+  private static String mainClassOf(Path jar) {
+    Manifest manifest;
+    try (JarFile file = new JarFile(jar.toFile())) {
+      manifest = file.getManifest();
+    } catch (IOException failure) {
+      throw SetupFailure.of("cannot read " + jar + " as a jar: " + failure.getMessage());
+    }
+    String name =
+        manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+    if (name == null) {
+      throw SetupFailure.of(jar + " names no Main-Class; use -cp " + jar + " and the class's name");
+    }
+    return name.strip();
+  }
+}

@@ -1,0 +1,110 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.canele</groupId>
+    <artifactId>canele-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>canele-dist</artifactId>
+  <description>Lays out the jars that the entry script runs</description>
+  <packaging>pom</packaging>
+
+  <properties>
+    <distribution>${project.build.directory}/canele</distribution>
+    <built>${maven.build.timestamp}</built>
+    <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->
+    <lib.jars>canele-runtime,canele-core,canele-sendrecv,org.apache.felix.framework,org.osgi.service.component,org.osgi.util.promise,org.osgi.util.function,jspecify</lib.jars>
+    <cli.jars>canele-cli,canele-control,picocli</cli.jars>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-benchmarks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- So that programs' compilers see the API's nullness, and programs can state their own. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <stripVersion>true</stripVersion>
+        </configuration>
+        <executions>
+          <execution>
+            <id>lib</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}/lib</outputDirectory>
+              <includeArtifactIds>${lib.jars}</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cli</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}/cli</outputDirectory>
+              <includeArtifactIds>${cli.jars}</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>bench</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}/bench</outputDirectory>
+              <excludeArtifactIds>${lib.jars},${cli.jars}</excludeArtifactIds>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Written last: the entry script rebuilds when a source file is newer than this one. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>stamp</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/stamp</directory>
+                  <filtering>true</filtering>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

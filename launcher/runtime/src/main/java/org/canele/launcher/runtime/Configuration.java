@@ -1,0 +1,112 @@
+package org.canele.launcher.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.canele.control.directory.JobKeys;
+import org.canele.core.job.Settings;
+
+/** The defaults of {@code canele.properties}, with a job's own values laid over them. */
+public final class Configuration implements Settings {
+  /** The key that names the drivers to start. */
+  public static final String DRIVERS = "canele.drivers";
+
+  /** The key that names the strategy. */
+  public static final String STRATEGY = "canele.strategy";
+
+  private static final String OURS = "canele.";
+  private static final List<String> FRAMEWORK = List.of("felix.", "org.osgi.", "ds.");
+
+  private final Map<String, String> values = new TreeMap<>();
+  private final List<String> keys;
+
+  /** Starts from the defaults. */
+  public Configuration() {
+    Properties defaults = new Properties();
+    try (InputStream in = Configuration.class.getResourceAsStream("canele.properties")) {
+      defaults.load(new InputStreamReader(Objects.requireNonNull(in), UTF_8));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    defaults.stringPropertyNames().forEach(key -> values.put(key, defaults.getProperty(key)));
+    keys = values.keySet().stream().filter(key -> key.startsWith(OURS)).toList();
+  }
+
+  static Configuration fromSystemProperties() {
+    Configuration configuration = new Configuration();
+    for (String key : System.getProperties().stringPropertyNames()) {
+      if (key.startsWith(JobKeys.PREFIX)) {
+        configuration.values.put(key, System.getProperty(key));
+      } else if (covers(key)) {
+        configuration.set(key, System.getProperty(key));
+      }
+    }
+    return configuration;
+  }
+
+  /** Tells whether a system property is meant for Canele or its framework, and not the program. */
+  public static boolean covers(String key) {
+    return key.toLowerCase(Locale.ROOT).startsWith(OURS) || isFrameworkKey(key);
+  }
+
+  private static boolean isFrameworkKey(String key) {
+    return FRAMEWORK.stream().anyMatch(key::startsWith);
+  }
+
+  /**
+   * Sets a value. Most values are checked later, by the bundle that reads them.
+   *
+   * @throws org.canele.CaneleException listing the choices, for an unknown key, driver or strategy
+   */
+  public void set(String key, String value) {
+    if (!isFrameworkKey(key)) {
+      requireOneOf("key", key, keys);
+    }
+    String stripped = value.strip();
+    if (key.equals(DRIVERS)) {
+      names(stripped).forEach(driver -> requireOneOf("driver", driver, Catalog.DRIVERS));
+    } else if (key.equals(STRATEGY) && !stripped.isEmpty()) {
+      requireOneOf("strategy", stripped, Catalog.STRATEGIES);
+    }
+    values.put(key, stripped);
+  }
+
+  @Override
+  public Optional<String> text(String key) {
+    return Optional.ofNullable(values.get(key)).filter(value -> !value.isBlank());
+  }
+
+  /** Returns the drivers to start. */
+  public List<String> drivers() {
+    return text(DRIVERS).map(Configuration::names).orElse(Catalog.DRIVERS);
+  }
+
+  Map<String, String> values() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  private static List<String> names(String list) {
+    return list.isEmpty()
+        ? List.of()
+        : Arrays.stream(list.split(",", -1)).map(String::strip).distinct().toList();
+  }
+
+  private static void requireOneOf(String kind, String name, List<String> choices) {
+    if (!choices.contains(name)) {
+      throw SetupFailure.of(
+          "unknown " + kind + " '" + name + "'; the choices are " + String.join(", ", choices));
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package org.canele.launcher.runtime;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.canele.CaneleException;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.core.job.Settings;
+
+/** What the launcher starts in each rank's JVM: the program, with a rank's life around it. */
+public final class RankMain {
+  private static final Duration LONGEST_FINISH = Duration.ofMinutes(10);
+
+  private RankMain() {}
+
+  /** Takes the program's main class and then its arguments. */
+  public static void main(String[] args) throws InterruptedException {
+    Settings settings =
+        key -> Optional.ofNullable(System.getProperty(key)).filter(value -> !value.isBlank());
+    JobDirectory directory = JobDirectory.named(settings).orElseThrow();
+    int rank = Integer.getInteger(JobKeys.RANK);
+    Rank self = Rank.OF_THIS_PROCESS;
+    Lifeline lifeline =
+        new Lifeline(directory, () -> self.whileNotStarting(() -> abandon(directory, settings)));
+    lifeline.start();
+
+    MainMethod main;
+    try {
+      main = MainMethod.of(args[0]);
+      // Now, so that a program that computes for long before its first call is not taken for dead.
+      self.container();
+    } catch (CaneleException failure) {
+      new Reports(directory).fail(rank, String.valueOf(failure.getMessage()));
+      lifeline.release();
+      System.exit(SetupFailure.STATUS);
+      return;
+    }
+
+    // The program gets a main thread of its own, since its other threads may wait for that to end.
+    Thread.currentThread().setName("canele-rank");
+    new Thread(() -> run(main, Arrays.copyOfRange(args, 1, args.length)), "main").start();
+    awaitProgram();
+
+    boolean finished = self.finish(LONGEST_FINISH);
+    lifeline.release();
+    if (!finished) {
+      Reports.print(
+          "rank %d: transfers were still unfinished %d minutes after main returned"
+              .formatted(rank, LONGEST_FINISH.toMinutes()));
+      System.exit(1);
+    }
+  }
+
+  private static void run(MainMethod main, String[] arguments) {
+    try {
+      main.invoke(arguments);
+    } catch (Throwable thrown) {
+      try {
+        Thread thread = Thread.currentThread();
+        thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
+      } finally {
+        System.exit(1);
+      }
+    }
+  }
+
+  private static void awaitProgram() throws InterruptedException {
+    List<Thread> running;
+    do {
+      running =
+          Thread.getAllStackTraces().keySet().stream()
+              .filter(thread -> !thread.isDaemon() && !thread.equals(Thread.currentThread()))
+              .toList();
+      for (Thread thread : running) {
+        thread.join();
+      }
+    } while (!running.isEmpty());
+  }
+
+  /** With the launcher gone, no one else will clean up, or stop a shutdown hook that hangs. */
+  private static void abandon(JobDirectory directory, Settings settings) {
+    try {
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      directory.remove(settings);
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}

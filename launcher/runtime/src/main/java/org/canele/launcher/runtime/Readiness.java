@@ -1,0 +1,35 @@
+package org.canele.launcher.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.core.engine.Engine;
+
+/** Decides whether a rank whose framework has started is fit to run a program. */
+final class Readiness {
+  private Readiness() {}
+
+  /**
+   * Returns a warning for each driver that the job can do without.
+   *
+   * @throws org.canele.CaneleException if the job cannot run as configured
+   */
+  static List<String> check(Container container, Configuration configuration) {
+    if (container.service(Engine.class).strategy().isEmpty()) {
+      throw SetupFailure.of(
+          "no strategy is in service"
+              + configuration.text(Configuration.STRATEGY).map(" by the name "::concat).orElse(""));
+    }
+    List<String> failures = new ArrayList<>();
+    for (String name : configuration.drivers()) {
+      String failure = container.driver(name).failure();
+      if (failure != null) {
+        failures.add("driver " + name + " cannot run: " + failure);
+      }
+    }
+    boolean named = configuration.text(Configuration.DRIVERS).isPresent();
+    if (!failures.isEmpty() && (named || failures.size() == configuration.drivers().size())) {
+      throw SetupFailure.of(String.join("; ", failures));
+    }
+    return failures;
+  }
+}

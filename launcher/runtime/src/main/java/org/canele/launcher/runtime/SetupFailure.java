@@ -1,0 +1,16 @@
+package org.canele.launcher.runtime;
+
+import org.canele.CaneleException;
+
+/** A failure before the program has started, which is reported in a line and not as a trace. */
+public final class SetupFailure {
+  /** The exit status of a command or rank that ends in one. */
+  public static final int STATUS = 2;
+
+  private SetupFailure() {}
+
+  /** Returns the exception to throw. */
+  public static CaneleException of(String message) {
+    return new CaneleException(CaneleException.Reason.SETUP, message);
+  }
+}
