@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * whole of a heap buffer on each call, and the kernel is slow over many small blocks.
  */
 abstract sealed class PieceMover permits PieceSender, PieceReceiver {
-  private static final int STAGE_BYTES = 256 * 1024;
+  /** Just under two full TCP segments; the heap bandwidth benchmark is slower with 256 KiB. */
+  private static final int STAGE_BYTES = 126 * 1024;
 
   /** After this much a poll returns, so that packets and other threads get their turn. */
   private static final int POLL_BYTES = 1024 * 1024;
