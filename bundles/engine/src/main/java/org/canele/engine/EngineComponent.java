@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.canele.CompletionQueue;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.EngineStatus;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.job.ControlLink;
 import org.canele.core.strategy.Strategy;
@@ -94,6 +95,16 @@ public final class EngineComponent implements Engine {
   @Override
   public Optional<String> strategy() {
     return engine.strategy();
+  }
+
+  @Override
+  public void useStrategy(String name) {
+    engine.useStrategy(name);
+  }
+
+  @Override
+  public EngineStatus status() {
+    return engine.status();
   }
 
   @Override

@@ -1,8 +1,11 @@
 package org.canele.engine;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import org.canele.CaneleException;
+import org.canele.GateListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
@@ -36,6 +39,7 @@ final class OpenChannel implements TagSpace {
   private final Deque<ReceiveRequest> spareReceives = new ArrayDeque<>();
   private Status lastStatus = new Status(0, 0, 0);
 
+  private final List<GateListener> listeners = new ArrayList<>();
   private boolean closed;
 
   OpenChannel(
@@ -184,6 +188,7 @@ final class OpenChannel implements TagSpace {
   private @Nullable Arrival find(int source, long tag, boolean masked, long timeoutNs, boolean take)
       throws InterruptedException {
     Probe probe = new Probe(context);
+    probe.use(ReceiveRequest.NO_MEMORY, 0, 0, 0, true);
     probe.expect(source, tag, masked);
     progress.enter();
     try {
@@ -209,15 +214,35 @@ final class OpenChannel implements TagSpace {
   }
 
   @Override
+  public void watchGates(GateListener listener) {
+    progress.locked(
+        () -> {
+          checkOpen();
+          listeners.add(listener);
+          gates.watch(listener);
+        });
+  }
+
+  @Override
   public void close() {
-    progress.enter();
-    try {
-      if (!closed) {
-        closed = true;
-        channels.close(matcher);
-      }
-    } finally {
-      progress.leave();
+    progress.locked(this::closeLocked);
+  }
+
+  @Override
+  public void abandon() {
+    progress.locked(
+        () -> {
+          closeLocked();
+          gates.waitingSends(matcher.id()).forEach(SendRequest::retract);
+        });
+  }
+
+  private void closeLocked() {
+    if (!closed) {
+      closed = true;
+      listeners.forEach(gates::unwatch);
+      listeners.clear();
+      channels.close(matcher);
     }
   }
 

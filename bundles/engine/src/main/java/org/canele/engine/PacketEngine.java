@@ -3,21 +3,22 @@ package org.canele.engine;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.canele.CaneleException;
 import org.canele.CompletionQueue;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.EngineStatus;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Job;
 import org.canele.core.strategy.Strategy;
 import org.canele.engine.gate.Agenda;
-import org.canele.engine.gate.Counter;
+import org.canele.engine.gate.Census;
 import org.canele.engine.gate.GateContext;
 import org.canele.engine.gate.Gates;
 import org.canele.engine.gate.Strategies;
@@ -33,6 +34,7 @@ import org.canele.engine.rail.Endpoints;
 import org.canele.engine.rail.RailContext;
 import org.canele.engine.request.EndedRequests;
 import org.canele.engine.request.RequestContext;
+import org.canele.engine.settings.EngineSettings;
 
 /** The engine, assembled. It needs no framework, and any thread may call any method. */
 public final class PacketEngine implements Engine {
@@ -47,6 +49,7 @@ public final class PacketEngine implements Engine {
   private final Gates gates;
   private final Channels channels = new Channels();
   private final Map<Driver, BoundDriver> drivers = new LinkedHashMap<>();
+  private EngineSettings settings;
   private boolean stopped;
 
   /**
@@ -56,7 +59,7 @@ public final class PacketEngine implements Engine {
    */
   public PacketEngine(ControlLink link) {
     job = link.job();
-    EngineSettings settings = EngineSettings.of(job);
+    settings = EngineSettings.of(job);
     Endpoints endpoints = new Endpoints();
     Agenda agenda = new Agenda();
     threads = new Threads(job);
@@ -68,23 +71,17 @@ public final class PacketEngine implements Engine {
     rails =
         new RailContext(
             job.rank(),
+            ThreadLocalRandom.current().nextLong() | 1,
             link,
             endpoints,
             new Wrappers(),
             mailbox,
             threads,
-            settings.unreachableSeconds());
-    gateContext =
-        new GateContext(
-            rails,
-            channels,
-            strategies,
-            agenda,
-            settings.creditBytes(),
-            settings.maxAnnouncements());
+            () -> settings);
+    gateContext = new GateContext(rails, channels, strategies, agenda, progress.clock());
     gates = new Gates(gateContext, job.size());
     progress.start();
-    link.listen(new PeerNews(mailbox, gates));
+    link.listen(new PeerNews(mailbox, gates, this::reconfigure));
   }
 
   /** Opens the driver's endpoints and connects them to the peers in use. */
@@ -136,9 +133,9 @@ public final class PacketEngine implements Engine {
     return query(() -> rails.wrappers().live().stream().map(Wrapper::toString).toList());
   }
 
-  /** Returns the total of the {@link Counter} of that name. */
+  /** Returns one of the counters of {@link #status}. */
   public long counter(String name) {
-    return query(() -> gateContext.total(Counter.valueOf(name.toUpperCase(Locale.ROOT))));
+    return Objects.requireNonNull(query(gateContext::totals).get(name), "no such counter");
   }
 
   @Override
@@ -206,7 +203,11 @@ public final class PacketEngine implements Engine {
 
   @Override
   public List<DriverState> drivers() {
-    return query(() -> drivers.values().stream().map(BoundDriver::state).toList());
+    return query(this::driverStates);
+  }
+
+  private List<DriverState> driverStates() {
+    return drivers.values().stream().map(BoundDriver::state).toList();
   }
 
   @Override
@@ -215,9 +216,60 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public void useStrategy(String name) {
+    progress.locked(
+        () -> {
+          if (!strategies.names().contains(name)) {
+            throw new IllegalArgumentException(
+                "no strategy named '"
+                    + name
+                    + "' is running; the choices are "
+                    + strategies.names());
+          }
+          strategies.want(Optional.of(name));
+          gates.strategyChanged();
+        });
+  }
+
+  @Override
+  public EngineStatus status() {
+    return query(
+        () -> {
+          Census census = new Census(gateContext, gates);
+          List<EngineStatus.Waiting> waiting = census.waiting();
+          return new EngineStatus(
+              rank(),
+              strategies.currentName().orElse(null),
+              strategies.names(),
+              driverStates(),
+              gateContext.totals(),
+              census.gates(),
+              waiting.stream().limit(EngineStatus.MOST_LISTED).toList(),
+              waiting.size());
+        });
+  }
+
+  @Override
   public List<RailState> rails(int peer) {
     Objects.checkIndex(peer, size());
     return query(() -> gates.railStates(peer));
+  }
+
+  /**
+   * Applies changed settings, all or none. A strategy chosen by name stays unless its key changed.
+   */
+  private void reconfigure() {
+    try {
+      EngineSettings before = settings;
+      settings = EngineSettings.of(job);
+      progress.setSpin(settings.spin());
+      if (!settings.strategy().equals(before.strategy())) {
+        strategies.want(settings.strategy());
+        gates.strategyChanged();
+      }
+    } catch (CaneleException wrong) {
+      threads.warn("the engine keeps its settings, because " + wrong.getMessage());
+    }
   }
 
   private void wake() {

@@ -3,8 +3,8 @@ package org.canele.core.driver;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * The lane that carries packets of up to {@link PacketWrapper#MAX_PACKET_BYTES}. A packet arrives
- * whole and unchanged or not at all, and none is lost unless the rail fails.
+ * The lane that carries packets of up to {@link PacketWrapper#MAX_PACKET_BYTES}. Packets arrive
+ * whole, unchanged and in order, and none is lost unless the rail fails.
  */
 @ConsumerType
 public interface SmallTrack {

@@ -51,6 +51,16 @@ public interface Engine {
   /** Returns the name of the strategy in use. */
   Optional<String> strategy();
 
+  /**
+   * Has a bound strategy pack from the next packet on.
+   *
+   * @throws IllegalArgumentException listing the choices, if none has that name
+   */
+  void useStrategy(String name);
+
+  /** Describes the engine at this moment. It takes time in proportion to all that waits. */
+  EngineStatus status();
+
   /** Returns the working rails to {@code peer}; the first carries the packets. */
   List<RailState> rails(int peer);
 
@@ -62,6 +72,11 @@ public interface Engine {
    */
   record DriverState(String name, List<String> endpoints, @Nullable String failure) {}
 
-  /** A rail, and what this rank has sent over it: packets, and the bytes of packets and pieces. */
-  record RailState(String name, long packetsSent, long bytesSent) {}
+  /**
+   * A working rail.
+   *
+   * @param choice why it does or does not carry the packets, for people to read
+   * @param bytesSent by this rank, in packets and pieces
+   */
+  record RailState(String name, String choice, long packetsSent, long bytesSent) {}
 }

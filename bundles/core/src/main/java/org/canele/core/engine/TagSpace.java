@@ -1,5 +1,6 @@
 package org.canele.core.engine;
 
+import org.canele.GateListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +53,17 @@ public interface TagSpace {
   @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
       throws InterruptedException;
 
+  /** Tells {@code listener} of gates until this closes, and connects to every peer. */
+  void watchGates(GateListener listener);
+
   /** Cancels the receives that have not matched, and frees the name. Sends go on. */
   void close();
+
+  /**
+   * Closes for a program that has gone: also withdraws the sends that have not matched, without
+   * waiting for their peers. It may follow {@link #close}.
+   */
+  void abandon();
 
   /** A message that has matched, and that no other receive can take. It is received once. */
   @ProviderType

@@ -27,10 +27,14 @@ public interface ControlLink {
     void advertised(int peer, Map<String, String> addresses);
 
     /**
-     * The peer is gone for good. Silence is never a reason for this call.
+     * The peer is gone, unless it advertises again after a restart. Silence is never a reason for
+     * this call.
      *
      * @param cause the end of a sentence that starts with the peer's name, such as "has exited"
      */
     void ended(int peer, String cause);
+
+    /** The job's settings have changed. */
+    default void reconfigured() {}
   }
 }

@@ -14,7 +14,8 @@ import org.canele.Data;
 
 /** The width and byte order of the elements of arrays and buffers. */
 final class Elements {
-  static final boolean LITTLE_ENDIAN_HOST = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+  private static final boolean LITTLE_ENDIAN_HOST =
+      ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
 
   private Elements() {}
 

@@ -3,14 +3,25 @@ package org.canele.core.memory;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.Buffer;
+import java.nio.ByteOrder;
 
 /**
- * Copies for the usual kinds of memory. Each view is made and used in one expression, with a method
- * that the JDK always inlines, which is what lets the compiler remove its allocation. Both methods
- * return false for a kind that they leave to {@link Memory#describe}.
+ * Copies for the usual kinds of memory, with no wrapper made. A buffer needs a view, which is made
+ * and used in one expression so that the compiler can remove it. Both methods return false for what
+ * they leave to {@link Memory#describe}.
  */
 final class Unwrapped {
+  private static final ValueLayout DOUBLE =
+      ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout INT =
+      ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout FLOAT =
+      ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
   private Unwrapped() {}
 
   static boolean copyOut(Object memory, long at, MemorySegment to, long toAt, long length) {
@@ -21,16 +32,18 @@ final class Unwrapped {
           MemorySegment.ofBuffer(buffer), JAVA_BYTE, at, to, JAVA_BYTE, toAt, length);
     } else if (memory instanceof MemorySegment segment) {
       MemorySegment.copy(segment, at, to, toAt, length);
-    } else if (!Elements.LITTLE_ENDIAN_HOST) {
-      return false;
-    } else if (memory instanceof double[] array) {
-      MemorySegment.copy(MemorySegment.ofArray(array), JAVA_BYTE, at, to, JAVA_BYTE, toAt, length);
-    } else if (memory instanceof long[] array) {
-      MemorySegment.copy(MemorySegment.ofArray(array), JAVA_BYTE, at, to, JAVA_BYTE, toAt, length);
-    } else if (memory instanceof int[] array) {
-      MemorySegment.copy(MemorySegment.ofArray(array), JAVA_BYTE, at, to, JAVA_BYTE, toAt, length);
-    } else if (memory instanceof float[] array) {
-      MemorySegment.copy(MemorySegment.ofArray(array), JAVA_BYTE, at, to, JAVA_BYTE, toAt, length);
+    } else if (memory instanceof double[] array && isWhole(at | length, Double.BYTES)) {
+      MemorySegment.copy(
+          array, (int) (at / Double.BYTES), to, DOUBLE, toAt, (int) (length / Double.BYTES));
+    } else if (memory instanceof long[] array && isWhole(at | length, Long.BYTES)) {
+      MemorySegment.copy(
+          array, (int) (at / Long.BYTES), to, LONG, toAt, (int) (length / Long.BYTES));
+    } else if (memory instanceof int[] array && isWhole(at | length, Integer.BYTES)) {
+      MemorySegment.copy(
+          array, (int) (at / Integer.BYTES), to, INT, toAt, (int) (length / Integer.BYTES));
+    } else if (memory instanceof float[] array && isWhole(at | length, Float.BYTES)) {
+      MemorySegment.copy(
+          array, (int) (at / Float.BYTES), to, FLOAT, toAt, (int) (length / Float.BYTES));
     } else {
       return false;
     }
@@ -45,23 +58,25 @@ final class Unwrapped {
           from, JAVA_BYTE, fromAt, MemorySegment.ofBuffer(buffer), JAVA_BYTE, at, length);
     } else if (memory instanceof MemorySegment segment) {
       MemorySegment.copy(from, fromAt, segment, at, length);
-    } else if (!Elements.LITTLE_ENDIAN_HOST) {
-      return false;
-    } else if (memory instanceof double[] array) {
+    } else if (memory instanceof double[] array && isWhole(at | length, Double.BYTES)) {
       MemorySegment.copy(
-          from, JAVA_BYTE, fromAt, MemorySegment.ofArray(array), JAVA_BYTE, at, length);
-    } else if (memory instanceof long[] array) {
+          from, DOUBLE, fromAt, array, (int) (at / Double.BYTES), (int) (length / Double.BYTES));
+    } else if (memory instanceof long[] array && isWhole(at | length, Long.BYTES)) {
       MemorySegment.copy(
-          from, JAVA_BYTE, fromAt, MemorySegment.ofArray(array), JAVA_BYTE, at, length);
-    } else if (memory instanceof int[] array) {
+          from, LONG, fromAt, array, (int) (at / Long.BYTES), (int) (length / Long.BYTES));
+    } else if (memory instanceof int[] array && isWhole(at | length, Integer.BYTES)) {
       MemorySegment.copy(
-          from, JAVA_BYTE, fromAt, MemorySegment.ofArray(array), JAVA_BYTE, at, length);
-    } else if (memory instanceof float[] array) {
+          from, INT, fromAt, array, (int) (at / Integer.BYTES), (int) (length / Integer.BYTES));
+    } else if (memory instanceof float[] array && isWhole(at | length, Float.BYTES)) {
       MemorySegment.copy(
-          from, JAVA_BYTE, fromAt, MemorySegment.ofArray(array), JAVA_BYTE, at, length);
+          from, FLOAT, fromAt, array, (int) (at / Float.BYTES), (int) (length / Float.BYTES));
     } else {
       return false;
     }
     return true;
+  }
+
+  private static boolean isWhole(long bounds, int width) {
+    return (bounds & (width - 1)) == 0;
   }
 }

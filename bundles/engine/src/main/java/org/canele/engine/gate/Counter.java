@@ -11,5 +11,15 @@ public enum Counter {
   /** Pieces asked for again after their rail closed. */
   RESUMED,
   /** Sends that went by rendezvous. */
-  ANNOUNCED
+  ANNOUNCED,
+  /** Working rails that closed: by a swap, a failure, or the peer. */
+  RAILS_CLOSED,
+  /** Those of them that had packets which were not yet acknowledged. */
+  CLOSED_ON_PACKETS,
+  /** Those of them that closed while a rendezvous was pending. */
+  CLOSED_ON_RENDEZVOUS,
+  /** Incoming pieces whose rail closed when a part had come. */
+  CLOSED_IN_MID_PIECE,
+  /** Rails retired because what they owed did not come. */
+  SILENT_RAILS
 }

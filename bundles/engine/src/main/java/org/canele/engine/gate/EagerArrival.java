@@ -8,8 +8,8 @@ import org.canele.engine.request.ReceiveRequest;
 final class EagerArrival extends Arrival {
   private final Route origin;
 
-  EagerArrival(Route origin, int source, long tag, byte[] bytes) {
-    super(source, tag, bytes.length, bytes);
+  EagerArrival(Route origin, int source, long tag, byte[] bytes, int stamp) {
+    super(source, tag, bytes.length, bytes, stamp);
     this.origin = origin;
   }
 

@@ -122,6 +122,7 @@ final class Farewell {
         receive.abandon(why);
       }
     }
+    context.watchers.closed(gate.peer, why.message());
     context.onPeerEnded.run();
   }
 }

@@ -1,8 +1,13 @@
 package org.canele.engine.gate;
 
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 import org.canele.engine.match.Channels;
 import org.canele.engine.packet.Wrappers;
+import org.canele.engine.progress.CoarseClock;
 import org.canele.engine.rail.RailContext;
+import org.canele.engine.settings.EngineSettings;
 
 /** What all gates of one engine share. */
 public final class GateContext {
@@ -11,8 +16,8 @@ public final class GateContext {
   final Channels channels;
   final Strategies strategies;
   final Agenda agenda;
-  final int creditBytes;
-  final int maxAnnouncements;
+  final CoarseClock clock;
+  final GateWatchers watchers;
   private final long[] counts = new long[Counter.values().length];
 
   /** Set when the engine starts to shut down. */
@@ -25,15 +30,18 @@ public final class GateContext {
       Channels channels,
       Strategies strategies,
       Agenda agenda,
-      int creditBytes,
-      int maxAnnouncements) {
+      CoarseClock clock) {
     this.rails = rails;
     this.wrappers = rails.wrappers();
     this.channels = channels;
     this.strategies = strategies;
     this.agenda = agenda;
-    this.creditBytes = creditBytes;
-    this.maxAnnouncements = maxAnnouncements;
+    this.clock = clock;
+    this.watchers = new GateWatchers(rails.threads());
+  }
+
+  EngineSettings settings() {
+    return rails.settings().get();
   }
 
   @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every count.
@@ -42,7 +50,11 @@ public final class GateContext {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  public long total(Counter counter) {
-    return counts[counter.ordinal()];
+  public Map<String, Long> totals() {
+    Map<String, Long> totals = new LinkedHashMap<>();
+    for (Counter counter : Counter.values()) {
+      totals.put(counter.name().toLowerCase(Locale.ROOT), counts[counter.ordinal()]);
+    }
+    return totals;
   }
 }

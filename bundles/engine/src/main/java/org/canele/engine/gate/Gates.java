@@ -2,14 +2,17 @@ package org.canele.engine.gate;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.canele.CaneleException.Reason;
+import org.canele.GateListener;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
+import org.canele.engine.rail.Advert;
 import org.canele.engine.rail.RailSet;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The gates of an engine. Each is made on first use, and most operations here touch them all. */
@@ -60,13 +63,53 @@ public final class Gates {
     return routes[peer] instanceof PeerGate gate ? gate.rails.states() : List.of();
   }
 
-  public void advertised(int peer, Map<String, String> addresses) {
-    if (addresses.equals(RailSet.STOPPED)) {
+  public void advertised(int peer, Advert advert) {
+    PeerGate gate = (PeerGate) to(peer);
+    long known = gate.rails.peerIncarnation();
+    if (advert.stopped()) {
       ended(peer, "has finished");
-    } else if (to(peer) instanceof PeerGate gate) {
-      gate.rails.advertised(addresses);
-      gate.railsChanged();
+    } else if (known == advert.incarnation() || (known == 0 && gate.ending == null)) {
+      gate.rails.advertised(advert);
+    } else {
+      // Another engine has the rank now, or the first has come after it was given up.
+      ended(peer, "has restarted");
+      context.agenda.sendDue();
+      made.remove(gate);
+      routes[peer] = null;
+      endedPeers--;
+      railsTo(peer).advertised(advert);
     }
+  }
+
+  /** Tells {@code listener} of the open gates and of changes, and connects to every peer. */
+  public void watch(GateListener listener) {
+    context.watchers.add(
+        listener, made.stream().filter(PeerGate::isOpen).map(gate -> gate.peer).toList());
+    for (int rank = 0; rank < routes.length; rank++) {
+      if (to(rank) instanceof PeerGate gate) {
+        gate.rails.use();
+      }
+    }
+  }
+
+  public void unwatch(GateListener listener) {
+    context.watchers.remove(listener);
+  }
+
+  /** Returns the sends on a channel that have not ended. */
+  public List<SendRequest> waitingSends(long channel) {
+    return Stream.concat(Stream.of(self()), made.stream())
+        .flatMap(route -> route.waitingSends().stream())
+        .filter(send -> send.channel() == channel)
+        .toList();
+  }
+
+  Route self() {
+    return to(context.rails.rank());
+  }
+
+  List<PeerGate> peers() {
+    return made;
   }
 
   public void ended(int peer, String cause) {
@@ -118,7 +161,7 @@ public final class Gates {
   public void stop() {
     for (PeerGate gate : made) {
       if (gate.rails.isInUse() && !gate.farewell.isCutOff()) {
-        context.rails.link().advertise(gate.peer, RailSet.STOPPED);
+        gate.rails.advertise(true);
       }
       gate.farewell.cutOff(new Failure(Reason.CLOSED, "the engine shut down before it had ended"));
     }
@@ -140,6 +183,9 @@ public final class Gates {
     }
     Runnable look =
         () -> {
+          if (endedPeers < routes.length - 1) {
+            return;
+          }
           if (context.channels.waitingReceives().stream()
               .anyMatch(receive -> receive.source() == TagSpace.ANY_SOURCE)) {
             context

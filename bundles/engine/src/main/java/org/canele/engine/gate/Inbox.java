@@ -40,11 +40,15 @@ final class Inbox {
         length >= Wire.HEADER_BYTES && length <= PacketWrapper.MAX_PACKET_BYTES,
         "a packet of impossible length");
     int number = Wire.getInt(buffer, offset + Wire.SEQUENCE);
+    if (rail.peerGeneration() == 0 && !isWelcome(rail, buffer, offset, length)) {
+      return;
+    }
     gate.acknowledged(Wire.getInt(buffer, offset + Wire.ACK));
     gate.credit.allow(Wire.getInt(buffer, offset + Wire.CREDIT));
-    if (length == Wire.HEADER_BYTES) {
-      rail.heard(number);
-    } else if (number != (int) (processed + 1)) {
+    if (length <= Wire.GREETING_BYTES) {
+      return;
+    }
+    if (number != (int) (processed + 1)) {
       outOfTurn(Wire.widen(number, processed), buffer, offset, length);
     } else {
       processed++;
@@ -56,6 +60,21 @@ final class Inbox {
         catchUp();
       }
     }
+  }
+
+  /**
+   * Nothing on a rail counts until its greeting has shown that it joins this gate's two engines.
+   */
+  private boolean isWelcome(ActiveRail rail, MemorySegment buffer, long offset, int length) {
+    if (length != Wire.GREETING_BYTES) {
+      rail.failed("its first packet was no greeting");
+      return false;
+    }
+    return gate.rails.greeted(
+        rail,
+        Wire.getInt(buffer, offset + Wire.SEQUENCE),
+        Wire.getLong(buffer, offset + Wire.GREETING_FROM),
+        Wire.getLong(buffer, offset + Wire.GREETING_TO));
   }
 
   private void owe() {

@@ -26,6 +26,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
       new Failure(Reason.MEMORY, "the sender's memory was closed or could not be read");
 
   final long id;
+  final long channel;
   private final GateContext context;
   private final PeerGate gate;
   private final int senderPriority;
@@ -54,11 +55,13 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
       GateContext context,
       PeerGate gate,
       long id,
+      long channel,
       long tag,
       long size,
       int priority,
       byte[] header) {
-    super(gate.peer, tag, size, header);
+    super(gate.peer, tag, size, header, context.clock.stamp());
+    this.channel = channel;
     this.context = context;
     this.gate = gate;
     this.id = id;
@@ -130,6 +133,9 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     if (rail.hasLargeTrack()) {
       active.posted.add(piece);
       rail.post(piece);
+      if (rail.isLossy()) {
+        gate.watchdog.start();
+      }
     } else {
       active.chunkBytes += piece.length();
       piece.release(Holder.ENGINE);
@@ -157,6 +163,9 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     requireNonNull(transfer).posted.remove(piece);
     if (piece.remaining() > 0 && failure == null) {
       context.count(Counter.RESUMED);
+      if (piece.remaining() < piece.length()) {
+        context.count(Counter.CLOSED_IN_MID_PIECE);
+      }
       miss(context.wrappers.piece(this, piece.position(), piece.remaining()));
     }
     gate.largeReceives.reconsider();

@@ -27,8 +27,13 @@ final class LargeReceives {
     return byId.isEmpty();
   }
 
-  LargeReceive announced(long id, long tag, long size, int priority, byte[] header) {
-    LargeReceive arrival = new LargeReceive(context, gate, id, tag, size, priority, header);
+  List<LargeReceive> transferring() {
+    return byId.values().stream().filter(LargeReceive::isTransferring).toList();
+  }
+
+  LargeReceive announced(long id, long channel, long tag, long size, int priority, byte[] header) {
+    LargeReceive arrival =
+        new LargeReceive(context, gate, id, channel, tag, size, priority, header);
     check(byId.putIfAbsent(id, arrival) == null, "two announcements with one id");
     return arrival;
   }

@@ -2,7 +2,6 @@ package org.canele.engine.gate;
 
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Piece;
-import org.canele.engine.request.BaseRequest;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper {
   }
 
   @Override
-  public BaseRequest request() {
+  public SendRequest request() {
     return send;
   }
 

@@ -37,7 +37,7 @@ final class LargeSends {
   static Failure tooMany(GateContext context) {
     return new Failure(
         Reason.LIMIT,
-        context.maxAnnouncements
+        context.settings().maxAnnouncements()
             + " earlier sends to that rank are still waiting for their receives"
             + " (canele.engine.announcements)");
   }
@@ -46,9 +46,13 @@ final class LargeSends {
     return byId.isEmpty();
   }
 
+  List<SendRequest> requests() {
+    return byId.values().stream().map(LargeSend::request).toList();
+  }
+
   void announce(SendRequest request, Packet packet, int headerBytes) {
     Failure failure =
-        byId.size() >= context.maxAnnouncements
+        byId.size() >= context.settings().maxAnnouncements()
             ? tooMany(context)
             : packet.addAnnouncement(request, ++lastId, headerBytes);
     if (failure != null) {

@@ -1,6 +1,7 @@
 package org.canele.engine.gate;
 
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.engine.TagSpace;
@@ -55,6 +56,10 @@ final class Outbox implements SendRequest.Keeper {
       bytes -= Wire.CONTROL_BYTES;
     }
     return control;
+  }
+
+  List<SendRequest> sends() {
+    return sends.snapshot();
   }
 
   @Nullable SendRequest firstSend() {

@@ -47,7 +47,15 @@ final class Packer {
 
   /** Sends the first packet on a new rail. Returns false if there is no room for it yet. */
   boolean greet(ActiveRail rail) {
-    return rail.isGreeted() || sendBare(rail);
+    Packet packet = rail.isGreeted() ? null : rail.open(Wire.GREETING_BYTES);
+    if (packet != null) {
+      packet.addGreeting(context.rails.incarnation(), gate.rails.peerIncarnation());
+      post(rail, packet);
+      if (rail.isLossy()) {
+        gate.watchdog.start();
+      }
+    }
+    return rail.isGreeted();
   }
 
   /** Sends as much as the rail takes. Returns false if it ran out of room. */

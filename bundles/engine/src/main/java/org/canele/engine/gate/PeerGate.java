@@ -1,6 +1,7 @@
 package org.canele.engine.gate;
 
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.MalformedPacketException;
 import org.canele.engine.packet.Wire;
@@ -25,19 +26,23 @@ final class PeerGate extends Route implements RailEvents {
   final LargeSends largeSends;
   final LargeReceives largeReceives;
   final Farewell farewell;
+  final Watchdog watchdog;
 
   /** The {@link Agenda}'s own. */
   int agendaBits;
 
   private final GateContext context;
   private boolean railsChanged;
+  private boolean opened;
+  private int resendsBeforeClosing;
 
   PeerGate(GateContext context, int peer) {
     this.context = context;
     this.peer = peer;
     rails = new RailSet(context.rails, peer, this);
-    credit = new Credit(context.creditBytes);
-    sent = new SentPackets(context);
+    credit = new Credit(context.settings().creditBytes());
+    watchdog = new Watchdog(context, this);
+    sent = new SentPackets(context, watchdog);
     inbox = new Inbox(context, this);
     outbox = new Outbox();
     batch = new Batch(context.wrappers);
@@ -159,11 +164,15 @@ final class PeerGate extends Route implements RailEvents {
     }
   }
 
-  void peerClosedRail(int generation) {
-    ActiveRail rail = rails.byGeneration(generation);
-    if (rail != null) {
-      rail.failed("the peer has closed the rail");
-    }
+  @Override
+  List<SendRequest> waitingSends() {
+    List<SendRequest> all = outbox.sends();
+    all.addAll(largeSends.requests());
+    return all;
+  }
+
+  boolean isOpen() {
+    return opened && ending == null;
   }
 
   /** Does all that is due. Returns false if a track had no room, so that some of it remains. */
@@ -173,6 +182,10 @@ final class PeerGate extends Route implements RailEvents {
       railsChanged = false;
       farewell.closeIfDue();
       rails.update();
+      if (!opened && ending == null && rails.best() != null) {
+        opened = true;
+        context.watchers.opened(peer);
+      }
       largeReceives.reconsider();
       // The last acknowledgement or grant may have been lost with a rail.
       inbox.ackAtOnce();
@@ -213,9 +226,22 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public void closing(ActiveRail rail) {
+    watchdog.forget(rail);
+    resendsBeforeClosing = sent.toResendCount();
     sent.recall(rail);
-    if (rail.peerGeneration() != 0) {
+    if (rail.peerGeneration() != 0 && ending == null) {
+      context.count(Counter.RAILS_CLOSED);
+      if (!largeSends.isEmpty() || !largeReceives.isEmpty()) {
+        context.count(Counter.CLOSED_ON_RENDEZVOUS);
+      }
       send(new Control(Control.Kind.RAIL_CLOSED, 0, 0, 0, rail.peerGeneration()));
+    }
+  }
+
+  @Override
+  public void closed(ActiveRail rail) {
+    if (sent.toResendCount() > resendsBeforeClosing) {
+      context.count(Counter.CLOSED_ON_PACKETS);
     }
   }
 
@@ -229,7 +255,7 @@ final class PeerGate extends Route implements RailEvents {
   public void unreachable(String reasons) {
     farewell.cutOff(
         "has had no route for "
-            + context.rails.unreachableSeconds()
+            + context.settings().unreachableSeconds()
             + " s: "
             + reasons
             + ". See 'canele info'");

@@ -58,7 +58,8 @@ final class RecordReader {
     } else {
       credit.hold(size);
       byte[] bytes = copy(buffer, at + Wire.DATA_BYTES, size);
-      matcher.deliverOrKeep(new EagerArrival(gate, gate.peer, tag, bytes), receive);
+      matcher.deliverOrKeep(
+          new EagerArrival(gate, gate.peer, tag, bytes, context.clock.stamp()), receive);
     }
   }
 
@@ -85,10 +86,12 @@ final class RecordReader {
     long size = Wire.getLong(buffer, at + Wire.ANNOUNCED_SIZE);
     check(
         headerBytes == Math.min(size, TagSpace.HEADER_BYTES), "an announcement of the wrong size");
+    long channel = Wire.getLong(buffer, at + Wire.CHANNEL);
     long tag = Wire.getLong(buffer, at + Wire.TAG);
     LargeReceive arrival =
         gate.largeReceives.announced(
             Wire.getLong(buffer, at + Wire.ANNOUNCED_ID),
+            channel,
             tag,
             size,
             Wire.getInt(buffer, at + Wire.ANNOUNCED_PRIORITY),
@@ -96,7 +99,7 @@ final class RecordReader {
     if (context.leaving) {
       arrival.refuse();
     } else {
-      Matcher matcher = channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+      Matcher matcher = channels.get(channel);
       matcher.deliverOrKeep(arrival, matcher.take(gate.peer, tag));
     }
   }
@@ -107,7 +110,7 @@ final class RecordReader {
       case DONE, RETRACTED, MATCHED, REFUSED -> gate.largeSends.answered(control);
       case ABORT -> gate.largeReceives.aborted(control.id());
       case RETRACT -> gate.largeReceives.retract(control.id());
-      case RAIL_CLOSED -> gate.peerClosedRail(control.rail());
+      case RAIL_CLOSED -> gate.rails.closedByPeer(control.rail());
       case ACK_REQUEST -> gate.inbox.ackAtOnce();
       case GOODBYE -> gate.farewell.heardGoodbye();
     }

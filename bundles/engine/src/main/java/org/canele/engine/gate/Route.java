@@ -1,5 +1,6 @@
 package org.canele.engine.gate;
 
+import java.util.List;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
@@ -35,4 +36,7 @@ public abstract sealed class Route permits PeerGate, SelfGate {
 
   /** An eager message from this rank, which had to wait, has been received. */
   abstract void refund(int size);
+
+  /** Returns a copy of the sends that have not ended. */
+  abstract List<SendRequest> waitingSends();
 }

@@ -1,6 +1,9 @@
 package org.canele.engine.gate;
 
 import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.canele.CaneleException.Reason;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.engine.TagSpace;
@@ -16,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class SelfGate extends Route {
   private final GateContext context;
   private final int rank;
+  private final Set<SendRequest> waitingSends = new LinkedHashSet<>();
   private int eagerBytes;
-  private int waitingSends;
 
   SelfGate(GateContext context) {
     this.context = context;
@@ -44,11 +47,11 @@ final class SelfGate extends Route {
     boolean eager =
         !send.isSynchronous()
             && send.size() <= Wire.MAX_PAYLOAD
-            && eagerBytes + Credit.cost(send.size()) <= context.creditBytes;
+            && eagerBytes + Credit.cost(send.size()) <= context.settings().creditBytes();
     byte[] bytes =
         new byte[(int) Math.min(send.size(), eager ? Wire.MAX_PAYLOAD : TagSpace.HEADER_BYTES)];
     Failure failure = send.copyOut(0, MemorySegment.ofArray(bytes), 0, bytes.length);
-    if (failure == null && !eager && waitingSends >= context.maxAnnouncements) {
+    if (failure == null && !eager && waitingSends.size() >= context.settings().maxAnnouncements()) {
       failure = LargeSends.tooMany(context);
     }
     if (failure != null) {
@@ -59,12 +62,17 @@ final class SelfGate extends Route {
     Arrival arrival;
     if (eager) {
       eagerBytes += Credit.cost(bytes.length);
-      arrival = new EagerArrival(this, rank, send.tag(), bytes);
+      arrival = new EagerArrival(this, rank, send.tag(), bytes, context.clock.stamp());
       send.end(null);
     } else {
       arrival = new WaitingSend(send, bytes);
     }
     matcher.deliverOrKeep(arrival, matcher.take(rank, send.tag()));
+  }
+
+  @Override
+  List<SendRequest> waitingSends() {
+    return List.copyOf(waitingSends);
   }
 
   @Override
@@ -82,10 +90,10 @@ final class SelfGate extends Route {
     private final SendRequest send;
 
     WaitingSend(SendRequest send, byte[] header) {
-      super(rank, send.tag(), send.size(), header);
+      super(rank, send.tag(), send.size(), header, context.clock.stamp());
       this.send = send;
       send.keptBy(this);
-      waitingSends++;
+      waitingSends.add(send);
     }
 
     @Override
@@ -123,7 +131,7 @@ final class SelfGate extends Route {
     }
 
     private void end(@Nullable Failure failure) {
-      waitingSends--;
+      waitingSends.remove(send);
       send.end(failure);
     }
   }

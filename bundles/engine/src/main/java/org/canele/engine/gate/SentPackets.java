@@ -17,6 +17,7 @@ final class SentPackets {
   static final int WINDOW = 64;
 
   private final GateContext context;
+  private final Watchdog watchdog;
   private final Deque<Packet> unacknowledged = new ArrayDeque<>();
   private final Queue<Packet> toResend =
       new PriorityQueue<>(Comparator.comparingLong(Packet::sequence));
@@ -24,8 +25,9 @@ final class SentPackets {
   private long last;
   private long acknowledged;
 
-  SentPackets(GateContext context) {
+  SentPackets(GateContext context, Watchdog watchdog) {
     this.context = context;
+    this.watchdog = watchdog;
   }
 
   long nextSequence() {
@@ -50,6 +52,7 @@ final class SentPackets {
     if (rail.isLossy()) {
       packet.retain(Holder.UNACKNOWLEDGED);
       unacknowledged.add(packet);
+      watchdog.start();
     }
     rail.post(packet);
   }
@@ -63,6 +66,16 @@ final class SentPackets {
         unacknowledged.removeFirst().release(Holder.UNACKNOWLEDGED);
       }
     }
+  }
+
+  /** Tells whether a packet that went on {@code rail} has not been acknowledged. */
+  boolean waitsOn(ActiveRail rail) {
+    return unacknowledged.stream()
+        .anyMatch(packet -> packet.sequence() > acknowledged && rail.equals(packet.carrier()));
+  }
+
+  int toResendCount() {
+    return toResend.size();
   }
 
   boolean isWindowFull() {
@@ -103,7 +116,7 @@ final class SentPackets {
 
   void handBack(MemorySegment buffer, long offset, int length) {
     long sequence = Wire.widen(Wire.getInt(buffer, offset + Wire.SEQUENCE), last);
-    if (length > Wire.HEADER_BYTES && sequence > acknowledged) {
+    if (length > Wire.GREETING_BYTES && sequence > acknowledged) {
       toResend.add(
           context.wrappers.stored(buffer, offset, length, sequence, Holder.UNACKNOWLEDGED));
     }

@@ -1,13 +1,17 @@
 package org.canele.engine.gate;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.canele.core.strategy.Strategy;
 import org.canele.engine.progress.Threads;
 import org.jspecify.annotations.Nullable;
 
-/** The strategies that are bound, and the one in use: the one named, or else the highest ranked. */
+/**
+ * The strategies that are bound, and the one in use: the one named while it is there, else the
+ * highest ranked.
+ */
 public final class Strategies {
   /** A strategy, with what it was asked before the lock was taken. */
   public record Bound(Strategy strategy, String name, boolean packsAllInOrder, int ranking) {
@@ -17,10 +21,11 @@ public final class Strategies {
   }
 
   private final List<Bound> bound = new ArrayList<>();
-  private final Optional<String> wanted;
+
   private final Threads threads;
   private @Nullable Bound current;
   private boolean batching;
+  private Optional<String> wanted;
 
   public Strategies(Optional<String> wanted, Threads threads) {
     this.wanted = wanted;
@@ -35,6 +40,15 @@ public final class Strategies {
   public void remove(Strategy strategy) {
     bound.removeIf(each -> each.strategy().equals(strategy));
     choose();
+  }
+
+  public void want(Optional<String> name) {
+    wanted = name;
+    choose();
+  }
+
+  public List<String> names() {
+    return bound.stream().map(Bound::name).distinct().sorted().toList();
   }
 
   public Optional<String> currentName() {
@@ -59,13 +73,11 @@ public final class Strategies {
   }
 
   private void choose() {
-    Bound choice = null;
-    for (Bound each : bound) {
-      if (wanted.orElse(each.name()).equals(each.name())
-          && (choice == null || each.ranking() >= choice.ranking())) {
-        choice = each;
-      }
-    }
+    Comparator<Bound> preference =
+        Comparator.comparing((Bound each) -> wanted.equals(Optional.of(each.name())))
+            .thenComparingInt(Bound::ranking);
+    // Of equals, max returns the first, which should be the newest.
+    Bound choice = bound.reversed().stream().max(preference).orElse(null);
     current = choice;
     batching = choice != null && choice.packsAllInOrder();
   }

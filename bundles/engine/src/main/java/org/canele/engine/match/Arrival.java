@@ -11,6 +11,7 @@ public abstract class Arrival extends Node {
   final long tag;
   private final long size;
   private final byte[] bytes;
+  private final int stamp;
 
   /** Where it waits as unexpected, if it does. */
   @Nullable Unexpected waitingIn;
@@ -19,7 +20,8 @@ public abstract class Arrival extends Node {
   Unexpected.@Nullable Entry entries;
 
   /** {@code bytes} is the whole message, or at least its header. */
-  protected Arrival(int source, long tag, long size, byte[] bytes) {
+  protected Arrival(int source, long tag, long size, byte[] bytes, int stamp) {
+    this.stamp = stamp;
     this.source = source;
     this.tag = tag;
     this.size = size;
@@ -28,6 +30,11 @@ public abstract class Arrival extends Node {
 
   public final Status status() {
     return new Status(source, tag, size);
+  }
+
+  /** Returns when the message came, by the coarse clock. */
+  public final int stamp() {
+    return stamp;
   }
 
   public final byte[] bytes() {

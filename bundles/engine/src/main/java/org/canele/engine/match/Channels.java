@@ -39,7 +39,7 @@ public final class Channels {
     if (matcher.isOpen()) {
       throw new IllegalStateException("the channel '" + name + "' is already open on this rank");
     }
-    matcher.open(mask);
+    matcher.open(name, mask);
     return matcher;
   }
 
@@ -61,5 +61,18 @@ public final class Channels {
   /** Returns the messages that have not matched, on all channels. */
   public List<Arrival> waitingMessages() {
     return matchers.snapshot().stream().flatMap(each -> each.waitingMessages().stream()).toList();
+  }
+
+  public List<Matcher> all() {
+    return matchers.snapshot();
+  }
+
+  public String name(long id) {
+    Matcher matcher = matchers.first(0, id);
+    return matcher == null ? unnamed(id) : matcher.name();
+  }
+
+  static String unnamed(long id) {
+    return "(not open here: " + Long.toHexString(id) + ")";
   }
 }

@@ -15,6 +15,7 @@ public final class Matcher extends Node {
   /** Probes that leave their message. Few wait at a time, so a list will do. */
   private final List<ReceiveRequest> watching = new ArrayList<>();
 
+  private @Nullable String name;
   private long mask;
   private boolean open;
 
@@ -24,6 +25,10 @@ public final class Matcher extends Node {
 
   public long id() {
     return id;
+  }
+
+  public String name() {
+    return name != null ? name : Channels.unnamed(id);
   }
 
   /** For an incoming message: removes and returns the receive that it matches. */
@@ -84,7 +89,8 @@ public final class Matcher extends Node {
     return open;
   }
 
-  void open(long mask) {
+  void open(String name, long mask) {
+    this.name = name;
     this.mask = mask;
     open = true;
   }
@@ -96,13 +102,13 @@ public final class Matcher extends Node {
     return !unexpected.isEmpty();
   }
 
-  List<ReceiveRequest> waitingReceives() {
+  public List<ReceiveRequest> waitingReceives() {
     List<ReceiveRequest> all = posted.snapshot();
     all.addAll(watching);
     return all;
   }
 
-  List<Arrival> waitingMessages() {
+  public List<Arrival> waitingMessages() {
     return unexpected.snapshot();
   }
 }

@@ -37,7 +37,7 @@ public final class Packet extends Wrapper {
   }
 
   public boolean hasRecords() {
-    return length > Wire.HEADER_BYTES;
+    return length > Wire.GREETING_BYTES;
   }
 
   public long sequence() {
@@ -87,6 +87,13 @@ public final class Packet extends Wrapper {
       Wire.putLong(buffer, at + Wire.OFFSET, position);
       length += Wire.CHUNK_BYTES + moved;
     }
+  }
+
+  /** Makes an empty packet the first of its rail. */
+  public void addGreeting(long from, long to) {
+    Wire.putLong(buffer, offset + Wire.GREETING_FROM, from);
+    Wire.putLong(buffer, offset + Wire.GREETING_TO, to);
+    length = Wire.GREETING_BYTES;
   }
 
   public void addControl(Control control) {

@@ -11,6 +11,7 @@ import org.canele.core.driver.PacketWrapper;
  * <pre>
  * packet    | frame 4 | sequence 4 | ack 4 | credit 4 | record ...
  * bare      | frame 4 | rail 4     | ack 4 | credit 4 |
+ * greeting  | frame 4 | rail 4     | ack 4 | credit 4 | from 8 | to 8 |
  *
  * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
  * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | header
@@ -23,6 +24,14 @@ public final class Wire {
   public static final int ACK = SEQUENCE + 4;
   public static final int CREDIT = ACK + 4;
   public static final int HEADER_BYTES = CREDIT + 4;
+
+  /** The incarnations of the two engines, in the first packet on a rail. */
+  public static final int GREETING_FROM = HEADER_BYTES;
+
+  public static final int GREETING_TO = GREETING_FROM + 8;
+
+  /** Shorter than any packet with a record. */
+  public static final int GREETING_BYTES = GREETING_TO + 8;
 
   public static final int DATA = 1;
   public static final int ANNOUNCE = 2;

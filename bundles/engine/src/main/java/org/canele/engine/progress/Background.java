@@ -57,6 +57,7 @@ final class Background {
     while (!stopped) {
       // A stray interrupt would turn every park into a spin.
       Thread.interrupted();
+      progress.clock().tick();
       // A thread that holds the lock polls, or hands over as it leaves: do not disturb it.
       Next next = lock.tryLock() ? tickAndUnlock() : Next.NEXT_TICK;
       if (next == Next.NEXT_TICK) {
@@ -71,6 +72,9 @@ final class Background {
     try {
       Next next = tick();
       ticking = next != Next.WHEN_WOKEN;
+      if (!ticking) {
+        progress.clock().stop();
+      }
       return next;
     } catch (RuntimeException | Error failure) {
       // Without this thread a job would hang in silence.

@@ -33,9 +33,10 @@ public final class Progress {
   private final EngineLock lock = new EngineLock();
   private final Work work;
   private final Backlog backlog;
-  private final boolean spin;
+  private final CoarseClock clock = new CoarseClock();
   private final Background background;
 
+  private boolean spin;
   private boolean led;
   private int parked;
 
@@ -48,6 +49,15 @@ public final class Progress {
     this.spin = spin;
     this.background = new Background(this, lock, work, threads);
     this.wakeTarget = background.thread();
+  }
+
+  public CoarseClock clock() {
+    return clock;
+  }
+
+  /** Sets whether a waiter may count on a core of its own. */
+  public void setSpin(boolean allowed) {
+    spin = allowed;
   }
 
   public void start() {

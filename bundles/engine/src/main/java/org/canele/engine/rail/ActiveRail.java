@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * A driver's rail in the service of a gate. Every call to the rail goes through here, so that one
  * that throws, or reports after its time, does no harm.
  *
- * <p>Each end numbers its rails, and sends that <em>generation</em> in its bare packets. A rail is
- * up once the peer's has come: records can then name the rail, and never mean a later one.
+ * <p>Each end numbers its rails, and sends that <em>generation</em> in its greeting. A rail is up
+ * once the peer's has come: records can then name the rail, and never mean a later one.
  */
 public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private final Port port;
@@ -43,6 +43,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private boolean closed;
   private @Nullable String failure;
   private long awaitedBytes;
+  private long payloadEnded;
   private long packetsSent;
   private long bytesSent;
 
@@ -90,12 +91,14 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     return greeted;
   }
 
-  /** A bare packet has brought the peer's generation. */
-  public void heard(int generationOfPeer) {
-    if (peerGeneration == 0) {
-      peerGeneration = generationOfPeer;
-      gate.railsChanged();
-    }
+  void heard(int generationOfPeer) {
+    peerGeneration = generationOfPeer;
+    gate.railsChanged();
+  }
+
+  /** Returns a number that grows whenever payload comes in on the large track. */
+  public long payloadReceived() {
+    return payloadEnded + wrappers.incomingProgress(this);
   }
 
   private boolean hasRoom(int bytes) {
@@ -172,6 +175,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     port.addUsers(-1);
     if (incoming) {
       awaitedBytes -= bytes;
+      payloadEnded += bytes;
     }
   }
 
@@ -222,6 +226,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
     closed = true;
     wrappers.takeBack(this);
+    gate.closed(this);
     return requireNonNull(failure);
   }
 
@@ -229,8 +234,8 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     return port;
   }
 
-  RailState state() {
-    return new RailState(name(), packetsSent, bytesSent);
+  RailState state(String choice) {
+    return new RailState(name(), choice, packetsSent, bytesSent);
   }
 
   @Override

@@ -11,6 +11,9 @@ public interface RailEvents {
   /** The rail is about to close, while the memory that its driver has lent is still there. */
   void closing(ActiveRail rail);
 
+  /** The rail has closed, and has handed back what it had. */
+  void closed(ActiveRail rail);
+
   /** A rail has come or gone, or has something to be done about it. */
   void railsChanged();
 

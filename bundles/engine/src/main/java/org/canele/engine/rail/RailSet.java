@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * ends have. The lower rank dials, so two attempts never cross.
  */
 public final class RailSet {
-  /** Advertised in place of any address by an engine that has stopped. */
-  public static final Map<String, String> STOPPED = Map.of("", "stopped");
-
   private static final Comparator<ActiveRail> BY_LATENCY =
       Comparator.comparingLong(rail -> rail.profile().latencyNs());
 
@@ -35,6 +32,8 @@ public final class RailSet {
   private @Nullable ActiveRail best;
   private @Nullable Map<String, String> peerAddresses;
   private @Nullable Future<?> deadline;
+  private long peerIncarnation;
+  private int silentRail;
   private int outages;
   private int lastGeneration;
   private boolean inUse;
@@ -83,10 +82,56 @@ public final class RailSet {
     }
   }
 
-  public void advertised(Map<String, String> addresses) {
-    peerAddresses = addresses;
+  /** Returns the id of the peer's engine, or 0 until it has been heard from. */
+  public long peerIncarnation() {
+    return peerIncarnation;
+  }
+
+  public void advertised(Advert advert) {
+    peerIncarnation = advert.incarnation();
+    peerAddresses = advert.addresses();
+    closedByPeer(advert.silentRail());
     use();
-    update();
+    gate.railsChanged();
+  }
+
+  /** Brings a rail up, unless it was made for an earlier life of either engine. */
+  public boolean greeted(ActiveRail rail, int generation, long from, long to) {
+    if (generation == 0
+        || (to != 0 && to != context.incarnation())
+        || (peerIncarnation != 0 && from != peerIncarnation)) {
+      rail.failed("one of its ends has restarted");
+      return false;
+    }
+    peerIncarnation = from;
+    rail.heard(generation);
+    return true;
+  }
+
+  public void closedByPeer(int generation) {
+    ActiveRail rail = byGeneration(generation);
+    if (rail != null) {
+      rail.failed("the peer has closed the rail");
+    }
+  }
+
+  /**
+   * The peer may be the one that dials, and may see nothing wrong, so the control link tells it.
+   */
+  public void retireSilent(ActiveRail rail, String cause) {
+    rail.failed(cause);
+    silentRail = rail.peerGeneration();
+    advertise(false);
+  }
+
+  /** Tells the peer where this engine can be reached, or that it has stopped. */
+  public void advertise(boolean stopped) {
+    context
+        .link()
+        .advertise(
+            peer,
+            new Advert(context.incarnation(), context.endpoints().addresses(), silentRail, stopped)
+                .entries());
   }
 
   /** The peer is leaving, so a rail that cannot be made is no news. */
@@ -126,12 +171,43 @@ public final class RailSet {
   }
 
   public List<RailState> states() {
-    return up.stream().map(ActiveRail::state).toList();
+    return up.stream().map(rail -> rail.state(choice(rail))).toList();
+  }
+
+  private String choice(ActiveRail rail) {
+    String latency = " latency (" + rail.profile().latencyNs() + " ns)";
+    if (!rail.equals(best)) {
+      return "stands by: higher" + latency;
+    }
+    return up.size() == 1 ? "carries packets: the only rail" : "carries packets: lowest" + latency;
+  }
+
+  /** Says of each endpoint that either rank has, and that has no working rail, why not. */
+  public Map<String, String> missing() {
+    Map<String, String> own = context.endpoints().addresses();
+    Map<String, String> reasons = new TreeMap<>();
+    if (closed) {
+      return reasons;
+    }
+    if (peerAddresses != null) {
+      peerAddresses.keySet().forEach(name -> reasons.put(name, "this rank does not have it"));
+    }
+    for (String name : own.keySet()) {
+      reasons.put(
+          name,
+          peerAddresses == null
+              ? "the peer has not answered, and may not have started Canele"
+              : peerAddresses.containsKey(name)
+                  ? lastFailures.getOrDefault(name, "connecting")
+                  : "the peer does not have it");
+    }
+    up.forEach(rail -> reasons.remove(rail.name()));
+    return reasons;
   }
 
   void portsChanged() {
     if (inUse && !closed) {
-      context.link().advertise(peer, context.endpoints().addresses());
+      advertise(false);
       update();
       gate.railsChanged();
     }
@@ -193,7 +269,7 @@ public final class RailSet {
     boolean cutOff = inUse && !closed && best == null;
     if (cutOff && deadline == null) {
       int outage = ++outages;
-      long delayNs = TimeUnit.SECONDS.toNanos(context.unreachableSeconds());
+      long delayNs = TimeUnit.SECONDS.toNanos(context.settings().get().unreachableSeconds());
       deadline = context.mailbox().postAfter(delayNs, () -> deadlinePassed(outage));
     } else if (!cutOff && deadline != null) {
       deadline.cancel(false);
@@ -205,17 +281,8 @@ public final class RailSet {
     if (outage != outages || deadline == null) {
       return;
     }
-    StringJoiner reasons = new StringJoiner("; ");
-    if (peerAddresses == null) {
-      reasons.add("it has not answered, and may not have started Canele");
-    } else {
-      reasons.add(
-          "this rank has "
-              + context.endpoints().addresses().keySet()
-              + " and that one "
-              + peerAddresses.keySet());
-    }
-    lastFailures.forEach((name, reason) -> reasons.add(name + ": " + reason));
+    StringJoiner reasons = new StringJoiner("; ").setEmptyValue("no driver is running");
+    missing().forEach((name, reason) -> reasons.add(name + ": " + reason));
     gate.unreachable(reasons.toString());
   }
 }

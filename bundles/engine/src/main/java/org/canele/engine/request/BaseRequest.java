@@ -19,6 +19,7 @@ import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.memory.Memory;
 import org.canele.engine.progress.Awaitable;
+import org.canele.engine.progress.CoarseClock;
 import org.canele.engine.progress.Fields;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Progress.Outcome;
@@ -42,6 +43,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   private long offset;
   private long size;
   private int priority;
+  private int stamp;
 
   /** Whether other threads may touch the memory; false for a blocking call at first. */
   private boolean shared;
@@ -61,6 +63,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     this.offset = offset;
     this.size = size;
     this.priority = priority;
+    this.stamp = context.clock().stamp();
     this.shared = retained;
     this.ended = false;
   }
@@ -68,6 +71,10 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   /** Returns the length of the request's memory. */
   public final long size() {
     return size;
+  }
+
+  public final Duration age() {
+    return CoarseClock.since(stamp);
   }
 
   public final int priority() {

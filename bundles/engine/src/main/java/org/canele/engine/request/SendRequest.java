@@ -43,6 +43,14 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     return tag;
   }
 
+  public int peer() {
+    return peer;
+  }
+
+  public boolean hasMatched() {
+    return keeper == null;
+  }
+
   public boolean isSynchronous() {
     return synchronous;
   }
@@ -66,10 +74,17 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     wakeSleepers();
   }
 
+  /** Starts to cancel, and does not wait for the peer's answer. */
+  public void retract() {
+    if (keeper != null && !isReady()) {
+      keeper.retract(this);
+    }
+  }
+
   @Override
   void cancelUnlessMatched() {
     if (keeper != null) {
-      keeper.retract(this);
+      retract();
       context.progress().awaitUninterruptibly(new Answer(this));
     }
   }

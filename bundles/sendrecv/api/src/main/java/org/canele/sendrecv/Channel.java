@@ -1,6 +1,7 @@
 package org.canele.sendrecv;
 
 import org.canele.CompletionQueue;
+import org.canele.GateListener;
 import org.canele.core.engine.ServiceLocator;
 import org.canele.core.engine.TagSpace;
 import org.osgi.annotation.versioning.ProviderType;
@@ -50,6 +51,13 @@ public interface Channel extends Sender, Receiver, AutoCloseable {
 
   /** Returns an empty queue, which takes requests from any channel. */
   CompletionQueue newCompletionQueue();
+
+  /**
+   * Tells {@code listener} of the peers that can be reached now, and of each change until this
+   * channel closes. This connects to every rank, which otherwise happens on first use; a rank that
+   * has restarted becomes known to the others by this call or by its first send to them.
+   */
+  void watchGates(GateListener listener);
 
   /**
    * Closes the channel and its views, and cancels its receives that have not matched. Sends go on,

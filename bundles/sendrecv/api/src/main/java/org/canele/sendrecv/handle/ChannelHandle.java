@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.canele.CompletionQueue;
 import org.canele.Data;
+import org.canele.GateListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.Engine;
@@ -66,6 +67,11 @@ final class ChannelHandle implements Channel {
   @Override
   public CompletionQueue newCompletionQueue() {
     return engine.newCompletionQueue();
+  }
+
+  @Override
+  public void watchGates(GateListener listener) {
+    state.space().watchGates(requireNonNull(listener, "the listener is null"));
   }
 
   @Override

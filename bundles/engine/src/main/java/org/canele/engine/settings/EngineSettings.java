@@ -1,4 +1,4 @@
-package org.canele.engine;
+package org.canele.engine.settings;
 
 import java.util.Locale;
 import java.util.Optional;
@@ -6,21 +6,23 @@ import org.canele.CaneleException;
 import org.canele.core.job.Job;
 import org.canele.core.job.Settings;
 
-/** The engine's configuration keys, read once. */
-record EngineSettings(
+/** The engine's configuration keys, as of one moment. */
+public record EngineSettings(
     Optional<String> strategy,
     int creditBytes,
     int maxAnnouncements,
     long unreachableSeconds,
+    long silenceMillis,
     boolean spin) {
 
-  static EngineSettings of(Job job) {
+  public static EngineSettings of(Job job) {
     Settings settings = job.settings();
     return new EngineSettings(
         settings.text("canele.strategy"),
         (int) settings.number("canele.engine.credit.bytes", 2 << 20, 128 << 10, 1 << 30),
         (int) settings.number("canele.engine.announcements", 1 << 20, 1, Integer.MAX_VALUE),
         settings.number("canele.engine.unreachable.seconds", 120, 1, Integer.MAX_VALUE),
+        settings.number("canele.engine.silence.millis", 5000, 20, Integer.MAX_VALUE),
         spin(job));
   }
 

@@ -1,0 +1,68 @@
+package org.canele.core.engine;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.canele.core.engine.Engine.DriverState;
+import org.canele.core.engine.Engine.RailState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One moment of an engine: what it takes to understand a job that hangs. The texts are for people.
+ *
+ * @param strategy the one in use, or null if none is bound
+ * @param strategies all that are bound
+ * @param counters totals of events off the usual path, by name
+ * @param gates one for each peer that has been talked to or has ended
+ * @param waiting the oldest operations that have not ended, up to {@link #MOST_LISTED}
+ * @param waitingCount the number of all such operations
+ */
+public record EngineStatus(
+    int rank,
+    @Nullable String strategy,
+    List<String> strategies,
+    List<DriverState> drivers,
+    Map<String, Long> counters,
+    List<GateState> gates,
+    List<Waiting> waiting,
+    int waitingCount) {
+  /** The most operations that a status lists. */
+  public static final int MOST_LISTED = 100;
+
+  /**
+   * The link to one peer.
+   *
+   * @param state "open", "connecting", or "ended: " and the cause
+   * @param rails the working ones; the first carries the packets
+   * @param missing for each endpoint of either rank that has no working rail, its name and why
+   */
+  public record GateState(
+      int peer, String state, List<RailState> rails, Map<String, String> missing) {}
+
+  /** What a {@link Waiting} is. */
+  public enum Kind {
+    SEND,
+    RECEIVE,
+    /** A message that has come, and that no receive has matched. */
+    UNEXPECTED
+  }
+
+  /**
+   * An operation that has not ended.
+   *
+   * @param peer a rank, or {@link TagSpace#ANY_SOURCE}
+   * @param wildcardTag whether the receive compares only the channel's mask of {@code tag}
+   * @param size the message's bytes, or the room in a receive that has not matched
+   * @param age good to a few milliseconds
+   * @param stage what it waits for
+   */
+  public record Waiting(
+      Kind kind,
+      String channel,
+      int peer,
+      long tag,
+      boolean wildcardTag,
+      long size,
+      Duration age,
+      String stage) {}
+}

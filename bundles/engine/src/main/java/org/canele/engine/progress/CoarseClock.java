@@ -1,0 +1,36 @@
+package org.canele.engine.progress;
+
+import java.time.Duration;
+
+/**
+ * Stamps requests with their age at the cost of a load, where reading the real clock would cost as
+ * much as the rest of the call. The background thread sets it each tick, without the lock.
+ */
+public final class CoarseClock {
+  private static final int STOPPED = 0;
+
+  private volatile int millis;
+
+  /** Returns the time in milliseconds, which wraps. */
+  public int stamp() {
+    int last = millis;
+    return last != STOPPED ? last : read();
+  }
+
+  public static Duration since(int stamp) {
+    return Duration.ofMillis(Math.max(0, read() - stamp));
+  }
+
+  void tick() {
+    millis = read();
+  }
+
+  /** There will be no ticks for a while, so a stamp must read the real clock. */
+  void stop() {
+    millis = STOPPED;
+  }
+
+  private static int read() {
+    return (int) (System.nanoTime() / 1_000_000);
+  }
+}
