@@ -9,5 +9,34 @@
   </parent>
 
   <artifactId>canele-tests-jobs</artifactId>
-  <description>tests/jobs</description>
+  <description>Jobs of real processes, started through the entry script</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-dist</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

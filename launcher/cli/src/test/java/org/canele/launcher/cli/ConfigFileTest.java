@@ -1,0 +1,81 @@
+package org.canele.launcher.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.canele.launcher.runtime.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigFileTest {
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "canele.drivers=tcp,shm\ncanele.shm.directory=/été\n",
+        "canele.drivers=tcp,shm\r\ncanele.shm.directory=/été\r\n",
+        "canele.drivers=tcp,shm\rcanele.shm.directory=/été",
+        "\uFEFF# saved by Notepad\r\ncanele.drivers=tcp,shm\r\ncanele.shm.directory=/été",
+        "\n  canele.drivers = tcp , shm \t\n\n\tcanele.shm.directory : /été  \n \n",
+        "canele.drivers=tcp,\\ \n  shm\n# a comment \\\ncanele.shm.directory=/\\u00e9t\\u00e9",
+        "canele.drivers=shm\ncanele.drivers=tcp,shm\ncanele.shm.directory=/été"
+      })
+  void aFileAsPeopleSaveItMeansTheSameAsACleanOne(String text) throws IOException {
+    Configuration configuration = read(Files.writeString(directory.resolve("a"), text));
+
+    assertThat(configuration.drivers()).containsExactly("tcp", "shm");
+    assertThat(configuration.text("canele.shm.directory")).hasValue("/été");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          canele.tcp.prot=1    | unknown key 'canele.tcp.prot'; the choices are canele.drivers,
+          drivers=tcp          | unknown key 'drivers'
+          Canele.Drivers=tcp   | unknown key 'Canele.Drivers'
+          canele.job.secret=x  | unknown key 'canele.job.secret'
+          canele.drivers=udp   | unknown driver 'udp'; the choices are shm, tcp
+          canele.strategy=best | unknown strategy 'best'; the choices are default, aggreg
+          canele.strategy=\\uX | Malformed
+          """)
+  void aMistakeIsNamedByItsLine(String line, String message) throws IOException {
+    String text = "# comment\r\ncanele.drivers=\\\r\n  tcp\r\n" + line + "\r\n";
+    Path file = Files.writeString(directory.resolve("a"), text);
+
+    assertThatThrownBy(() -> read(file)).hasMessageStartingWith(file + ", line 4: " + message);
+  }
+
+  @Test
+  void theFileOfDefaultsIsAValidConfiguration() {
+    Path defaults = Path.of(System.getProperty("canele.root"), "cnf", "canele.properties");
+
+    assertThat(ConfigFile.read(defaults, new Configuration()))
+        .containsEntry("canele.engine.spin", "auto");
+  }
+
+  @Test
+  void aFileThatIsMissingHugeOrNotUtf8IsRefused() throws IOException {
+    Path wide = Files.writeString(directory.resolve("wide"), "canele.drivers=tcp", UTF_16);
+    Path huge = Files.writeString(directory.resolve("huge"), "#\n".repeat(1 << 20));
+
+    assertThatThrownBy(() -> read(directory.resolve("none"))).hasMessageContaining("no file");
+    assertThatThrownBy(() -> read(wide)).hasMessageContaining("is not UTF-8");
+    assertThatThrownBy(() -> read(huge)).hasMessageContaining("over 1 MiB");
+  }
+
+  private static Configuration read(Path file) {
+    Configuration configuration = new Configuration();
+    ConfigFile.read(file, configuration);
+    return configuration;
+  }
+}

@@ -1,0 +1,113 @@
+package org.canele.tests.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The script, in a small checkout whose Maven counts its runs and copies the real build. */
+class EntryScriptIT {
+  private static final String MAVEN =
+      """
+      #!/bin/sh
+      echo chatter
+      echo run >> "$RUNS"
+      [ ! -e broken ] || exit 1
+      sleep 1
+      mkdir -p launcher/dist/target && cp -R "$BUILT" launcher/dist/target/canele
+      """;
+
+  @RegisterExtension final Shell shell = new Shell();
+  private Path source;
+
+  @BeforeEach
+  void makeCheckout() throws IOException {
+    for (String name :
+        List.of("pom.xml", "bnd.bnd", "cnf/a", "drivers.a/a", "strategies/a", "benchmarks/a")) {
+      shell.write("a checkout/" + name, "");
+    }
+    shell.write("a checkout/launcher/pom.xml", "");
+    source = shell.write("a checkout/bundles/core/src/main/java/A.java", "");
+    Path script = shell.directory().resolve("a checkout/canele");
+    Files.copy(Path.of(Shell.CANELE), script, StandardCopyOption.COPY_ATTRIBUTES);
+    shell.write("bin/mvn", MAVEN).toFile().setExecutable(true);
+    Files.createSymbolicLink(
+        shell.directory().resolve("bin/link"), Path.of("../a checkout/canele"));
+    shell.write("runs", "");
+  }
+
+  @Test
+  void twoAtOnceBuildOnceAndOnlyAChangedSourceBuildsAgain() throws Exception {
+    Running first = shell.start(classpath());
+    Running second = shell.start(classpath());
+    for (Result result : List.of(first.finish(), second.finish())) {
+      assertThat(result.status()).as(result.err()).isZero();
+      assertThat(result.out()).hasLineCount(1).contains("a checkout/launcher/dist/target/canele");
+    }
+    shell.write("a checkout/bundles/core/src/test/java/ATest.java", "");
+    assertThat(shell.run(classpath()).lines()).hasSize(1);
+    assertThat(builds()).isEqualTo(1);
+
+    Files.writeString(source, "changed");
+    assertThat(shell.run(classpath()).err()).isEqualTo("canele: building\n");
+    Files.delete(source);
+    shell.run(classpath());
+
+    assertThat(builds()).isEqualTo(3);
+  }
+
+  @Test
+  void aFailedBuildShowsMavensWordsEvenAfterAKilledOneLeftItsLock() throws Exception {
+    shell.write("a checkout/broken", "");
+    Running dead = shell.start(shell.command("true"));
+    dead.finish();
+    Path work = Files.createDirectories(shell.directory().resolve("a checkout/.mvn/target"));
+    Files.createSymbolicLink(work.resolve("lock"), Path.of("" + dead.process().pid()));
+
+    Result result = shell.run(classpath());
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).contains("chatter", "the build failed");
+  }
+
+  @Test
+  void aRankOfAnotherLauncherNeverBuilds() throws Exception {
+    ProcessBuilder command = classpath();
+    command.environment().put("PMI_RANK", "0");
+
+    assertThat(shell.run(command).err()).contains("has not been built");
+    assertThat(builds()).isZero();
+  }
+
+  @Test
+  void aWrongJdkIsNamed() throws Exception {
+    ProcessBuilder command = classpath();
+    command.environment().put("CANELE_JAVA_HOME", "/no/jdk");
+
+    Result result = shell.run(command);
+
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("'/no/jdk', which is not a JDK 25");
+  }
+
+  private int builds() throws IOException {
+    return Files.readAllLines(shell.directory().resolve("runs")).size();
+  }
+
+  private ProcessBuilder classpath() {
+    Path bin = shell.directory().resolve("bin");
+    ProcessBuilder command = shell.command(bin.resolve("link").toString(), "classpath");
+    command.environment().remove("CANELE_NO_BUILD");
+    command.environment().put("PATH", bin + ":" + System.getenv("PATH"));
+    command.environment().put("RUNS", shell.directory().resolve("runs").toString());
+    command.environment().put("BUILT", Shell.ROOT + "/launcher/dist/target/canele");
+    return command;
+  }
+}

@@ -1,0 +1,15 @@
+package org.canele.tests.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+
+/** How a command ended. */
+record Result(int status, String out, String err) {
+  /** Returns the standard output, having checked for success and a silent standard error. */
+  List<String> lines() {
+    assertThat(err).isEmpty();
+    assertThat(status).isZero();
+    return out.lines().toList();
+  }
+}

@@ -1,0 +1,119 @@
+package org.canele.tests.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Runs commands as a user would, in a working and a temporary directory of the test's own. A test
+ * that leaves a process or a temporary file behind fails.
+ */
+final class Shell implements BeforeEachCallback, AfterEachCallback {
+  static final Path ROOT = Path.of(System.getProperty("canele.root"));
+  static final String CANELE = ROOT.resolve("canele").toString();
+  static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
+
+  private final List<Running> started = new ArrayList<>();
+  private Path home;
+
+  @Override
+  public void beforeEach(ExtensionContext context) throws IOException {
+    // Short, or the launcher would not use the temporary directory inside it.
+    home = Files.createTempDirectory(Path.of("/tmp"), "job").toRealPath();
+    Files.createDirectory(temporary());
+    Files.createDirectory(directory());
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) throws IOException {
+    try {
+      await()
+          .atMost(Duration.ofSeconds(20))
+          .untilAsserted(
+              () -> {
+                assertThat(ranks()).as("ranks left running").isEmpty();
+                assertThat(temporary()).isEmptyDirectory();
+              });
+    } finally {
+      started.forEach(running -> running.process().destroyForcibly());
+      ranks().forEach(ProcessHandle::destroyForcibly);
+      try (Stream<Path> files = Files.walk(home)) {
+        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+      }
+    }
+  }
+
+  Path directory() {
+    return home.resolve("working directory");
+  }
+
+  Path temporary() {
+    return home.resolve("tmp");
+  }
+
+  Path write(String name, String text) throws IOException {
+    Path file = directory().resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+
+  /** Returns this test's living ranks, which are known by the directory in their options. */
+  List<ProcessHandle> ranks() {
+    String mark = "-Dcanele.job.directory=" + temporary() + "/";
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").contains(mark))
+        .toList();
+  }
+
+  ProcessBuilder command(String... words) {
+    ProcessBuilder command = new ProcessBuilder(new ArrayList<>(List.of(words)));
+    command.environment().put("TMPDIR", temporary().toString());
+    command.environment().put("CANELE_NO_BUILD", "1");
+    command.environment().put("LC_ALL", "C.UTF-8");
+    command.environment().keySet().removeAll(List.of("CLASSPATH", "JAVA_TOOL_OPTIONS"));
+    return command.directory(directory().toFile());
+  }
+
+  /** Returns {@code canele run OPTIONS PROGRAM ARGUMENTS}; the options are split at spaces. */
+  ProcessBuilder job(String options, Class<?> program, String... arguments) {
+    ProcessBuilder command = command(CANELE, "run", "-cp", PROGRAMS);
+    command.command().addAll(List.of(options.split(" ")));
+    command.command().add(program.getName());
+    command.command().addAll(List.of(arguments));
+    return command;
+  }
+
+  Running start(ProcessBuilder command) throws IOException {
+    Path out = Files.createTempFile(home, "out", "");
+    Path err = Files.createTempFile(home, "err", "");
+    command.redirectOutput(out.toFile()).redirectError(err.toFile());
+    Running running = new Running(command.start(), out, err);
+    started.add(running);
+    return running;
+  }
+
+  Result run(ProcessBuilder command) throws Exception {
+    return start(command).finish();
+  }
+
+  Result run(String options, Class<?> program, String... arguments) throws Exception {
+    return run(job(options, program, arguments));
+  }
+
+  Result canele(String... arguments) throws Exception {
+    ProcessBuilder command = command(CANELE);
+    command.command().addAll(List.of(arguments));
+    return run(command);
+  }
+}
