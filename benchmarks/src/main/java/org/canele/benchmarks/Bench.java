@@ -2,48 +2,24 @@ package org.canele.benchmarks;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
-import org.canele.benchmarks.contest.Peer;
 import org.canele.benchmarks.contest.Result;
 import org.canele.benchmarks.contest.Workspace;
 import org.canele.benchmarks.report.Machine;
-import org.canele.benchmarks.report.Plot;
-import org.canele.benchmarks.report.Table;
-import org.canele.benchmarks.work.Benchmark;
-import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.suite.Plan;
+import org.canele.benchmarks.suite.Rig;
+import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.work.Series;
-import org.canele.benchmarks.work.Transport;
 import picocli.CommandLine.ParameterException;
 
 /**
  * {@code canele bench}. The launcher names the entry script in the system property {@code
- * canele.command}, and this jar in {@code canele.benchmarks.jar}. The exit status is 1 if Canele
- * failed or the plot could not be written, and 2 for bad arguments.
+ * canele.command}, and this jar in {@code canele.benchmarks.jar}. The exit status is 1 if a suite
+ * failed, and 2 for bad arguments.
  */
 public final class Bench {
-  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
-
-  private final Options options;
-  private final String script;
-  private final String jar;
-  private final PrintStream out = System.out;
-  private final PrintStream err = System.err;
-  private final List<Result> rows = new ArrayList<>();
-  private final List<Result> sweep = new ArrayList<>();
-
-  private Bench(Options options, String script, String jar) {
-    this.options = options;
-    this.script = script;
-    this.jar = jar;
-  }
+  private Bench() {}
 
   /** Runs the benchmarks. */
   public static void main(String[] args) {
@@ -73,75 +49,48 @@ public final class Bench {
       System.err.println("Start this program with 'canele bench'.");
       return 2;
     }
-    return new Bench(options, script, jar).measureAndReport() ? 0 : 1;
-  }
-
-  private boolean measureAndReport() throws IOException, InterruptedException {
-    if (options.sweeps()) {
-      // Now, so that a bad directory is not found out after minutes of measuring.
-      Files.createDirectories(options.output);
-    }
-    List<Peer> peers;
     try (var workspace = new Workspace()) {
       Runtime.getRuntime().addShutdownHook(new Thread(workspace::close));
-      peers = options.noPeers ? List.of() : Peer.findAll(workspace, err::println);
-      for (Transport transport : options.transports()) {
-        measure(workspace, transport, peers);
+      var rig = new Rig(options.plan(), workspace, script, jar);
+      boolean succeeded = true;
+      for (Suite suite : Suites.all()) {
+        succeeded &= run(suite, rig);
       }
-    }
-    printTable(peers);
-    boolean plotted = sweep.isEmpty() || plot();
-    return plotted
-        && Stream.concat(rows.stream(), sweep.stream())
-            .flatMap(result -> result.turns().entrySet().stream())
-            .noneMatch(entry -> !entry.getKey().peer() && entry.getValue().isEmpty());
-  }
-
-  private void measure(Workspace workspace, Transport transport, List<Peer> peers)
-      throws InterruptedException {
-    List<Contestant> contestants = new ArrayList<>();
-    peers.forEach(peer -> contestants.addAll(peer.contestants(transport)));
-    for (Memory memory : Memory.values()) {
-      contestants.add(Contestant.canele(script, jar, transport, memory));
-    }
-    try (var contest =
-        new Contest(workspace, transport, contestants, ANSWER_TIMEOUT, err::println)) {
-      contest.showTurns(options.showTurns);
-      rows.addAll(contest.run(options.rows(transport), options.effort()));
-      if (options.sweeps()) {
-        sweep.addAll(contest.run(List.of(Benchmark.SWEEP), options.effort().forSweep()));
-      }
+      printLegend(rig, System.out);
+      return succeeded ? 0 : 1;
     }
   }
 
-  private void printTable(List<Peer> peers) throws IOException {
-    if (!rows.isEmpty()) {
-      out.println(Table.of(rows));
-      if (!peers.isEmpty()) {
-        out.println("Ratio:   times faster than the best C MPI in the row");
-        out.println("         (in brackets, the median of the ratios within each repeat)");
-      }
-      out.printf(
-          "Figures: the best of up to %d turns, each the median of %d rounds%n",
-          options.effort().repeats(), Series.ROUNDS);
-    }
-    String versions = peers.stream().map(Peer::toString).collect(Collectors.joining(", "));
-    out.println("Machine: " + Machine.hardware());
-    out.println("JDK:     " + Machine.jdk());
-    out.println("Peers:   " + (peers.isEmpty() ? "none" : versions));
-  }
-
-  private boolean plot() throws IOException {
-    Path file = options.output.resolve("latency.png");
+  private static boolean run(Suite suite, Rig rig) throws InterruptedException {
+    Plan plan = rig.plan();
+    var chosen = suite.topics().stream().filter(plan.topics()::contains).toList();
     try {
-      Plot.write(sweep, Machine.hardware(), file);
-    } catch (RuntimeException | LinkageError | InternalError e) {
-      // The JDK throws one or another of these, by which part of its font support is missing.
-      err.println("Cannot draw the plot: " + e);
-      err.println("It needs fonts. On Debian or Ubuntu: sudo apt-get install fontconfig");
+      if (!chosen.isEmpty()) {
+        suite.run(rig);
+      }
+      return true;
+    } catch (IOException e) {
+      // A subclass's message is often no more than a path.
+      Object cause = e.getClass() == IOException.class ? e.getMessage() : e;
+      System.err.println("canele bench: " + chosen + ": " + cause);
       return false;
     }
-    out.println("Plot:    " + file);
-    return true;
+  }
+
+  private static void printLegend(Rig rig, PrintStream out) throws IOException {
+    List<Result> results = rig.printed();
+    if (results.stream().flatMap(row -> row.contestants().stream()).anyMatch(Contestant::peer)) {
+      out.println("Ratio:   times faster than the best C MPI in the row");
+      out.println("         (in brackets, the median of the ratios within each repeat)");
+    }
+    if (!results.isEmpty()) {
+      out.printf(
+          "Figures: the best of up to %d turns, each the median of %d rounds%n",
+          rig.plan().effort().repeats(), Series.ROUNDS);
+    }
+    List<String> peers = rig.peerVersions();
+    out.println("Machine: " + Machine.hardware());
+    out.println("JDK:     " + Machine.jdk());
+    out.println("Peers:   " + (peers.isEmpty() ? "none" : String.join(", ", peers)));
   }
 }

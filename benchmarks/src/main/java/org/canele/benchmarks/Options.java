@@ -2,7 +2,10 @@ package org.canele.benchmarks;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import org.canele.benchmarks.suite.Plan;
+import org.canele.benchmarks.suite.Topic;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
 import org.canele.benchmarks.work.Transport;
@@ -18,25 +21,16 @@ import picocli.CommandLine.Parameters;
     name = "canele bench",
     sortOptions = false,
     description = {
-      "Measures two Canele ranks beside the C MPI libraries that are installed (Open MPI, Open MPI"
+      "Measures Canele beside the C MPI libraries that are installed (Open MPI, Open MPI"
           + " over UCX, MPICH), and prints how many times faster than the best of them Canele is.",
       "The contestants take short turns. A turn yields the median of its rounds, and a figure is"
-          + " the best turn. Everything takes about three minutes: run nothing else meanwhile.",
+          + " the best turn. Everything takes some minutes: run nothing else meanwhile.",
       ""
     },
     footer = {
       "",
-      "Workloads:",
-      "  latency      blocking ping-pong of 8 B; half a round trip",
-      "  latency-64k  the same with 64 KiB (shm only)",
-      "  rate         windows of 64 non-blocking sends of 8 B, then an empty reply",
-      "  bandwidth    the same with windows of 8 sends of 4 MiB",
-      "  shuffle      10,000 receives posted in scrambled order of tag, then their",
-      "               1 B sends; time per message (shm only)",
-      "  sweep        latency from 0 B to 16 MiB, as a plot",
-      "",
       "Examples:",
-      "  canele bench                  the whole table, and the plot",
+      "  canele bench                  every table, and the plot",
       "  canele bench rate -t shm      one row, in seconds",
       "  canele bench sweep --quick    a rough plot"
     })
@@ -66,10 +60,10 @@ final class Options {
   private boolean quick;
 
   @Option(names = "--show-turns", description = "Print every turn's figure on standard error.")
-  boolean showTurns;
+  private boolean showTurns;
 
   @Option(names = "--no-peers", description = "Measure Canele alone, with no ratios.")
-  boolean noPeers;
+  private boolean noPeers;
 
   @Option(names = "--no-plot", description = "Leave out the sweep.")
   private boolean noPlot;
@@ -78,7 +72,7 @@ final class Options {
       names = "--output",
       paramLabel = "DIR",
       description = "Where latency.png goes. Default: ./canele-bench")
-  Path output = Path.of("canele-bench");
+  private Path output = Path.of("canele-bench");
 
   @Option(
       names = {"-h", "--help"},
@@ -86,33 +80,36 @@ final class Options {
       description = "Show this help.")
   boolean help;
 
-  private List<Benchmark> benchmarks = List.of();
-  private List<Transport> transports = List.of();
-
   /** Reads the arguments, or throws a {@link ParameterException} that says what is wrong. */
   static Options parse(String... args) {
     var options = new Options();
     var line = new CommandLine(options);
     line.parseArgs(args);
+    Plan plan;
     try {
-      options.benchmarks = chosenOrAll(options.workloadNames, Benchmark.values());
-      options.transports = chosenOrAll(options.transportNames, Transport.values());
+      plan = options.plan();
     } catch (IllegalArgumentException e) {
       throw new ParameterException(line, e.getMessage(), e);
     }
-    if (options.effort().repeats() < 1) {
+    if (plan.effort().repeats() < 1) {
       throw new ParameterException(line, "--repeats must be at least 1");
     }
-    if (options.transports().isEmpty()) {
+    if (plan.topics().isEmpty()) {
       throw new ParameterException(
-          line,
-          "nothing to measure: latency-64k and shuffle need shm, and --no-plot excludes sweep");
+          line, "nothing to measure: --transports or --no-plot excludes " + options.workloadNames);
     }
     return options;
   }
 
   static String usage() {
-    return new CommandLine(new Options()).getUsageMessage();
+    var line = new CommandLine(new Options());
+    var workloads = new StringBuilder("%nWorkloads:%n");
+    for (Topic topic : Suites.topics()) {
+      String help = topic.help().replace("%", "%%").replace("\n", "%n" + " ".repeat(15));
+      workloads.append("  %-11s  ".formatted(topic)).append(help).append("%n");
+    }
+    line.getCommandSpec().usageMessage().footerHeading(workloads.toString());
+    return line.getUsageMessage();
   }
 
   /** Not a converter, for picocli calls a parameter that fails one "unmatched" and says no more. */
@@ -122,28 +119,26 @@ final class Options {
         : names.stream().map(name -> Names.choose(name, choices)).toList();
   }
 
-  /** Returns the chosen transports that have something to measure. */
-  List<Transport> transports() {
-    return Arrays.stream(Transport.values())
-        .filter(transport -> transports.contains(transport))
-        .filter(transport -> sweeps() || !rows(transport).isEmpty())
-        .toList();
-  }
-
-  /** Returns the chosen rows of the table, in its order. */
-  List<Benchmark> rows(Transport transport) {
-    return Arrays.stream(Benchmark.values())
-        .filter(row -> row != Benchmark.SWEEP && row.runsOver(transport))
-        .filter(benchmarks::contains)
-        .toList();
-  }
-
-  boolean sweeps() {
-    return !noPlot && benchmarks.contains(Benchmark.SWEEP);
-  }
-
-  Effort effort() {
+  Plan plan() {
+    List<Transport> allowed = chosenOrAll(transportNames, Transport.values());
+    List<Topic> topics =
+        chosenOrAll(workloadNames, Suites.topics().toArray(Topic[]::new)).stream()
+            .filter(topic -> !Collections.disjoint(topic.transports(), allowed))
+            .filter(topic -> !(noPlot && topic.name().equals(Benchmark.SWEEP.toString())))
+            .toList();
+    List<Transport> transports =
+        Arrays.stream(Transport.values())
+            .filter(allowed::contains)
+            .filter(used -> topics.stream().anyMatch(topic -> topic.transports().contains(used)))
+            .toList();
     Effort effort = quick ? Effort.QUICK : Effort.FULL;
-    return repeats == null ? effort : effort.withRepeats(repeats);
+    return new Plan(
+        topics,
+        transports,
+        repeats == null ? effort : effort.withRepeats(repeats),
+        quick,
+        showTurns,
+        !noPeers,
+        output);
   }
 }

@@ -5,17 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import org.canele.benchmarks.kernel.Worker;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
 import org.canele.benchmarks.work.Order;
-import org.canele.benchmarks.work.RankPair;
 import org.canele.benchmarks.work.Series;
+import org.canele.benchmarks.work.Team;
+import org.canele.benchmarks.work.Worker;
 import org.canele.benchmarks.work.Workload;
 import org.canele.sendrecv.Channel;
 
 /** Runs a benchmark with no conductor: rank 0 gives the orders, and prints a line each second. */
-final class Solo implements RankPair {
+final class Solo implements Team {
   private static final long CONTROL_TAG = 1 << 20;
   private static final int LINE_BYTES = 256;
   private static final long SECOND_NS = 1_000_000_000;
@@ -31,7 +31,7 @@ final class Solo implements RankPair {
   void run(Benchmark benchmark, Duration duration) throws IOException, InterruptedException {
     if (channel.rank() == 1) {
       for (String line = hear(); !line.isEmpty(); line = hear()) {
-        say(Order.formatNumbers(worker.execute(Order.parse(line))));
+        say(worker.answer(line));
       }
       return;
     }

@@ -3,6 +3,8 @@ package org.canele.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.canele.benchmarks.suite.Plan;
+import org.canele.benchmarks.suite.Topic;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
 import org.canele.benchmarks.work.Transport;
@@ -14,31 +16,32 @@ import picocli.CommandLine.ParameterException;
 class OptionsTest {
   @Test
   void theDefaultIsEightRowsAndTheSweep() {
-    Options options = Options.parse();
-    assertThat(options.transports()).containsExactly(Transport.SHM, Transport.TCP);
-    assertThat(options.rows(Transport.SHM))
+    Plan plan = Options.parse().plan();
+    assertThat(plan.transports()).containsExactly(Transport.SHM, Transport.TCP);
+    assertThat(PointToPoint.rows(plan, Transport.SHM))
         .hasToString("[latency, latency-64k, rate, bandwidth, shuffle]");
-    assertThat(options.rows(Transport.TCP)).hasToString("[latency, rate, bandwidth]");
-    assertThat(options.sweeps()).isTrue();
-    assertThat(options.effort()).isEqualTo(Effort.FULL);
+    assertThat(PointToPoint.rows(plan, Transport.TCP)).hasToString("[latency, rate, bandwidth]");
+    assertThat(plan.has("sweep")).isTrue();
+    assertThat(plan.effort()).isEqualTo(Effort.FULL);
   }
 
   @Test
   void namedWorkloadsRunOnceEachInTheOrderOfTheTable() {
-    Options options = Options.parse("rate,latency-64K", "rate", "-t", "SHM");
-    assertThat(options.transports()).containsExactly(Transport.SHM);
-    assertThat(options.rows(Transport.SHM)).containsExactly(Benchmark.LATENCY_64K, Benchmark.RATE);
-    assertThat(options.sweeps()).isFalse();
+    Plan plan = Options.parse("rate,latency-64K", "rate", "-t", "SHM").plan();
+    assertThat(plan.transports()).containsExactly(Transport.SHM);
+    assertThat(PointToPoint.rows(plan, Transport.SHM))
+        .containsExactly(Benchmark.LATENCY_64K, Benchmark.RATE);
+    assertThat(plan.has("sweep")).isFalse();
   }
 
   @Test
   void aTransportWithNothingToMeasureIsLeftOut() {
-    assertThat(Options.parse("shuffle").transports()).containsExactly(Transport.SHM);
+    assertThat(Options.parse("shuffle").plan().transports()).containsExactly(Transport.SHM);
   }
 
   @Test
   void repeatsOverrideThoseOfQuick() {
-    assertThat(Options.parse("--quick", "--repeats", "77").effort())
+    assertThat(Options.parse("--quick", "--repeats", "77").plan().effort())
         .isEqualTo(new Effort(Effort.QUICK.round(), Effort.QUICK.warmUpTurns(), 77));
   }
 
@@ -46,8 +49,8 @@ class OptionsTest {
   @CsvSource(
       delimiter = ';',
       value = {
-        "latancy; [latency, latency-64k, rate, bandwidth, shuffle, sweep]",
-        "rate latancy; [latency, latency-64k, rate, bandwidth, shuffle, sweep]",
+        "latancy; [latency, latency-64k, rate, bandwidth, shuffle, sweep",
+        "rate latancy; [latency, latency-64k, rate, bandwidth, shuffle, sweep",
         "-t udp; is not one of [shm, tcp]",
         "--repeats 0; at least 1",
         "--fast; --fast",
@@ -63,9 +66,10 @@ class OptionsTest {
   @Test
   void theHelpExplainsEveryWorkload() {
     String help = Options.usage();
-    for (Benchmark benchmark : Benchmark.values()) {
-      assertThat(help).contains("\n  " + benchmark + "  ");
+    for (Topic topic : Suites.topics()) {
+      assertThat(help).contains("\n  " + topic + "  ");
     }
+    assertThat(Suites.topics()).extracting(Topic::name).doesNotHaveDuplicates();
     assertThat(help).contains("Default: " + Effort.FULL.repeats());
   }
 }

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
-import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Series;
 import org.canele.benchmarks.work.Transport;
 import org.canele.benchmarks.work.Workload;
@@ -29,7 +29,7 @@ public final class Contest implements AutoCloseable {
   /** A peer whose iterations are shorter keeps its turns, lest one disturbed turn put it out. */
   private static final double SLOW_ITERATION_NS = 30e6;
 
-  private record Heat(Benchmark benchmark, Workload workload, Map<Contestant, Series> series) {}
+  private record Heat(Row benchmark, Workload workload, Map<Contestant, Series> series) {}
 
   private interface Step {
     void run(Job job) throws IOException, InterruptedException;
@@ -66,9 +66,10 @@ public final class Contest implements AutoCloseable {
   }
 
   /** Measures the benchmarks, and returns a result for each of their workloads. */
-  public List<Result> run(List<Benchmark> benchmarks, Effort effort) throws InterruptedException {
+  public List<Result> run(List<? extends Row> benchmarks, Effort effort)
+      throws InterruptedException {
     List<Heat> heats = new ArrayList<>();
-    for (Benchmark benchmark : benchmarks) {
+    for (Row benchmark : benchmarks) {
       benchmark.workloads().forEach(work -> heats.add(new Heat(benchmark, work, new HashMap<>())));
     }
     if (heats.isEmpty()) {

@@ -27,16 +27,17 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.canele.benchmarks.work.Order;
-import org.canele.benchmarks.work.RankPair;
+import org.canele.benchmarks.work.Team;
 
 /**
- * A contestant's two running ranks. Between orders they sleep on a socket, so a turn costs no
- * start-up and no warm-up, and the contestants can alternate many times a second.
+ * A contestant's running ranks. Between orders they sleep on a socket, so a turn costs no start-up
+ * and no warm-up, and the contestants can alternate many times a second.
  */
-final class Job implements RankPair, AutoCloseable {
+final class Job implements Team, AutoCloseable {
   private record Link(BufferedReader answers, Writer orders) {}
 
   private final Duration timeout;
+  private final int ranks;
   private final ServerSocketChannel listener;
   private final Child launcher;
   private final List<SocketChannel> sockets = new CopyOnWriteArrayList<>();
@@ -51,6 +52,7 @@ final class Job implements RankPair, AutoCloseable {
   Job(Workspace workspace, Contestant contestant, Duration timeout)
       throws IOException, InterruptedException {
     this.timeout = timeout;
+    ranks = contestant.ranks();
     Path socket = workspace.newPath(".socket");
     var command = new ArrayList<>(contestant.command());
     command.add(socket.toString());
@@ -82,7 +84,7 @@ final class Job implements RankPair, AutoCloseable {
   }
 
   private List<long[]> exchange(Order order) throws IOException {
-    while (links.size() < 2) {
+    while (links.size() < ranks) {
       SocketChannel socket = listener.accept();
       sockets.add(socket);
       var answers = new BufferedReader(Channels.newReader(socket, UTF_8));

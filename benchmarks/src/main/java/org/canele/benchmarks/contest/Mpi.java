@@ -11,8 +11,7 @@ enum Mpi {
   MPICH("MPICH", "mpich", "HYDRA", "libmpich-dev mpich");
 
   /** Oversubscription changes nothing with two cores, and lets one core's two threads run. */
-  private static final String OPEN_MPI_START =
-      "--allow-run-as-root --oversubscribe -n 2 --mca pml ";
+  private static final String OPEN_MPI_START = "--allow-run-as-root --oversubscribe --mca pml ";
 
   final String title;
 
@@ -32,7 +31,8 @@ enum Mpi {
   }
 
   /** Returns the options of its launcher for each way to use the transport. */
-  List<Setup> setups(Transport transport) {
+  List<Setup> setups(Transport transport, int ranks) {
+    boolean crowded = ranks > Runtime.getRuntime().availableProcessors();
     return switch (this) {
       case OPEN_MPI ->
           switch (transport) {
@@ -52,24 +52,23 @@ enum Mpi {
           };
       case MPICH ->
           switch (transport) {
-            case SHM -> List.of(new Setup(title, "-bind-to core -n 2"));
+            case SHM -> List.of(new Setup(title, "-bind-to " + (crowded ? "none" : "core")));
             case TCP ->
                 List.of(
                     new Setup(
                         title,
-                        "-env MPIR_CVAR_NOLOCAL 1 -env UCX_TLS tcp,self -env UCX_NET_DEVICES lo"
-                            + " -n 2"));
+                        "-env MPIR_CVAR_NOLOCAL 1 -env UCX_TLS tcp,self -env UCX_NET_DEVICES lo"));
           };
     };
   }
 
   /** A contestant's name and its launcher's options, which are separated by spaces. */
   record Setup(String name, String options) {
-    Contestant with(String launcher, Path twin) {
+    Contestant with(String launcher, int ranks, Path twin) {
       var command = new ArrayList<>(List.of(launcher));
       command.addAll(List.of(options.split(" ")));
-      command.add(twin.toString());
-      return new Contestant(name, true, List.copyOf(command));
+      command.addAll(List.of("-n", String.valueOf(ranks), twin.toString()));
+      return new Contestant(name, true, ranks, List.copyOf(command));
     }
   }
 }

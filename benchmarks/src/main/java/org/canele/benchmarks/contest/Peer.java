@@ -32,14 +32,18 @@ public final class Peer {
     this.twin = twin;
   }
 
-  /** Builds the twin for each MPI on the path, and tells {@code notes} why any is left out. */
-  public static List<Peer> findAll(Workspace workspace, Consumer<String> notes)
+  /**
+   * Builds a C file that lies beside a class for each MPI on the path, and tells {@code notes} why
+   * any is left out.
+   */
+  public static List<Peer> findAll(
+      Workspace workspace, Class<?> beside, String twin, Consumer<String> notes)
       throws InterruptedException {
     List<Peer> peers = new ArrayList<>();
     for (Mpi mpi : Mpi.values()) {
       String install = "On Debian or Ubuntu: sudo apt-get install gcc " + mpi.debianPackages;
       try {
-        find(workspace, mpi)
+        find(workspace, mpi, beside, twin)
             .ifPresentOrElse(
                 peers::add, () -> notes.accept(mpi.title + " is not installed. " + install));
       } catch (IOException e) {
@@ -51,7 +55,7 @@ public final class Peer {
     return peers;
   }
 
-  private static Optional<Peer> find(Workspace workspace, Mpi mpi)
+  private static Optional<Peer> find(Workspace workspace, Mpi mpi, Class<?> beside, String twin)
       throws IOException, InterruptedException {
     for (String suffix : List.of("." + mpi.suffix, "")) {
       String launcher = "mpiexec" + suffix;
@@ -64,28 +68,46 @@ public final class Peer {
       Matcher version = VERSION.matcher(about);
       if (Pattern.compile(mpi.signature).matcher(about).find() && version.find()) {
         return Optional.of(
-            new Peer(mpi, version.group(), launcher, build(workspace, "mpicc" + suffix)));
+            new Peer(
+                mpi, version.group(), launcher, build(workspace, "mpicc" + suffix, beside, twin)));
       }
     }
     return Optional.empty();
   }
 
-  private static Path build(Workspace workspace, String compiler)
+  private static Path build(Workspace workspace, String compiler, Class<?> beside, String name)
       throws IOException, InterruptedException {
-    Path source = workspace.newPath("-twin.c");
-    try (InputStream text = requireNonNull(Peer.class.getResourceAsStream("twin.c"))) {
-      Files.copy(text, source);
-    }
+    Path source = extract(workspace, beside, name);
+    Path header = extract(workspace, Peer.class, "orders.h");
     Path twin = workspace.newPath("-twin");
     workspace
-        .start(List.of(compiler, "-O2", "-o", twin.toString(), source.toString()))
+        .start(
+            List.of(
+                compiler,
+                "-O2",
+                "-include",
+                header.toString(),
+                "-o",
+                twin.toString(),
+                source.toString()))
         .finish(TOOL_TIMEOUT);
     return twin;
   }
 
+  private static Path extract(Workspace workspace, Class<?> beside, String name)
+      throws IOException {
+    Path file = workspace.newPath("-" + name);
+    try (InputStream text = requireNonNull(beside.getResourceAsStream(name), name)) {
+      Files.copy(text, file);
+    }
+    return file;
+  }
+
   /** Returns each way in which this MPI runs over the transport. */
-  public List<Contestant> contestants(Transport transport) {
-    return mpi.setups(transport).stream().map(setup -> setup.with(launcher, twin)).toList();
+  public List<Contestant> contestants(Transport transport, int ranks) {
+    return mpi.setups(transport, ranks).stream()
+        .map(setup -> setup.with(launcher, ranks, twin))
+        .toList();
   }
 
   /** Returns its name and version. */

@@ -6,7 +6,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.canele.benchmarks.work.Benchmark;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
 import org.canele.benchmarks.work.Workload;
 
@@ -16,13 +16,15 @@ import org.canele.benchmarks.work.Workload;
  * @param turns each contestant's nanoseconds per message, repeat by repeat; none if it failed
  */
 public record Result(
-    Transport transport,
-    Benchmark benchmark,
-    Workload workload,
-    Map<Contestant, List<Double>> turns) {
+    Transport transport, Row benchmark, Workload workload, Map<Contestant, List<Double>> turns) {
   /** Returns the contestants in the order of entry. */
   public Set<Contestant> contestants() {
     return turns.keySet();
+  }
+
+  /** Tells whether a contestant that is not a C MPI has no figure. */
+  public boolean caneleFailed() {
+    return contestants().stream().anyMatch(own -> !own.peer() && turnsOf(own).isEmpty());
   }
 
   /** Returns a contestant's figure, which is its best turn, or NaN if it failed. */

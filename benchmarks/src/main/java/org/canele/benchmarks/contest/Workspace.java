@@ -3,6 +3,7 @@ package org.canele.benchmarks.contest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,6 +28,17 @@ public final class Workspace implements AutoCloseable {
     var child = new Child(command, newPath(".log"));
     children.add(child);
     return child;
+  }
+
+  /** Runs a command to a successful end, and returns its standard output and error together. */
+  public String output(List<String> command, Duration timeout)
+      throws IOException, InterruptedException {
+    try {
+      return start(command).finish(timeout);
+    } catch (IOException e) {
+      checkOpen();
+      throw e;
+    }
   }
 
   /** Tells a run that was cut short from one whose child failed. */

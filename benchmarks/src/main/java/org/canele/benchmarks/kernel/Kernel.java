@@ -1,11 +1,13 @@
 package org.canele.benchmarks.kernel;
 
 import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.work.Part;
+import org.canele.benchmarks.work.TwoSided;
 import org.canele.benchmarks.work.Workload;
 import org.canele.sendrecv.Channel;
 
 /** One rank's part in a workload. */
-abstract class Kernel {
+abstract class Kernel implements Part {
   static final long DATA_TAG = 1;
   private static final long SIGNAL_TAG = 0;
 
@@ -16,15 +18,17 @@ abstract class Kernel {
 
   Kernel(Channel channel, Memory memory, Workload workload) {
     leads = channel.rank() == 0;
-    out = Buffers.allocate(channel, memory, workload, workload.sends(channel.rank()));
-    in = Buffers.allocate(channel, memory, workload, workload.receives(channel.rank()));
+    var pattern = (TwoSided) workload.pattern();
+    out = Buffers.allocate(channel, memory, workload, pattern.sends(channel.rank()));
+    in = Buffers.allocate(channel, memory, workload, pattern.receives(channel.rank()));
     empty = Buffers.allocate(channel, memory, Workload.latency(0), true);
   }
 
   /** Does the work. Each kernel has its own loop, so that no call in it has several targets. */
   abstract void iterate(int iterations) throws InterruptedException;
 
-  final long timeRound(int iterations) throws InterruptedException {
+  @Override
+  public final long timeRound(int iterations) throws InterruptedException {
     // Rank 0 speaks last, so rank 1 can do nothing before the clock that counts has started.
     if (!leads) {
       signalPeer();
@@ -38,7 +42,8 @@ abstract class Kernel {
     return System.nanoTime() - start;
   }
 
-  final long countRightBytes() throws InterruptedException {
+  @Override
+  public final long countRightBytes() throws InterruptedException {
     in.clear();
     iterate(1);
     return in.countRightBytes();

@@ -2,10 +2,11 @@ package org.canele.benchmarks.kernel;
 
 import org.canele.Request;
 import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.work.TwoSided;
 import org.canele.benchmarks.work.Workload;
 import org.canele.sendrecv.Channel;
 
-/** See {@link Workload.Pattern#WINDOW}. */
+/** See {@link TwoSided#WINDOW}. */
 final class Window extends Kernel {
   private final int messages;
 

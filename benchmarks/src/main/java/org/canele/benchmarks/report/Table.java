@@ -1,6 +1,5 @@
 package org.canele.benchmarks.report;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.stream.Stream;
 import org.canele.benchmarks.contest.Contestant;
 import org.canele.benchmarks.contest.Result;
 
-/** Lays results out as a Markdown table that also reads well in a terminal. */
+/** Lays the results of contests out as a table. */
 public final class Table {
   private static final String WORKLOAD = "workload";
 
@@ -20,31 +19,12 @@ public final class Table {
   /** Returns a row for each result: the peers' figures, Canele's, and Canele's ratios. */
   public static String of(List<Result> results) {
     List<String> heads = heads(results);
-    List<List<String>> rows = new ArrayList<>(List.of(heads));
+    var grid = new Grid(heads.toArray(String[]::new));
     for (Result result : results) {
       Map<String, String> cells = cells(result);
-      rows.add(heads.stream().map(head -> cells.getOrDefault(head, "-")).toList());
+      grid.add(heads.stream().map(head -> cells.getOrDefault(head, "-")).toArray(String[]::new));
     }
-    var widths = new int[heads.size()];
-    for (List<String> row : rows) {
-      for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], row.get(i).length());
-      }
-    }
-    List<String> rule = new ArrayList<>();
-    for (int i = 0; i < widths.length; i++) {
-      rule.add("-".repeat(widths[i] - 1) + (i == 0 ? "-" : ":"));
-    }
-    rows.add(1, rule);
-    var text = new StringBuilder();
-    for (List<String> row : rows) {
-      for (int i = 0; i < widths.length; i++) {
-        String padding = " ".repeat(widths[i] - row.get(i).length());
-        text.append("| ").append(i == 0 ? row.get(i) + padding : padding + row.get(i)).append(' ');
-      }
-      text.append("|\n");
-    }
-    return text.toString();
+    return grid.toString();
   }
 
   private static List<String> heads(List<Result> results) {

@@ -4,29 +4,40 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** What a user can ask for by name: a row of the table, or the sweep that is plotted. */
-public enum Benchmark {
-  LATENCY("latency, 8 B"),
-  LATENCY_64K("latency, 64 KiB"),
-  RATE("rate"),
-  BANDWIDTH("bandwidth"),
-  SHUFFLE("shuffle, 10,000"),
-  SWEEP("latency, 0 B to 16 MiB");
+/** The two-sided benchmarks: a row of the table, or the sweep that is plotted. */
+public enum Benchmark implements Row {
+  LATENCY("latency, 8 B", "blocking ping-pong of 8 B; half a round trip"),
+  LATENCY_64K("latency, 64 KiB", "the same with 64 KiB (shm only)"),
+  RATE("rate", "windows of 64 non-blocking sends of 8 B, then an empty reply"),
+  BANDWIDTH("bandwidth", "the same with windows of 8 sends of 4 MiB"),
+  SHUFFLE(
+      "shuffle, 10,000",
+      "10,000 receives posted in scrambled order of tag, then their\n"
+          + "1 B sends; time per message (shm only)"),
+  SWEEP("latency, 0 B to 16 MiB", "latency from 0 B to 16 MiB, as a plot");
 
   private static final int LARGEST_POWER = 24;
 
   private final String title;
+  private final String help;
 
-  Benchmark(String title) {
+  Benchmark(String title, String help) {
     this.title = title;
+    this.help = help;
   }
 
-  /** Returns the words that head its row. */
+  /** Returns its lines in the command's help. */
+  public String help() {
+    return help;
+  }
+
+  @Override
   public String title() {
     return title;
   }
 
   /** Returns its workload, or for the sweep one for each size. */
+  @Override
   public List<Workload> workloads() {
     return switch (this) {
       case LATENCY -> List.of(Workload.latency(8));
@@ -46,17 +57,13 @@ public enum Benchmark {
     return transport == Transport.SHM || (this != LATENCY_64K && this != SHUFFLE);
   }
 
-  /** Returns a time per message in the unit that is usual for this benchmark. */
+  @Override
   public String format(double ns) {
     return switch (this) {
-      case RATE -> figure(1e3 / ns, "M/s");
-      case BANDWIDTH -> figure(Workload.BANDWIDTH.bytes() / ns, "GB/s");
-      default -> ns < 999.5 ? figure(ns, "ns") : figure(ns / 1e3, "us");
+      case RATE -> Figures.rate(ns);
+      case BANDWIDTH -> Figures.bandwidth(Workload.BANDWIDTH.bytes(), ns);
+      default -> Figures.time(ns);
     };
-  }
-
-  private static String figure(double value, String unit) {
-    return String.format(Locale.ROOT, value < 100 ? "%.3g %s" : "%.0f %s", value, unit);
   }
 
   /** Returns the name on the command line. */

@@ -1,10 +1,11 @@
 package org.canele.benchmarks.work;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * What both ranks of a job are told to do next.
+ * What all ranks of a job are told to do next.
  *
  * <p>Each rank connects to a Unix socket, writes its number on a line, and answers each order's
  * line with a line of numbers, until the socket closes. The answer is the nanoseconds that each
@@ -20,10 +21,14 @@ public record Order(Workload workload, int iterations, int rounds) {
   }
 
   /** Reads what {@link #line} wrote. */
-  public static Order parse(String line) {
+  public static Order parse(String line, List<? extends Pattern> patterns) {
     String[] words = line.split(" ", 2);
     long[] numbers = parseNumbers(words[1]);
-    var pattern = Workload.Pattern.valueOf(words[0]);
+    Pattern pattern =
+        patterns.stream()
+            .filter(known -> known.name().equals(words[0]))
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("unknown pattern " + words[0]));
     return new Order(
         new Workload(pattern, (int) numbers[0], (int) numbers[1], (int) numbers[2]),
         (int) numbers[3],
@@ -32,7 +37,7 @@ public record Order(Workload workload, int iterations, int rounds) {
 
   /** Returns this order as it travels. */
   public String line() {
-    return workload.pattern()
+    return workload.pattern().name()
         + " "
         + formatNumbers(
             workload.bytes(), workload.messages(), workload.buffers(), iterations, rounds);

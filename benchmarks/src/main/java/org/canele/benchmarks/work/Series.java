@@ -17,14 +17,14 @@ public final class Series {
   private static final Duration COMPILER_PAUSE = Duration.ofMillis(40);
   private static final int MAX_GROWTH = 16;
 
-  private final RankPair ranks;
+  private final Team ranks;
   private final Workload workload;
   private final long roundNs;
   private final List<Double> turns = new ArrayList<>();
   private int iterations = 1;
 
   /** Makes a series whose rounds last about {@code round}, or one iteration if that is longer. */
-  public Series(RankPair ranks, Workload workload, Duration round) {
+  public Series(Team ranks, Workload workload, Duration round) {
     this.ranks = ranks;
     this.workload = workload;
     this.roundNs = round.toNanos();
@@ -74,8 +74,8 @@ public final class Series {
 
   private void check() throws IOException, InterruptedException {
     List<long[]> answers = ranks.execute(Order.check(workload));
-    for (int rank = 0; rank < 2; rank++) {
-      long expected = workload.receives(rank) ? (long) workload.buffers() * workload.bytes() : 0;
+    for (int rank = 0; rank < answers.size(); rank++) {
+      long expected = workload.pattern().checkedBytes(workload, rank, answers.size());
       long right = answers.get(rank)[0];
       if (right != expected) {
         throw new IOException(

@@ -35,11 +35,11 @@ class ContestTest {
 
   @Test
   void theTwinGivesCheckedFiguresForEveryRowBesideAContestantThatFails() throws Exception {
-    List<Peer> peers = Peer.findAll(workspace, notes::add);
+    List<Peer> peers = Peer.findAll(workspace, Peer.class, "twin.c", notes::add);
     assertThat(notes).noneMatch(note -> note.contains("cannot build"));
     assumeFalse(peers.isEmpty() && System.getenv("CI") == null, notes::toString);
     assertThat(peers).as("%s", notes).isNotEmpty();
-    Contestant peer = peers.getFirst().contestants(Transport.SHM).getFirst();
+    Contestant peer = peers.getFirst().contestants(Transport.SHM, 2).getFirst();
     Contestant broken = script("echo no such transport; exit 3");
     var rows = List.of(Benchmark.LATENCY, Benchmark.RATE, Benchmark.BANDWIDTH, Benchmark.SHUFFLE);
 

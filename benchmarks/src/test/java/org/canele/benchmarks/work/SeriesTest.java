@@ -16,7 +16,7 @@ class SeriesTest {
   private long[] iterationNs;
   private long rightBytes = 8;
 
-  private final RankPair ranks =
+  private final Team ranks =
       order -> {
         orders.add(order);
         if (order.rounds() == 0) {
@@ -80,7 +80,7 @@ class SeriesTest {
   void ordersAndAnswersSurviveTheirJourneyAsText() {
     var order = new Order(Workload.BANDWIDTH, 3, 7);
     assertThat(order.line()).isEqualTo("WINDOW 4194304 8 1 3 7");
-    assertThat(Order.parse(order.line())).isEqualTo(order);
+    assertThat(Order.parse(order.line(), List.of(TwoSided.values()))).isEqualTo(order);
     assertThat(Order.parseNumbers("12 5000000000 ")).containsExactly(12, 5_000_000_000L);
   }
 

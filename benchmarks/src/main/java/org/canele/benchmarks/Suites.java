@@ -1,0 +1,20 @@
+package org.canele.benchmarks;
+
+import java.util.List;
+import org.canele.benchmarks.suite.Suite;
+import org.canele.benchmarks.suite.Topic;
+
+/** Everything that {@code canele bench} can measure, in the order in which it does. */
+final class Suites {
+  private Suites() {}
+
+  static List<Suite> all() {
+    return List.of(
+        // Two-sided messages, beside the C libraries.
+        new PointToPoint());
+  }
+
+  static List<Topic> topics() {
+    return all().stream().flatMap(suite -> suite.topics().stream()).toList();
+  }
+}
