@@ -237,6 +237,16 @@ final class OpenChannel implements TagSpace {
         });
   }
 
+  @Override
+  public boolean isDrained() {
+    progress.enter();
+    try {
+      return closed && gates.waitingSends(matcher.id()).isEmpty();
+    } finally {
+      progress.leave();
+    }
+  }
+
   private void closeLocked() {
     if (!closed) {
       closed = true;

@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.canele.core.driver.Driver;
+import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.engine.PacketEngine;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.ChannelOptions;
-import org.canele.sendrecv.handle.SendRecvService;
+import org.canele.sendrecv.SendRecv;
+import org.canele.sendrecv.handle.SendRecvFacade;
 import org.canele.sendrecv.provider.EngineSendRecv;
 import org.canele.strategies.aggreg.AggregStrategy;
 import org.canele.strategies.fifo.DefaultStrategy;
@@ -26,7 +28,7 @@ public final class Ranks implements AutoCloseable {
 
   private final InProcessJob job;
   private final List<PacketEngine> engines = new ArrayList<>();
-  private final List<SendRecvService> services = new ArrayList<>();
+  private final List<SendRecv> services = new ArrayList<>();
   private final List<Channel> channels = new ArrayList<>();
 
   /** Starts engines that have no driver yet. */
@@ -38,8 +40,9 @@ public final class Ranks implements AutoCloseable {
         engine.addStrategy(new DefaultStrategy());
         engine.addStrategy(new AggregStrategy());
         engines.add(engine);
-        SendRecvService service = new SendRecvService(engine);
-        service.setProvider(new EngineSendRecv());
+        SendRecvFacade facade = new SendRecvFacade();
+        facade.setProvider(new EngineSendRecv());
+        SendRecv service = facade.attach(engine).serve(new Client());
         services.add(service);
         channels.add(service.open("test"));
       }

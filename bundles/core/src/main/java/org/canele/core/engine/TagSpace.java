@@ -65,6 +65,9 @@ public interface TagSpace {
    */
   void abandon();
 
+  /** Tells whether it is closed and has no send left that {@link #abandon} would withdraw. */
+  boolean isDrained();
+
   /** A message that has matched, and that no other receive can take. It is received once. */
   @ProviderType
   interface Claim {

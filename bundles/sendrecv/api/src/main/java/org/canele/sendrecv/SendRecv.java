@@ -4,7 +4,8 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The service that opens channels, for components in an OSGi container. Other programs call {@link
- * Channel#open(String)}.
+ * Channel#open(String)}. There is one for each engine. When a bundle stops using it, the channels
+ * that it opened close, and their requests that have not matched are cancelled.
  */
 @ProviderType
 public interface SendRecv {

@@ -13,19 +13,21 @@ import org.canele.GateListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.ProviderSlot;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.Message;
 import org.canele.sendrecv.Receiver;
 import org.canele.sendrecv.Sender;
 import org.canele.sendrecv.spi.ChannelState;
+import org.canele.sendrecv.spi.SendRecvProvider;
 
 /** A channel, or a view of one. */
 final class ChannelHandle implements Channel {
   private final Engine engine;
-  private final ProviderSlot provider;
+  private final ProviderSlot<SendRecvProvider> provider;
   private final ChannelState state;
 
-  ChannelHandle(Engine engine, ProviderSlot provider, ChannelState state) {
+  ChannelHandle(Engine engine, ProviderSlot<SendRecvProvider> provider, ChannelState state) {
     this.engine = engine;
     this.provider = provider;
     this.state = state;

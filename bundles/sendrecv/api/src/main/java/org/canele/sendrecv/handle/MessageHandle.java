@@ -7,12 +7,15 @@ import java.nio.ByteOrder;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.Status;
+import org.canele.core.engine.ProviderSlot;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.sendrecv.Message;
 import org.canele.sendrecv.spi.ChannelState;
+import org.canele.sendrecv.spi.SendRecvProvider;
 
 /** A claimed message. */
-record MessageHandle(ProviderSlot provider, ChannelState state, Claim claim) implements Message {
+record MessageHandle(ProviderSlot<SendRecvProvider> provider, ChannelState state, Claim claim)
+    implements Message {
   @Override
   public Status status() {
     return claim.status();

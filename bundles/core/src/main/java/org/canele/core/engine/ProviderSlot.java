@@ -1,38 +1,53 @@
-package org.canele.sendrecv.handle;
+package org.canele.core.engine;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.canele.CaneleException;
-import org.canele.sendrecv.spi.SendRecvProvider;
 import org.jspecify.annotations.Nullable;
 
-/** The provider of the moment. A call made between two providers waits for the next. */
-final class ProviderSlot {
+/**
+ * An interface's provider of the moment. A call made between two providers waits for the next. Any
+ * thread may call any method.
+ */
+public final class ProviderSlot<P> {
   private static final Duration LONGEST_GAP = Duration.ofSeconds(30);
 
-  private volatile @Nullable SendRecvProvider current;
+  private final String name;
+  private volatile @Nullable P current;
 
-  SendRecvProvider get() {
-    SendRecvProvider provider = current;
+  /** Makes an empty slot for the interface that messages call {@code name}. */
+  public ProviderSlot(String name) {
+    this.name = name;
+  }
+
+  /**
+   * Returns the provider, for one call.
+   *
+   * @throws CaneleException if there has been none for 30 s
+   */
+  public P get() {
+    P provider = current;
     return provider != null ? provider : awaitNext();
   }
 
-  synchronized void set(SendRecvProvider provider) {
+  /** Has later calls run {@code provider}. */
+  public synchronized void set(P provider) {
     current = provider;
     notifyAll();
   }
 
-  synchronized void clear(SendRecvProvider provider) {
+  /** Empties the slot, unless another has already replaced {@code provider}. */
+  public synchronized void clear(P provider) {
     if (provider.equals(current)) {
       current = null;
     }
   }
 
   /** Interrupts are put off, since non-blocking calls come here too and cannot report one. */
-  private synchronized SendRecvProvider awaitNext() {
+  private synchronized P awaitNext() {
     long deadlineNs = System.nanoTime() + LONGEST_GAP.toNanos();
     boolean interrupted = false;
-    SendRecvProvider provider = current;
+    P provider = current;
     while (provider == null && deadlineNs - System.nanoTime() > 0) {
       try {
         TimeUnit.NANOSECONDS.timedWait(this, deadlineNs - System.nanoTime());
@@ -47,7 +62,9 @@ final class ProviderSlot {
     if (provider == null) {
       throw new CaneleException(
           CaneleException.Reason.SETUP,
-          "the sendrecv provider bundle has not been running for "
+          "the "
+              + name
+              + " provider bundle has not been running for "
               + LONGEST_GAP.toSeconds()
               + " s");
     }

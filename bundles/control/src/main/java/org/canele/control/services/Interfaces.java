@@ -1,0 +1,77 @@
+package org.canele.control.services;
+
+import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
+import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.util.tracker.ServiceTracker;
+
+/** Keeps one service registered for each pair of an engine and a {@link Facade}. */
+@Component(service = {})
+public final class Interfaces {
+  private final BundleContext context;
+  private final Map<Engine, Facades> engines = new ConcurrentHashMap<>();
+
+  /** Starts with no engine. */
+  @Activate
+  public Interfaces(BundleContext context) {
+    this.context = context;
+  }
+
+  @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+  void addEngine(Engine engine, Map<String, Object> properties) {
+    Facades facades =
+        new Facades(
+            context,
+            engine,
+            properties.entrySet().stream()
+                .filter(property -> property.getKey().startsWith("canele."))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    engines.put(engine, facades);
+    facades.open();
+  }
+
+  void removeEngine(Engine engine) {
+    Facades facades = engines.remove(engine);
+    if (facades != null) {
+      facades.close();
+    }
+  }
+
+  /** The interfaces of one engine. */
+  private static final class Facades extends ServiceTracker<Facade<?>, InterfaceService<?>> {
+    private final Engine engine;
+    private final Map<String, Object> properties;
+
+    Facades(BundleContext context, Engine engine, Map<String, Object> properties) {
+      super(context, Facade.class.getName(), null);
+      this.engine = engine;
+      this.properties = properties;
+    }
+
+    @Override
+    public InterfaceService<?> addingService(ServiceReference<Facade<?>> reference) {
+      // Registered as the API bundle, whose class space is the one that clients must share.
+      return new InterfaceService<>(
+          reference.getBundle().getBundleContext(),
+          context.getService(reference),
+          engine,
+          properties);
+    }
+
+    @Override
+    public void removedService(ServiceReference<Facade<?>> reference, InterfaceService<?> service) {
+      service.close();
+      context.ungetService(reference);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package org.canele.core.engine;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import org.canele.CaneleException;
+
+/**
+ * What one bundle holds of one interface, so that nothing outlives the bundle's use of the service.
+ * Any thread may call any method.
+ */
+public final class Client {
+  private static final int FIRST_SWEEP = 16;
+
+  private final SequencedMap<Object, Runnable> releases = new LinkedHashMap<>();
+  private int nextSweep = FIRST_SWEEP;
+  private boolean released;
+
+  /**
+   * Has {@code release} run when the client goes. It must not wait for a peer or call a provider.
+   *
+   * @return what to run when the program frees the thing itself, so that it is forgotten here
+   * @throws CaneleException if the client has gone, after running {@code release}
+   */
+  public Runnable own(Runnable release) {
+    Object key = new Object();
+    remember(key, release);
+    return () -> forget(key);
+  }
+
+  /**
+   * Has {@code channel} abandoned when the client goes, even if it was closed with sends waiting.
+   *
+   * @throws CaneleException if the client has gone, after abandoning the channel
+   */
+  public TagSpace own(TagSpace channel) {
+    remember(channel, channel::abandon);
+    return channel;
+  }
+
+  /** Frees all that the client owns, newest first. One failure does not keep the rest. */
+  public void release() {
+    List<Runnable> due;
+    synchronized (this) {
+      released = true;
+      due = new ArrayList<>(releases.sequencedValues().reversed());
+      releases.clear();
+    }
+    RuntimeException first = null;
+    for (Runnable release : due) {
+      try {
+        release.run();
+      } catch (RuntimeException failure) {
+        first = first == null ? failure : first;
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  private void remember(Object key, Runnable release) {
+    synchronized (this) {
+      if (!released) {
+        sweepIfGrown();
+        releases.put(key, release);
+        return;
+      }
+    }
+    release.run();
+    throw new CaneleException(
+        CaneleException.Reason.CLOSED, "this service has been released, or its engine has stopped");
+  }
+
+  private void sweepIfGrown() {
+    if (releases.size() >= nextSweep) {
+      releases.keySet().removeIf(key -> key instanceof TagSpace channel && channel.isDrained());
+      nextSweep = Math.max(FIRST_SWEEP, 2 * releases.size());
+    }
+  }
+
+  private synchronized void forget(Object key) {
+    releases.remove(key);
+  }
+}

@@ -1,0 +1,42 @@
+package org.canele.sendrecv.handle;
+
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.sendrecv.SendRecv;
+import org.canele.sendrecv.spi.SendRecvProvider;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Offers {@link SendRecv} on every engine. It stays registered while providers come and go. */
+@Component(immediate = true)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"org.canele.sendrecv.SendRecv\"")
+public final class SendRecvFacade implements Facade<SendRecv> {
+  private final ProviderSlot<SendRecvProvider> provider = new ProviderSlot<>("sendrecv");
+
+  /** Has later calls run {@code arrived}. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setProvider(SendRecvProvider arrived) {
+    provider.set(arrived);
+  }
+
+  /** Has later calls wait for another provider, unless one has already replaced {@code left}. */
+  public void unsetProvider(SendRecvProvider left) {
+    provider.clear(left);
+  }
+
+  @Override
+  public Class<SendRecv> type() {
+    return SendRecv.class;
+  }
+
+  @Override
+  public Attachment<SendRecv> attach(Engine engine) {
+    return client -> new SendRecvService(engine, provider, client);
+  }
+}
