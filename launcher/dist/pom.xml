@@ -16,7 +16,7 @@
     <distribution>${project.build.directory}/canele</distribution>
     <built>${maven.build.timestamp}</built>
     <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->
-    <lib.jars>canele-runtime,canele-core,canele-sendrecv,org.apache.felix.framework,org.osgi.service.component,org.osgi.util.promise,org.osgi.util.function,jspecify</lib.jars>
+    <lib.groups>org.canele,org.apache.felix,org.osgi,org.jspecify</lib.groups>
     <cli.jars>canele-cli,canele-control,picocli</cli.jars>
   </properties>
 
@@ -56,7 +56,8 @@
             </goals>
             <configuration>
               <outputDirectory>${distribution}/lib</outputDirectory>
-              <includeArtifactIds>${lib.jars}</includeArtifactIds>
+              <includeGroupIds>${lib.groups}</includeGroupIds>
+              <excludeArtifactIds>${cli.jars},canele-benchmarks</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -78,7 +79,19 @@
             </goals>
             <configuration>
               <outputDirectory>${distribution}/bench</outputDirectory>
-              <excludeArtifactIds>${lib.jars},${cli.jars}</excludeArtifactIds>
+              <includeArtifactIds>canele-benchmarks</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>bench-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}/bench</outputDirectory>
+              <excludeGroupIds>${lib.groups}</excludeGroupIds>
+              <excludeArtifactIds>${cli.jars}</excludeArtifactIds>
             </configuration>
           </execution>
         </executions>

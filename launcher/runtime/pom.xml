@@ -12,6 +12,7 @@
   <description>Starts the embedded framework, and carries its bundles</description>
 
   <dependencies>
+    <!-- On programs' class path. Canele's own are carried inside the jar too. -->
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-core</artifactId>
@@ -50,7 +51,7 @@
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.util.function</artifactId>
     </dependency>
-    <!-- These travel inside the jar, as bnd.bnd says. -->
+    <!-- Only carried inside the jar. -->
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.scr</artifactId>
@@ -114,6 +115,27 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>carried</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/carried</outputDirectory>
+              <includeScope>compile</includeScope>
+              <includeGroupIds>org.canele,org.apache.felix</includeGroupIds>
+              <excludeArtifactIds>org.apache.felix.framework</excludeArtifactIds>
+              <excludeTransitive>true</excludeTransitive>
+              <overWriteReleases>true</overWriteReleases>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>

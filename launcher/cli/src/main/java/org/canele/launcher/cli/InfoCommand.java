@@ -1,6 +1,7 @@
 package org.canele.launcher.cli;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.canele.control.directory.JobDirectory;
 import org.canele.core.engine.Engine;
@@ -26,27 +27,34 @@ final class InfoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Configuration configuration = new Configuration();
     settings.applyTo(configuration);
+    Catalog catalog = Catalog.carried();
+    List<String> usual = configuration.drivers();
+    if (configuration.text(Configuration.DRIVERS).isEmpty()) {
+      configuration.set(Configuration.DRIVERS, String.join(",", catalog.drivers()));
+    }
     JobDirectory directory = JobDirectory.create();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> directory.remove(configuration)));
     try (Container container = new Container(configuration, directory)) {
       String strategy = container.service(Engine.class).strategy().orElse("none");
       print("java", Runtime.version() + " at " + System.getProperty("java.home"));
-      print("strategy", strategy + " (of " + String.join(", ", Catalog.STRATEGIES) + ")");
-      for (String name : Catalog.DRIVERS) {
+      print("strategy", strategy + " (of " + String.join(", ", catalog.strategies()) + ")");
+      for (String name : catalog.drivers()) {
         boolean started = configuration.drivers().contains(name);
-        print("driver " + name, started ? describe(container.driver(name)) : "not asked for");
+        print(
+            "driver " + name, started ? describe(container.driver(name), usual) : "not asked for");
       }
     }
     return 0;
   }
 
-  private static String describe(DriverState driver) {
+  private static String describe(DriverState driver, List<String> usual) {
+    String when = usual.contains(driver.name()) ? "" : " (starts only if --drivers names it)";
     return driver.failure() == null
-        ? "works: " + String.join("; ", driver.endpoints())
+        ? "works: " + String.join("; ", driver.endpoints()) + when
         : "cannot run: " + driver.failure();
   }
 
   private static void print(String subject, String text) {
-    System.out.printf("%-12s%s%n", subject, text);
+    System.out.printf("%-15s %s%n", subject, text);
   }
 }

@@ -44,8 +44,8 @@ class ConfigFileTest {
           drivers=tcp          | unknown key 'drivers'
           Canele.Drivers=tcp   | unknown key 'Canele.Drivers'
           canele.job.secret=x  | unknown key 'canele.job.secret'
-          canele.drivers=udp   | unknown driver 'udp'; the choices are shm, tcp
-          canele.strategy=best | unknown strategy 'best'; the choices are default, aggreg
+          canele.drivers=udp   | unknown driver 'udp'; the choices are
+          canele.strategy=best | unknown strategy 'best'; the choices are aggreg, default
           canele.strategy=\\uX | Malformed
           """)
   void aMistakeIsNamedByItsLine(String line, String message) throws IOException {

@@ -1,34 +1,123 @@
 package org.canele.launcher.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
+import org.canele.launcher.runtime.Carried.Kind;
 
-/** The bundles that the runtime jar carries, by their short names. */
+/** The bundles that the runtime jar carries: the module's dependencies, by their short names. */
 public final class Catalog {
-  /** The drivers. */
-  public static final List<String> DRIVERS = List.of("shm", "tcp");
+  private final List<Carried> bundles;
 
-  /** The strategies. */
-  public static final List<String> STRATEGIES = List.of("default", "aggreg");
+  Catalog(List<Carried> bundles) {
+    this.bundles =
+        bundles.stream()
+            .sorted(Comparator.comparing(Carried::kind).thenComparing(Carried::name))
+            .toList();
+  }
 
-  private Catalog() {}
+  /** Returns the runtime jar's catalog, which is read on the first call. */
+  public static Catalog carried() {
+    return OfThisJar.CATALOG;
+  }
 
-  /** Each comes after those whose services it uses, so that nothing is bound twice. */
-  static List<String> inStartOrder() {
-    return Stream.of(
-            List.of("scr", "control"),
-            DRIVERS,
-            STRATEGIES,
-            List.of("engine", "sendrecv-provider", "sendrecv"))
-        .flatMap(List::stream)
+  /** Returns the names of the drivers. */
+  public List<String> drivers() {
+    return of(Kind.DRIVER).stream().map(Carried::name).toList();
+  }
+
+  /** Returns the names of the strategies. */
+  public List<String> strategies() {
+    return of(Kind.STRATEGY).stream().map(Carried::name).toList();
+  }
+
+  /** Returns the drivers that start when none is named. */
+  public List<String> usualDrivers() {
+    return of(Kind.DRIVER).stream()
+        .filter(driver -> !driver.isOnRequest() && driver.hasDevice())
+        .map(Carried::name)
         .toList();
   }
 
-  static InputStream open(String bundle) {
+  /** Returns every bundle that is worth installing, in the order of starting. */
+  List<Carried> installable() {
+    return bundles.stream().filter(bundle -> !bundle.isRedundant()).toList();
+  }
+
+  /** Returns what a rank starts before its program, in order. Interfaces wait for their use. */
+  List<Carried> startingWith(List<String> drivers, String strategy) {
+    return bundles.stream()
+        .filter(
+            bundle ->
+                switch (bundle.kind()) {
+                  case FRAMEWORK, CONTROL, ENGINE -> true;
+                  case DRIVER -> drivers.contains(bundle.name());
+                  case STRATEGY -> !bundle.isOnRequest() || bundle.name().equals(strategy);
+                  case INTERFACE, ADMIN -> false;
+                })
+        .toList();
+  }
+
+  /** Returns the interface bundles behind a service, each after those that it stands on. */
+  List<Carried> behind(String service) {
+    return withNeeds(of(Kind.INTERFACE).stream().filter(each -> each.provides(service)).toList());
+  }
+
+  /** Returns all the interface bundles, each after those that it stands on. */
+  List<Carried> interfaces() {
+    return withNeeds(of(Kind.INTERFACE));
+  }
+
+  List<Carried> of(Kind kind) {
+    return bundles.stream().filter(bundle -> bundle.kind() == kind).toList();
+  }
+
+  /** Returns the export clauses of all packages that bundles must share with the class path. */
+  List<String> sharedExports() {
+    return bundles.stream().flatMap(bundle -> bundle.sharedExports().stream()).distinct().toList();
+  }
+
+  static InputStream open(String file) {
     return Objects.requireNonNull(
-        Catalog.class.getResourceAsStream("bundles/" + bundle + ".jar"),
-        "the runtime jar lacks the bundle " + bundle);
+        Catalog.class.getResourceAsStream("bundles/" + file), "the runtime jar lacks " + file);
+  }
+
+  private List<Carried> withNeeds(List<Carried> wanted) {
+    List<Carried> order = new ArrayList<>();
+    Set<Carried> seen = new HashSet<>();
+    wanted.forEach(bundle -> visit(bundle, seen, order));
+    return order;
+  }
+
+  private void visit(Carried bundle, Set<Carried> seen, List<Carried> order) {
+    if (seen.add(bundle) && !bundle.isRedundant()) {
+      for (Carried other : of(Kind.INTERFACE)) {
+        if (!seen.contains(other) && bundle.needs(other)) {
+          visit(other, seen, order);
+        }
+      }
+      order.add(bundle);
+    }
+  }
+
+  private static final class OfThisJar {
+    static final Catalog CATALOG = read();
+
+    private static Catalog read() {
+      try (InputStream index = open("index")) {
+        List<String> files = List.of(new String(index.readAllBytes(), UTF_8).split(","));
+        return new Catalog(files.stream().map(Carried::read).toList());
+      } catch (IOException failure) {
+        throw new UncheckedIOException(failure);
+      }
+    }
   }
 }

@@ -76,9 +76,10 @@ public final class Configuration implements Settings {
     }
     String stripped = value.strip();
     if (key.equals(DRIVERS)) {
-      names(stripped).forEach(driver -> requireOneOf("driver", driver, Catalog.DRIVERS));
+      names(stripped)
+          .forEach(driver -> requireOneOf("driver", driver, Catalog.carried().drivers()));
     } else if (key.equals(STRATEGY) && !stripped.isEmpty()) {
-      requireOneOf("strategy", stripped, Catalog.STRATEGIES);
+      requireOneOf("strategy", stripped, Catalog.carried().strategies());
     }
     values.put(key, stripped);
   }
@@ -90,7 +91,9 @@ public final class Configuration implements Settings {
 
   /** Returns the drivers to start. */
   public List<String> drivers() {
-    return text(DRIVERS).map(Configuration::names).orElse(Catalog.DRIVERS);
+    return text(DRIVERS)
+        .map(Configuration::names)
+        .orElseGet(() -> Catalog.carried().usualDrivers());
   }
 
   Map<String, String> values() {

@@ -3,12 +3,14 @@ package org.canele.launcher.runtime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.felix.framework.FrameworkFactory;
+import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
@@ -24,49 +26,76 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 public final class Container implements AutoCloseable {
   private static final long STOP_TIMEOUT_MS = 10_000;
 
-  private final Configuration configuration;
   private final Framework framework;
+  private final Catalog catalog = Catalog.carried();
+  private final Set<Carried> started = new HashSet<>();
 
   /** Starts the framework. Its threads are daemons if the calling thread is one. */
   public Container(Configuration configuration, JobDirectory directory) {
-    this.configuration = configuration;
     Path storage = directory.path().resolve("felix-" + configuration.text(JobKeys.RANK).orElse(""));
     Map<String, String> properties = new HashMap<>(configuration.values());
     properties.put(JobKeys.DIRECTORY, directory.path().toString());
     properties.put(Constants.FRAMEWORK_STORAGE, storage.toString());
+    properties.merge(
+        Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
+        String.join(",", catalog.sharedExports()),
+        (given, ours) -> given.isEmpty() ? ours : given + "," + ours);
     framework = new FrameworkFactory().newFramework(properties);
     try {
       framework.start();
-      for (Bundle bundle : install()) {
-        bundle.start(Bundle.START_TRANSIENT);
-      }
-    } catch (BundleException | IOException failure) {
+      String strategy = configuration.text(Configuration.STRATEGY).orElse("");
+      start(catalog.startingWith(configuration.drivers(), strategy));
+    } catch (BundleException | CaneleException failure) {
       close();
       throw SetupFailure.of("the framework cannot start: " + failure.getMessage());
     }
   }
 
-  /** Installs every bundle, and returns those that are to start. */
-  private List<Bundle> install() throws BundleException, IOException {
-    List<Bundle> wanted = new ArrayList<>();
-    for (String name : Catalog.inStartOrder()) {
-      try (InputStream jar = Catalog.open(name)) {
-        Bundle bundle = framework.getBundleContext().installBundle(name, jar);
-        if (!Catalog.DRIVERS.contains(name) || configuration.drivers().contains(name)) {
-          wanted.add(bundle);
-        }
+  /** Installs them all, and then starts in order those that have never been started. */
+  private synchronized void start(List<Carried> bundles) {
+    List<Carried> fresh = bundles.stream().filter(each -> !started.contains(each)).toList();
+    List<Bundle> installed = fresh.stream().map(this::install).toList();
+    for (int i = 0; i < fresh.size(); i++) {
+      try {
+        installed.get(i).start();
+        started.add(fresh.get(i));
+      } catch (BundleException failure) {
+        throw unusable(fresh.get(i), failure);
       }
     }
-    return wanted;
+  }
+
+  private Bundle install(Carried bundle) {
+    BundleContext context = framework.getBundleContext();
+    if (context == null) {
+      throw new CaneleException(CaneleException.Reason.CLOSED, "the framework has stopped");
+    }
+    try (InputStream jar = bundle.open()) {
+      return context.installBundle(bundle.name(), jar);
+    } catch (BundleException | IOException failure) {
+      throw unusable(bundle, failure);
+    }
+  }
+
+  private static CaneleException unusable(Carried bundle, Exception failure) {
+    return SetupFailure.of(
+        "the bundle " + bundle.name() + " cannot start: " + failure.getMessage());
   }
 
   /**
-   * Returns a service.
+   * Returns a service, first starting the interface behind it if this is its first use.
    *
    * @throws org.canele.CaneleException with the reason, if it is not there
    */
   public <T> T service(Class<T> type) {
-    return find(type).orElseThrow(() -> SetupFailure.of(whyMissing(type.getName())));
+    return find(type)
+        .or(() -> StartThread.join(StartThread.run(() -> startAndFind(type))))
+        .orElseThrow(() -> SetupFailure.of(whyMissing(type.getName())));
+  }
+
+  private <T> Optional<T> startAndFind(Class<T> type) {
+    start(catalog.behind(type.getName()));
+    return find(type);
   }
 
   /** Returns the state of a driver that was started, even one that never reached the engine. */
@@ -95,7 +124,7 @@ public final class Container implements AutoCloseable {
         context -> Optional.ofNullable(context.getServiceReference(type)).map(context::getService));
   }
 
-  private String whyMissing(String what) {
+  String whyMissing(String what) {
     return find(ServiceComponentRuntime.class)
         .flatMap(ActivationFailures::first)
         .orElse(what + " is not in service");

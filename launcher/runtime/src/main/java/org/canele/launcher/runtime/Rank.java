@@ -3,7 +3,6 @@ package org.canele.launcher.runtime;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.core.engine.Engine;
@@ -23,19 +22,9 @@ final class Rank {
   /** Returns the running framework, or throws the reason why it did not start. */
   synchronized Container container() {
     if (starting == null) {
-      // Felix's threads inherit being daemons, and the caller's interrupts stay out of its I/O.
-      starting =
-          CompletableFuture.supplyAsync(
-              this::start, task -> Thread.ofPlatform().name("canele-start").daemon().start(task));
+      starting = StartThread.run(this::start);
     }
-    try {
-      return starting.join();
-    } catch (CompletionException failure) {
-      if (failure.getCause() instanceof CaneleException cause) {
-        throw new CaneleException(cause.reason(), String.valueOf(cause.getMessage()), cause);
-      }
-      throw failure;
-    }
+    return StartThread.join(starting);
   }
 
   /** Lets unfinished transfers end, says goodbye, and stops. Returns false if time ran out. */

@@ -2,6 +2,7 @@ package org.canele.launcher.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.canele.core.engine.Engine;
 
 /** Decides whether a rank whose framework has started is fit to run a program. */
@@ -14,10 +15,12 @@ final class Readiness {
    * @throws org.canele.CaneleException if the job cannot run as configured
    */
   static List<String> check(Container container, Configuration configuration) {
-    if (container.service(Engine.class).strategy().isEmpty()) {
+    Optional<String> running = container.service(Engine.class).strategy();
+    Optional<String> wanted = configuration.text(Configuration.STRATEGY);
+    // The engine makes do with another strategy, which is not what the user asked for.
+    if (running.isEmpty() || (wanted.isPresent() && !wanted.equals(running))) {
       throw SetupFailure.of(
-          "no strategy is in service"
-              + configuration.text(Configuration.STRATEGY).map(" by the name "::concat).orElse(""));
+          container.whyMissing(wanted.map("the strategy "::concat).orElse("a strategy")));
     }
     List<String> failures = new ArrayList<>();
     for (String name : configuration.drivers()) {

@@ -17,8 +17,8 @@ class BadInputIT {
       textBlock =
           """
           -n 0                                      | -n is 0, but must be from 1
-          -n 2 --drivers shm,udp                    | unknown driver 'udp'; the choices are shm, tcp
-          -n 2 --strategy best                      | unknown strategy 'best'; the choices are default
+          -n 2 --drivers shm,udp                    | unknown driver 'udp'; the choices are
+          -n 2 --strategy best                      | unknown strategy 'best'; the choices are aggreg, default
           -n 2 -Dcanele.spin=true                   | unknown key 'canele.spin'; the choices are
           -n 2 -J-Dcanele.spin=true                 | unknown key 'canele.spin'; the choices are
           -n 2 -JXmx1g                              | -J takes a JVM option

@@ -60,7 +60,7 @@ class StartingIT {
 
     assertThat(heap(shell.run("-n 3", Describe.class))).isCloseTo(whole / 3, withinPercentage(5));
     assertThat(heap(chosen)).isCloseTo(100L << 20, withinPercentage(10));
-    assertThat(chosen.lines()).contains("collector Copy", "property hello");
+    assertThat(chosen.lines()).contains("collector MarkSweepCompact", "property hello");
   }
 
   @Test

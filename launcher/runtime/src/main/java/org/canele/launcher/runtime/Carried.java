@@ -1,0 +1,182 @@
+package org.canele.launcher.runtime;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.jar.Attributes;
+import java.util.jar.JarInputStream;
+import org.canele.core.driver.Driver;
+import org.canele.core.job.BundleNames;
+import org.canele.core.strategy.Strategy;
+import org.osgi.framework.Constants;
+
+/** A bundle inside the runtime jar. All that the launcher knows of it comes from its manifest. */
+final class Carried {
+  /** What a bundle is for, in the order of starting: each uses the services of those before it. */
+  enum Kind {
+    FRAMEWORK,
+    CONTROL,
+    DRIVER,
+    STRATEGY,
+    ENGINE,
+    INTERFACE,
+    ADMIN
+  }
+
+  private final String file;
+  private final Attributes headers;
+  private final String name;
+  private final Kind kind;
+
+  Carried(String file, Attributes headers) {
+    this.file = file;
+    this.headers = headers;
+    String symbolicName = clauses(Constants.BUNDLE_SYMBOLICNAME).getFirst();
+    name = BundleNames.shortName(withoutParameters(symbolicName));
+    kind = symbolicName.startsWith(BundleNames.OURS) ? kindOfOurs(name) : Kind.FRAMEWORK;
+  }
+
+  static Carried read(String file) {
+    try (JarInputStream jar = new JarInputStream(Catalog.open(file), false)) {
+      return new Carried(file, jar.getManifest().getMainAttributes());
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  String name() {
+    return name;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  InputStream open() {
+    return Catalog.open(file);
+  }
+
+  boolean provides(String service) {
+    for (String clause : clauses(Constants.PROVIDE_CAPABILITY)) {
+      if (clause.startsWith("osgi.service;") && servicesIn(clause).contains(service)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Tells whether {@code other} is this one's provider, or has a package or service for it. */
+  boolean needs(Carried other) {
+    if (other.name.equals(name + BundleNames.PROVIDER)
+        || !Collections.disjoint(
+            packages(Constants.IMPORT_PACKAGE), other.packages(Constants.EXPORT_PACKAGE))) {
+      return true;
+    }
+    String required = header(Constants.REQUIRE_CAPABILITY);
+    return other.clauses(Constants.PROVIDE_CAPABILITY).stream()
+        .flatMap(clause -> servicesIn(clause).stream())
+        .anyMatch(service -> required.contains("(objectClass=" + service + ")"));
+  }
+
+  /** Returns the export clauses of the packages that programs have on their class path too. */
+  List<String> sharedExports() {
+    List<String> shared = new ArrayList<>();
+    if (kind == Kind.INTERFACE) {
+      for (String clause : clauses(Constants.EXPORT_PACKAGE)) {
+        String info = "/" + withoutParameters(clause).replace('.', '/') + "/package-info.class";
+        if (Carried.class.getResource(info) != null) {
+          shared.add(clause);
+        }
+      }
+    }
+    return shared;
+  }
+
+  /** Tells whether the class path already gives all that installing it would. */
+  boolean isRedundant() {
+    return header("Service-Component").isEmpty()
+        && header(Constants.BUNDLE_ACTIVATOR).isEmpty()
+        && !sharedExports().isEmpty();
+  }
+
+  boolean isOnRequest() {
+    return header("Canele-Start").equals("on-request");
+  }
+
+  /** Tells whether a file matches the manifest's pattern for the device, if it gives one. */
+  boolean hasDevice() {
+    String pattern = header("Canele-Device");
+    if (pattern.isEmpty()) {
+      return true;
+    }
+    int slash = pattern.lastIndexOf('/') + 1;
+    try (DirectoryStream<Path> devices =
+        Files.newDirectoryStream(Path.of(pattern.substring(0, slash)), pattern.substring(slash))) {
+      return devices.iterator().hasNext();
+    } catch (IOException | DirectoryIteratorException noDirectory) {
+      return false;
+    }
+  }
+
+  private Kind kindOfOurs(String shortName) {
+    if (provides(Driver.class.getName())) {
+      return Kind.DRIVER;
+    }
+    if (provides(Strategy.class.getName())) {
+      return Kind.STRATEGY;
+    }
+    return switch (shortName) {
+      case "control" -> Kind.CONTROL;
+      case "engine" -> Kind.ENGINE;
+      case "admin" -> Kind.ADMIN;
+      default -> Kind.INTERFACE;
+    };
+  }
+
+  private List<String> packages(String header) {
+    return clauses(header).stream().map(Carried::withoutParameters).toList();
+  }
+
+  private String header(String header) {
+    return Objects.requireNonNullElse(headers.getValue(header), "");
+  }
+
+  /** Splits a header at the commas that are outside quotes. */
+  private List<String> clauses(String header) {
+    List<String> clauses = new ArrayList<>();
+    String text = header(header);
+    boolean quoted = false;
+    int start = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      quoted ^= next == '"';
+      if (next == ',' && !quoted) {
+        clauses.add(text.substring(start, i));
+        start = i + 1;
+      }
+    }
+    if (start < text.length()) {
+      clauses.add(text.substring(start));
+    }
+    return clauses;
+  }
+
+  private static List<String> servicesIn(String capability) {
+    int open = capability.indexOf('"', capability.indexOf(Constants.OBJECTCLASS)) + 1;
+    return open == 0
+        ? List.of()
+        : List.of(capability.substring(open, capability.indexOf('"', open)).split(","));
+  }
+
+  private static String withoutParameters(String clause) {
+    return clause.split(";", 2)[0];
+  }
+}
