@@ -15,6 +15,8 @@
     <module>bundles/control</module>
     <module>bundles/sendrecv/api</module>
     <module>bundles/sendrecv/provider</module>
+    <module>bundles/reduce</module>
+    <module>bundles/coll/api</module>
     <module>drivers.shm</module>
     <module>drivers.tcp</module>
     <module>strategies/default</module>

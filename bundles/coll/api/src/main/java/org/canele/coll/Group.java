@@ -1,0 +1,69 @@
+package org.canele.coll;
+
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.core.engine.ServiceLocator;
+import org.canele.reduce.Reduction;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Ranks in an order, whose collectives meet no other group's and no channel's messages. Opening one
+ * takes no message. Different threads may use different groups at the same time.
+ *
+ * {@snippet :
+ * try (Group world = Group.open("example")) {
+ *   double total = world.allReduce(myShare, Operator.SUM);
+ * }
+ * }
+ */
+@ProviderType
+public interface Group extends ArrayCollectives {
+  /** Opens a group of all the job's ranks. A process started alone is a job of one. */
+  static Group open(String name) {
+    return ServiceLocator.onClassPath().service(Groups.class).open(name);
+  }
+
+  /** Opens a group as {@link Groups#open(String, int[])} does. */
+  static Group open(String name, int[] ranks) {
+    return ServiceLocator.onClassPath().service(Groups.class).open(name, ranks);
+  }
+
+  /** Returns the number that {@code member} has in the job. */
+  int jobRank(int member);
+
+  /** Opens a group of these members, in this order. Only they call it, and it takes no message. */
+  Group subgroup(String name, int... members);
+
+  /**
+   * Opens a group of the members that pass the same {@code part}, in the order of their keys and
+   * then of their ranks. Every member calls it.
+   */
+  Group split(int part, int key) throws InterruptedException;
+
+  /** Gives each member the inputs of the members up to itself, combined. */
+  void scan(Data input, Data output, Reduction reduction) throws InterruptedException;
+
+  /** Starts {@link #scan}. */
+  Request startScan(Data input, Data output, Reduction reduction);
+
+  /** As {@link #scan}, without the member's own input. The first member's output is left alone. */
+  void exclusiveScan(Data input, Data output, Reduction reduction) throws InterruptedException;
+
+  /** Starts {@link #exclusiveScan}. */
+  Request startExclusiveScan(Data input, Data output, Reduction reduction);
+
+  /**
+   * Returns a view in which this member exchanges blocks with a few others. It takes no message.
+   *
+   * @param sources the members that it receives from, or {@link Neighbourhood#NOBODY}
+   * @param destinations the members that it sends to, or {@link Neighbourhood#NOBODY}
+   */
+  Neighbourhood neighbourhood(int[] sources, int[] destinations);
+
+  /**
+   * Returns a view whose calls use the named algorithm, in place of the one chosen for their size.
+   * All members must name the same. A call that has no such algorithm is refused, with a list of
+   * those that it has.
+   */
+  Group using(String algorithm);
+}

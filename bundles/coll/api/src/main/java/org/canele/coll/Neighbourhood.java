@@ -1,0 +1,44 @@
+package org.canele.coll;
+
+import java.util.List;
+import org.canele.Data;
+import org.canele.Request;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A group's collectives along the edges of a graph, with one block for each source or destination.
+ * They count among the group's calls, so all its members make them. Nothing works in place.
+ *
+ * <p>A member may be listed more than once, and may list itself: the n-th block that one member
+ * sends to another is the n-th that the other receives from it.
+ */
+@ProviderType
+public interface Neighbourhood {
+  /** As a source or destination: none, as past the edge of a grid. Its block is left alone. */
+  int NOBODY = Integer.MIN_VALUE + 3;
+
+  /** Sends the same block to each destination, and receives one from each source. */
+  void allGather(Data mine, Data all) throws InterruptedException;
+
+  /** As {@link #allGather}, with blocks of any sizes. */
+  void allGatherUneven(Data mine, List<? extends Data> blocks) throws InterruptedException;
+
+  /** Sends each destination its block, and receives one from each source. */
+  void allToAll(Data allSent, Data allReceived) throws InterruptedException;
+
+  /** As {@link #allToAll}, with blocks of any sizes. */
+  void allToAllUneven(List<? extends Data> sent, List<? extends Data> received)
+      throws InterruptedException;
+
+  /** Starts {@link #allGather}. */
+  Request startAllGather(Data mine, Data all);
+
+  /** Starts {@link #allGatherUneven}. */
+  Request startAllGatherUneven(Data mine, List<? extends Data> blocks);
+
+  /** Starts {@link #allToAll}. */
+  Request startAllToAll(Data allSent, Data allReceived);
+
+  /** Starts {@link #allToAllUneven}. */
+  Request startAllToAllUneven(List<? extends Data> sent, List<? extends Data> received);
+}

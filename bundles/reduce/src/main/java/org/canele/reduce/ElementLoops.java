@@ -1,0 +1,60 @@
+package org.canele.reduce;
+
+import static org.canele.reduce.Bits.load;
+import static org.canele.reduce.Bits.store;
+
+import java.lang.foreign.MemorySegment;
+
+/** Any predefined reduction, one element at a time. The result replaces the right operand. */
+final class ElementLoops {
+  private ElementLoops() {}
+
+  static void combine(
+      Reduction.Predefined reduction, MemorySegment left, MemorySegment right, long bytes) {
+    Operator operator = reduction.operator();
+    ElementType type = reduction.type();
+    if (type.family == ElementType.Family.LOCATED) {
+      Operator choice = operator == Operator.MIN_LOCATION ? Operator.MIN : Operator.MAX;
+      for (long at = 0; at < bytes; at += type.bytes()) {
+        locate(choice, type, left, right, at);
+      }
+    } else if (type.family == ElementType.Family.COMPLEX && operator == Operator.PRODUCT) {
+      for (long at = 0; at < bytes; at += type.bytes()) {
+        multiply(type.first, left, right, at);
+      }
+    } else {
+      ElementType part = type.first;
+      for (long at = 0; at < bytes; at += part.bytes()) {
+        long result = Bits.combine(operator, part, load(part, left, at), load(part, right, at));
+        store(part, right, at, result);
+      }
+    }
+  }
+
+  private static void locate(
+      Operator choice, ElementType pair, MemorySegment left, MemorySegment right, long at) {
+    long leftValue = load(pair.first, left, at);
+    long rightValue = load(pair.first, right, at);
+    long best = Bits.combine(choice, pair.first, leftValue, rightValue);
+    if (Bits.same(pair.first, best, leftValue)) {
+      long locationAt = at + pair.first.bytes();
+      long location = load(pair.second, left, locationAt);
+      if (Bits.same(pair.first, best, rightValue)) {
+        long other = load(pair.second, right, locationAt);
+        location = Bits.combine(Operator.MIN, pair.second, location, other);
+      }
+      store(pair.first, right, at, best);
+      store(pair.second, right, locationAt, location);
+    }
+  }
+
+  private static void multiply(ElementType part, MemorySegment left, MemorySegment right, long at) {
+    long imaginaryAt = at + part.bytes();
+    double a = Bits.real(part, load(part, left, at));
+    double b = Bits.real(part, load(part, left, imaginaryAt));
+    double c = Bits.real(part, load(part, right, at));
+    double d = Bits.real(part, load(part, right, imaginaryAt));
+    store(part, right, at, Bits.ofReal(part, a * c - b * d));
+    store(part, right, imaginaryAt, Bits.ofReal(part, a * d + b * c));
+  }
+}
