@@ -32,6 +32,11 @@ final class ClaimedMessage implements TagSpace.Claim {
   }
 
   @Override
+  public boolean isWhole() {
+    return arrival.isWhole();
+  }
+
+  @Override
   public Status receive(Object memory, long offset, long size, int priority) {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(memory, offset, size, priority, false);

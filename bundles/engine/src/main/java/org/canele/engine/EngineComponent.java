@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.canele.CompletionQueue;
+import org.canele.Request;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus;
+import org.canele.core.engine.PeerBlock;
+import org.canele.core.engine.SharedBlock;
+import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.job.ControlLink;
 import org.canele.core.strategy.Strategy;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -75,6 +80,27 @@ public final class EngineComponent implements Engine {
   @Override
   public CompletionQueue newCompletionQueue() {
     return engine.newCompletionQueue();
+  }
+
+  @Override
+  public int awaitAny(List<? extends @Nullable Request> any, long timeoutNs)
+      throws InterruptedException {
+    return engine.awaitAny(any, timeoutNs);
+  }
+
+  @Override
+  public Steps steps() {
+    return engine.steps();
+  }
+
+  @Override
+  public SharedBlock allocate(long bytes) {
+    return engine.allocate(bytes);
+  }
+
+  @Override
+  public PeerBlock reach(int peer, long id) {
+    return engine.reach(peer, id);
   }
 
   @Override

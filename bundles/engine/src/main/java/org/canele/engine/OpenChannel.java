@@ -4,10 +4,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.GateListener;
 import org.canele.Request;
 import org.canele.Status;
+import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.memory.Memory;
 import org.canele.engine.gate.Gates;
@@ -19,6 +22,7 @@ import org.canele.engine.match.Probe;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.request.CopiedSend;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.Offer;
 import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.RequestContext;
 import org.canele.engine.request.SendRequest;
@@ -26,6 +30,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An open channel: where a program's calls enter the engine and take its lock. */
 final class OpenChannel implements TagSpace {
+  /**
+   * From here on, waking the background thread costs little beside the transfer (benchmark
+   * overlap).
+   */
+  private static final long WORTH_A_WAKE_BYTES = 2 << 20;
+
   private final RequestContext context;
   private final Progress progress;
   private final Gates gates;
@@ -103,9 +113,40 @@ final class OpenChannel implements TagSpace {
       send.address(matcher.id(), peer, tag, synchronous, overtaking);
       fetchCredit(route, size);
       route.submitInBurst(send);
+      urgeIfLong(size);
       return send;
     } finally {
       progress.leave();
+    }
+  }
+
+  @Override
+  public Request offer(
+      int peer,
+      long tag,
+      SharedBlock block,
+      long offset,
+      long size,
+      long flagOffset,
+      int priority) {
+    Objects.checkFromIndexSize(offset, size, block.segment().byteSize());
+    SendRequest send = new SendRequest(context);
+    send.use(block.segment(), offset, size, priority, true);
+    send.address(matcher.id(), peer, tag, true, overtaking);
+    send.setOffer(new Offer(new Offer.Place(block.id(), offset, flagOffset), block.segment()));
+    progress.enter();
+    try {
+      checkOpen();
+      gates.to(peer).submit(send);
+      return send;
+    } finally {
+      progress.leave();
+    }
+  }
+
+  private void urgeIfLong(long size) {
+    if (size >= WORTH_A_WAKE_BYTES) {
+      progress.urge();
     }
   }
 
@@ -150,6 +191,7 @@ final class OpenChannel implements TagSpace {
     try {
       checkOpen();
       matchOrPost(receive);
+      urgeIfLong(size);
       return receive;
     } finally {
       progress.leave();
@@ -208,6 +250,20 @@ final class OpenChannel implements TagSpace {
         throw new InterruptedException("the wait for a message was interrupted");
       }
       return null;
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
+  public Runnable serve(long tag, boolean masked, Consumer<Claim> handler) {
+    Consumer<Arrival> inStep =
+        arrival -> progress.addStep(() -> handler.accept(new ClaimedMessage(context, arrival)));
+    progress.enter();
+    try {
+      checkOpen();
+      Runnable end = matcher.serve(tag, masked, inStep);
+      return () -> progress.locked(end);
     } finally {
       progress.leave();
     }

@@ -10,13 +10,19 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.canele.CaneleException;
 import org.canele.CompletionQueue;
+import org.canele.Request;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus;
+import org.canele.core.engine.PeerBlock;
+import org.canele.core.engine.SharedBlock;
+import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Job;
 import org.canele.core.strategy.Strategy;
+import org.canele.engine.block.Blocks;
+import org.canele.engine.block.MappedPeerBlock;
 import org.canele.engine.gate.Agenda;
 import org.canele.engine.gate.Census;
 import org.canele.engine.gate.GateContext;
@@ -32,9 +38,12 @@ import org.canele.engine.progress.Threads;
 import org.canele.engine.rail.BoundDriver;
 import org.canele.engine.rail.Endpoints;
 import org.canele.engine.rail.RailContext;
+import org.canele.engine.request.AnyOf;
 import org.canele.engine.request.EndedRequests;
+import org.canele.engine.request.EngineSteps;
 import org.canele.engine.request.RequestContext;
 import org.canele.engine.settings.EngineSettings;
+import org.jspecify.annotations.Nullable;
 
 /** The engine, assembled. It needs no framework, and any thread may call any method. */
 public final class PacketEngine implements Engine {
@@ -47,6 +56,8 @@ public final class PacketEngine implements Engine {
   private final RequestContext requests;
   private final Strategies strategies;
   private final Gates gates;
+  private final EngineSteps steps;
+  private final Blocks blocks;
   private final Channels channels = new Channels();
   private final Map<Driver, BoundDriver> drivers = new LinkedHashMap<>();
   private EngineSettings settings;
@@ -67,6 +78,8 @@ public final class PacketEngine implements Engine {
     progress =
         new Progress(new Traffic(mailbox, endpoints, agenda), agenda, settings.spin(), threads);
     requests = new RequestContext(job.rank(), progress, threads);
+    steps = new EngineSteps(requests);
+    blocks = new Blocks(job, threads);
     strategies = new Strategies(settings.strategy(), threads);
     rails =
         new RailContext(
@@ -78,7 +91,7 @@ public final class PacketEngine implements Engine {
             mailbox,
             threads,
             () -> settings);
-    gateContext = new GateContext(rails, channels, strategies, agenda, progress.clock());
+    gateContext = new GateContext(rails, channels, strategies, agenda, progress.clock(), blocks);
     gates = new Gates(gateContext, job.size());
     progress.start();
     link.listen(new PeerNews(mailbox, gates, this::reconfigure));
@@ -166,6 +179,28 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public int awaitAny(List<? extends @Nullable Request> any, long timeoutNs)
+      throws InterruptedException {
+    return new AnyOf(requests, any).await(timeoutNs);
+  }
+
+  @Override
+  public Steps steps() {
+    return steps;
+  }
+
+  @Override
+  public SharedBlock allocate(long bytes) {
+    return blocks.allocate(bytes);
+  }
+
+  @Override
+  public PeerBlock reach(int peer, long id) {
+    Objects.checkIndex(peer, size());
+    return new MappedPeerBlock(blocks.map(peer, id), query(() -> gates.sharingMemory(peer)));
+  }
+
+  @Override
   public boolean flush(Duration timeout) throws InterruptedException {
     Outcome outcome =
         query(
@@ -189,13 +224,23 @@ public final class PacketEngine implements Engine {
   }
 
   private Outcome leaveAndStop(Duration timeout) {
+    long startNs = System.nanoTime();
+    Outcome outcome = Settling.await(progress, timeout, steps::allowsShutdown);
     gates.startLeaving();
-    Outcome outcome = Settling.await(progress, timeout, gates::areFinished);
+    if (outcome == Outcome.READY) {
+      outcome =
+          Settling.await(
+              progress, timeout.minusNanos(System.nanoTime() - startNs), gates::areFinished);
+    }
     stopped = true;
     gates.stop();
     drivers.values().forEach(BoundDriver::detach);
     drivers.clear();
     mailbox.close();
+    blocks.unlinkAll();
+    while (progress.runSteps() > 0) {
+      // Operations learn here that their requests have failed.
+    }
     threads.stop();
     progress.stop();
     return outcome;

@@ -22,7 +22,10 @@ final class ShmEndpoint implements Endpoint {
   private static final String NAME = "shm";
   private static final Profile PROFILE =
       new Profile(
-          150, 25_000_000_000L, 16 * 1024, Set.of(Capability.LENDS_BUFFERS, Capability.HANDS_BACK));
+          150,
+          25_000_000_000L,
+          16 * 1024,
+          Set.of(Capability.LENDS_BUFFERS, Capability.HANDS_BACK, Capability.SHARES_MEMORY));
 
   private final DriverHost host;
   private final SharedFiles files;

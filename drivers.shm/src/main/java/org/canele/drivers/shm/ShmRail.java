@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.canele.core.driver.FetchTrack;
 import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Rail;
@@ -14,7 +15,7 @@ import org.canele.core.driver.SmallTrack;
 import org.jspecify.annotations.Nullable;
 
 /** Both tracks to one peer. The engine's lock guards it, but for what the doorbell thread sets. */
-final class ShmRail implements Rail, SmallTrack, LargeTrack {
+final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
   private static final int PACKETS_PER_POLL = 32;
   private static final int CHUNKS_PER_POLL = 4;
 
@@ -62,6 +63,20 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack {
   @Override
   public LargeTrack large() {
     return this;
+  }
+
+  @Override
+  public FetchTrack fetches() {
+    return this;
+  }
+
+  @Override
+  public void fetch(PacketWrapper piece, MemorySegment source, MemorySegment flag) {
+    piece.copyIn(source, 0, piece.length());
+    if (piece.remaining() == 0) {
+      Layout.INT.setRelease(flag, 0L, 0);
+      piece.complete();
+    }
   }
 
   @Override

@@ -53,6 +53,31 @@ final class Transfer implements PacketWrapper {
   }
 
   @Override
+  public long position() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void setReadyBytes(byte[] bytes) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public byte[] readyBytes() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void prefetched(Object result, Runnable onRelease) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public Object prefetchResult() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
   public long remaining() {
     return length() - moved;
   }

@@ -15,4 +15,13 @@ public interface LargeTrack {
 
   /** Fills the piece after those posted before it. */
   void receive(PacketWrapper piece);
+
+  /**
+   * Prepares a whole message, by registering or staging it, while its announcement travels. The
+   * driver calls {@link PacketWrapper#prefetched}, in this call or in a later poll; until then the
+   * receiver's requests for pieces wait. Only called with {@link Profile.Capability#PREFETCHES}.
+   */
+  default void prefetch(PacketWrapper whole) {
+    whole.prefetched(null, null);
+  }
 }

@@ -19,6 +19,9 @@ public interface PacketWrapper {
   /** The bytes at the start of each packet that the driver may use, and the engine never reads. */
   int FRAME_BYTES = 4;
 
+  /** The most bytes of a driver's own that a request for a piece carries. */
+  int MAX_READY_BYTES = 64;
+
   /** Returns the bytes in this transfer, with the frame if it is a packet. */
   long length();
 
@@ -70,4 +73,28 @@ public interface PacketWrapper {
 
   /** Reports that a view from {@link #vector} threw. The engine will close the rail. */
   void memoryFailed(RuntimeException cause);
+
+  /** Returns the offset in its message of the piece's next byte. */
+  long position();
+
+  /**
+   * Has bytes of the driver's own, such as an address and a key, travel to the sender with the
+   * request for this piece. Called during {@link LargeTrack#receive}.
+   */
+  void setReadyBytes(byte[] bytes);
+
+  /** Returns what the receiving driver set for this piece, or an empty array. */
+  byte[] readyBytes();
+
+  /**
+   * Ends a prefetch, and gives the wrapper back.
+   *
+   * @param result for the message's pieces on this rail: see {@link #prefetchResult}
+   * @param onRelease run under the lock when the send is over and no driver has a piece of it, or
+   *     else just after the rail has closed; it may run inside a call from the driver
+   */
+  void prefetched(@Nullable Object result, @Nullable Runnable onRelease);
+
+  /** Returns the result of the prefetch that this rail made of the piece's message, if any. */
+  @Nullable Object prefetchResult();
 }

@@ -9,7 +9,7 @@ import java.util.Set;
  * @param bytesPerSecond the usual bandwidth
  * @param eagerBytes the longest message that is better sent at once than by rendezvous; the engine
  *     lowers it to what fits in a packet
- * @param capabilities what the small track does by itself
+ * @param capabilities what the rails do by themselves
  */
 public record Profile(
     long latencyNs, long bytesPerSecond, int eagerBytes, Set<Capability> capabilities) {
@@ -18,7 +18,7 @@ public record Profile(
     capabilities = Set.copyOf(capabilities);
   }
 
-  /** What a small track may offer. Later releases may add to these. */
+  /** What a rail may offer. Later releases may add to these. */
   public enum Capability {
     /** Packets are built in the driver's own buffers: see {@link SmallTrack#lend}. */
     LENDS_BUFFERS,
@@ -26,6 +26,10 @@ public record Profile(
      * On closing, the rail hands back every packet that the peer's engine may not have been given.
      * Without this the engine keeps each packet until it is acknowledged.
      */
-    HANDS_BACK
+    HANDS_BACK,
+    /** The large track prepares memory in advance: see {@link LargeTrack#prefetch}. */
+    PREFETCHES,
+    /** The rail is the machine's own memory, so interfaces may load and store a peer's blocks. */
+    SHARES_MEMORY
   }
 }

@@ -12,6 +12,11 @@ public interface Rail {
   /** Returns the track for bare payload, or null to have payload sent in packets. */
   @Nullable LargeTrack large();
 
+  /** Returns the track that fetches offered messages, or null to have them sent like others. */
+  default @Nullable FetchTrack fetches() {
+    return null;
+  }
+
   /** From now on the endpoint's polls include this rail. Nothing is posted before this call. */
   void start(RailListener listener);
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.canele.CompletionQueue;
+import org.canele.Request;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -27,6 +28,28 @@ public interface Engine {
 
   /** Returns an empty queue for this engine's requests. */
   CompletionQueue newCompletionQueue();
+
+  /**
+   * Waits until one of this engine's {@code requests} has ended. Null entries are passed over.
+   *
+   * @param timeoutNs 0 to look once, which ignores interrupts; {@code Long.MAX_VALUE} for no limit
+   * @return the lowest index of one that has ended; -1 if none did in time, or all are null
+   */
+  int awaitAny(List<? extends @Nullable Request> requests, long timeoutNs)
+      throws InterruptedException;
+
+  /** Returns the way to run a protocol in the background. */
+  Steps steps();
+
+  /**
+   * Allocates memory that peers can reach.
+   *
+   * @throws org.canele.CaneleException if there is not enough memory of any kind
+   */
+  SharedBlock allocate(long bytes);
+
+  /** Maps the block that {@code peer}, which may be this rank, has under {@code id}, if it can. */
+  PeerBlock reach(int peer, long id);
 
   /**
    * Waits until living peers have acknowledged every send submitted so far, so that those that have

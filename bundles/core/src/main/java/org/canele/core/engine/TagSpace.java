@@ -1,5 +1,6 @@
 package org.canele.core.engine;
 
+import java.util.function.Consumer;
 import org.canele.GateListener;
 import org.canele.Request;
 import org.canele.Status;
@@ -31,6 +32,17 @@ public interface TagSpace {
   Request startSend(
       int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous);
 
+  /**
+   * Starts a send from a block, which the receiver fetches and then releases by clearing a flag.
+   * Where a driver can do both by itself, this rank takes no part. The request ends only when the
+   * flag is clear. Testing it looks at the flag, and the bytes and the flag may be used again only
+   * once a test or a wait has seen it end. The message leaves at once.
+   *
+   * @param flagOffset four bytes of the block, aligned, that the caller has made other than zero
+   */
+  Request offer(
+      int peer, long tag, SharedBlock block, long offset, long size, long flagOffset, int priority);
+
   /** Receives the oldest message that matches. */
   Status receive(
       int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
@@ -52,6 +64,16 @@ public interface TagSpace {
   /** Matches as a receive does, and leaves the naming of memory for later; else as a probe. */
   @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
       throws InterruptedException;
+
+  /**
+   * Claims each message that matches, now and until the channel closes, and hands it to {@code
+   * handler} in a step: see {@link Steps}. The handler must receive it, then or later; {@link
+   * Claim#receive} does not wait if {@link Claim#isWhole}. Receives that are posted come first.
+   *
+   * @return what ends the service; messages already claimed are still handed over
+   * @throws IllegalStateException if the same tag, or a masked one, is served already
+   */
+  Runnable serve(long tag, boolean masked, Consumer<Claim> handler);
 
   /** Tells {@code listener} of gates until this closes, and connects to every peer. */
   void watchGates(GateListener listener);
@@ -76,6 +98,9 @@ public interface TagSpace {
 
     /** Returns a copy of its first bytes, up to {@link TagSpace#HEADER_BYTES}. */
     byte[] header();
+
+    /** Tells whether all of its bytes are here, so that receiving it takes only a copy. */
+    boolean isWhole();
 
     /** Receives it, header included. */
     Status receive(Object memory, long offset, long size, int priority);

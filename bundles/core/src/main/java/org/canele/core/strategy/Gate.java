@@ -21,6 +21,12 @@ public interface Gate {
   @Nullable Send firstSend();
 
   /**
+   * Returns the waiting send of highest priority, and of equals the oldest; or, if that may not
+   * overtake an older one, the oldest that must go before it.
+   */
+  @Nullable Send mostUrgentSend();
+
+  /**
    * Adds a waiting send to the packet, as data or as an announcement, and takes it off the queue.
    *
    * @return false if it does not fit, or may not overtake an older one: that needs different tags
@@ -28,8 +34,14 @@ public interface Gate {
    */
   boolean pack(Send send);
 
-  /** Returns the matched large messages with bytes not yet asked for, oldest first. */
+  /** Returns a copy of the matched large messages with bytes not yet asked for, oldest first. */
   List<? extends LargeReceive> largeReceives();
+
+  /** Returns the first of {@link #largeReceives}, without the copy. */
+  @Nullable LargeReceive firstLargeReceive();
+
+  /** Returns the one of {@link #largeReceives} of highest priority, and of equals the oldest. */
+  @Nullable LargeReceive mostUrgentLargeReceive();
 
   /** A send that waits for a packet. */
   @ProviderType
@@ -71,5 +83,11 @@ public interface Gate {
 
     /** Returns the bytes asked for over this rail in pieces that have not finished. */
     long awaitedBytes();
+
+    /**
+     * Returns the rate at which pieces have lately come over this rail, or 0 if that is not known.
+     * It is no more than the bytes measured divided by 10 ms, so it grows with the evidence.
+     */
+    long measuredBytesPerSecond();
   }
 }

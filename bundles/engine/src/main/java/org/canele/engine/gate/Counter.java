@@ -12,6 +12,10 @@ public enum Counter {
   RESUMED,
   /** Sends that went by rendezvous. */
   ANNOUNCED,
+  /** Requests for pieces that waited for a prefetch to end. */
+  PUT_OFF,
+  /** Offered messages that a driver here fetched by itself. */
+  FETCHED,
   /** Working rails that closed: by a swap, a failure, or the peer. */
   RAILS_CLOSED,
   /** Those of them that had packets which were not yet acknowledged. */

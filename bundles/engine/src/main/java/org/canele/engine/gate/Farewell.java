@@ -104,6 +104,7 @@ final class Farewell {
     if (cutOff) {
       gate.rails.close();
       gate.inbox.discard();
+      gate.fetches.unmapIfIdle();
     }
   }
 

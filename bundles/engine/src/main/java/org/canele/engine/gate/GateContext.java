@@ -3,6 +3,7 @@ package org.canele.engine.gate;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.canele.engine.block.Blocks;
 import org.canele.engine.match.Channels;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.CoarseClock;
@@ -17,6 +18,7 @@ public final class GateContext {
   final Strategies strategies;
   final Agenda agenda;
   final CoarseClock clock;
+  final Blocks blocks;
   final GateWatchers watchers;
   private final long[] counts = new long[Counter.values().length];
 
@@ -30,13 +32,15 @@ public final class GateContext {
       Channels channels,
       Strategies strategies,
       Agenda agenda,
-      CoarseClock clock) {
+      CoarseClock clock,
+      Blocks blocks) {
     this.rails = rails;
     this.wrappers = rails.wrappers();
     this.channels = channels;
     this.strategies = strategies;
     this.agenda = agenda;
     this.clock = clock;
+    this.blocks = blocks;
     this.watchers = new GateWatchers(rails.threads());
   }
 

@@ -3,12 +3,14 @@ package org.canele.engine.gate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.canele.CaneleException.Reason;
 import org.canele.GateListener;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
+import org.canele.engine.match.Matcher;
 import org.canele.engine.rail.Advert;
 import org.canele.engine.rail.RailSet;
 import org.canele.engine.request.Failure;
@@ -53,6 +55,15 @@ public final class Gates {
 
   public RailSet railsTo(int peer) {
     return ((PeerGate) to(peer)).rails;
+  }
+
+  /** Connects to {@code peer}, and returns what tells any thread whether a rail shares memory. */
+  public BooleanSupplier sharingMemory(int peer) {
+    if (to(peer) instanceof PeerGate gate) {
+      gate.rails.use();
+      return gate.rails::sharesMemory;
+    }
+    return () -> true;
   }
 
   public List<RailSet> allRails() {
@@ -143,7 +154,9 @@ public final class Gates {
     Failure closed = new Failure(Reason.CLOSED, "the engine has shut down");
     context.channels.waitingReceives().forEach(receive -> receive.abandon(closed));
     context.channels.waitingMessages().forEach(Arrival::refuse);
+    context.channels.all().forEach(Matcher::endServices);
     for (PeerGate gate : made) {
+      gate.largeSends.awaitOffers();
       gate.largeReceives.refuseWaiting();
       gate.schedule();
     }

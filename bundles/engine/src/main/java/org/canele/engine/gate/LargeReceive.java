@@ -14,6 +14,7 @@ import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Piece;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.Offer;
 import org.canele.engine.request.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,11 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   private final PeerGate gate;
   private final int senderPriority;
 
-  /** Whether it is in the list that the strategy sees. */
-  boolean listed;
+  /** Whether the sender of an offer must be told of its end even after a fetch. */
+  boolean senderWaits;
+
+  private Offer.@Nullable Place place;
+  private boolean fetching;
 
   private @Nullable Transfer transfer;
   private @Nullable Failure failure;
@@ -72,13 +76,50 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   protected void transfer(ReceiveRequest receive) {
     if (failure != null) {
       receive.finish(failure);
-    } else if (receive.wanted() <= bytes().length) {
+      return;
+    }
+    transfer = new Transfer(receive);
+    if (place != null) {
+      gate.fetches.add(this);
+    } else {
+      askSender();
+    }
+  }
+
+  /** Gets the message with its sender's help, unless the announcement held all that is wanted. */
+  void askSender() {
+    ReceiveRequest receive = request();
+    if (receive.wanted() <= bytes().length) {
       receive.fill(MemorySegment.ofArray(bytes()), 0);
       answer(Control.Kind.DONE);
     } else {
-      transfer = new Transfer(receive);
       miss(context.wrappers.piece(this, 0, receive.wanted()));
     }
+  }
+
+  void offeredAt(Offer.@Nullable Place where) {
+    place = where;
+  }
+
+  Offer.Place place() {
+    return requireNonNull(place);
+  }
+
+  /** Returns the piece for a driver to fetch. */
+  Piece startFetch() {
+    Piece piece = context.wrappers.piece(this, 0, request().wanted());
+    requireNonNull(transfer).posted.add(piece);
+    fetching = true;
+    return piece;
+  }
+
+  @Override
+  public boolean isWhole() {
+    return place == null && super.isWhole();
+  }
+
+  boolean hasEnded() {
+    return ended;
   }
 
   boolean isTransferring() {
@@ -102,8 +143,12 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
 
   /** Sends the last word on this message. */
   private void answer(Control.Kind kind) {
-    ended = true;
     gate.send(new Control(kind, id));
+    forget();
+  }
+
+  private void forget() {
+    ended = true;
     gate.largeReceives.forget(this);
   }
 
@@ -128,18 +173,32 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
       active.unasked.addFirst(piece.split(bytes, context.wrappers));
     }
     active.unaskedBytes -= piece.length();
-    int track = rail.hasLargeTrack() ? rail.peerGeneration() : Control.IN_PACKETS;
-    gate.send(new Control(Control.Kind.READY, id, piece.position(), piece.length(), track));
+    if (active.unaskedBytes == 0) {
+      gate.largeReceives.hasNoneUnasked(this);
+    }
     if (rail.hasLargeTrack()) {
       active.posted.add(piece);
       rail.post(piece);
+      sendReady(piece, rail.peerGeneration());
       if (rail.isLossy()) {
         gate.watchdog.start();
       }
     } else {
-      active.chunkBytes += piece.length();
+      sendReady(piece, Control.IN_PACKETS);
+      awaitChunks(piece.length());
       piece.release(Holder.ENGINE);
     }
+  }
+
+  private void sendReady(Piece piece, int rail) {
+    gate.send(
+        new Control(
+            Control.Kind.READY, id, piece.position(), piece.length(), rail, piece.readyBytes()));
+  }
+
+  private void awaitChunks(long change) {
+    requireNonNull(transfer).chunkBytes += change;
+    gate.largeReceives.awaitedInPackets += change;
   }
 
   void chunk(long position, MemorySegment buffer, long at, int size) {
@@ -150,8 +209,9 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
             && position >= 0
             && position <= active.receive.wanted() - size,
         "a chunk that was not asked for");
-    requireNonNull(active).chunkBytes -= size;
-    Failure why = failure == null ? active.receive.copyIn(position, buffer, at, size) : null;
+    awaitChunks(-size);
+    gate.largeReceives.reconsider();
+    Failure why = failure == null ? request().copyIn(position, buffer, at, size) : null;
     if (why != null) {
       fail(why);
     }
@@ -161,6 +221,15 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   @Override
   public void pieceEnded(Piece piece) {
     requireNonNull(transfer).posted.remove(piece);
+    if (fetching) {
+      fetching = false;
+      gate.fetches.ended();
+      if (piece.isCompleted() && !senderWaits) {
+        // The flag has told the sender.
+        forget();
+        request().finish(failure);
+      }
+    }
     if (piece.remaining() > 0 && failure == null) {
       context.count(Counter.RESUMED);
       if (piece.remaining() < piece.length()) {
@@ -192,6 +261,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     active.unasked.forEach(piece -> piece.release(Holder.ENGINE));
     active.unasked.clear();
     active.unaskedBytes = 0;
+    gate.largeReceives.hasNoneUnasked(this);
     active.posted.revoke();
     endIfComplete();
   }
@@ -200,6 +270,8 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     Transfer active = requireNonNull(transfer);
     boolean allHere = active.unaskedBytes == 0 && active.chunkBytes == 0;
     if (!ended && active.posted.isEmpty() && (allHere || failure != null)) {
+      awaitChunks(-active.chunkBytes);
+      gate.largeReceives.reconsider();
       answer(Control.Kind.DONE);
       active.receive.finish(failure);
     }

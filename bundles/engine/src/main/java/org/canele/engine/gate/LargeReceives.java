@@ -3,19 +3,30 @@ package org.canele.engine.gate;
 import static org.canele.engine.packet.Wire.check;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import org.canele.core.strategy.Strategy;
+import org.canele.engine.packet.Control;
+import org.canele.engine.queue.ByPriority;
 import org.canele.engine.request.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** The messages that a gate's peer has announced, until each has had its last answer. */
 final class LargeReceives {
   private final GateContext context;
   private final PeerGate gate;
   private final Map<Long, LargeReceive> byId = new HashMap<>();
-  private final List<LargeReceive> withUnasked = new ArrayList<>();
+  private final SequencedSet<LargeReceive> withUnasked = new LinkedHashSet<>();
+
+  /** The same by priority, while a strategy has a use for that. */
+  private @Nullable ByPriority<LargeReceive> urgent;
+
+  /** The bytes asked for as chunks that have not come. */
+  long awaitedInPackets;
+
   private boolean strategyDue;
 
   LargeReceives(GateContext context, PeerGate gate) {
@@ -61,16 +72,42 @@ final class LargeReceives {
     }
   }
 
+  void tell(long id) {
+    LargeReceive receive = byId.get(id);
+    if (receive != null) {
+      receive.senderWaits = true;
+    } else {
+      gate.send(new Control(Control.Kind.DONE, id));
+    }
+  }
+
   void hasUnasked(LargeReceive receive) {
-    if (!receive.listed) {
-      receive.listed = true;
-      withUnasked.add(receive);
+    if (withUnasked.add(receive) && urgent != null) {
+      urgent.add(receive);
     }
     reconsider();
   }
 
+  void hasNoneUnasked(LargeReceive receive) {
+    if (withUnasked.remove(receive) && urgent != null) {
+      urgent.remove(receive);
+    }
+    urgent = withUnasked.isEmpty() ? null : urgent;
+  }
+
   List<LargeReceive> withUnasked() {
-    return withUnasked;
+    return List.copyOf(withUnasked);
+  }
+
+  @Nullable LargeReceive oldestWithUnasked() {
+    return withUnasked.isEmpty() ? null : withUnasked.getFirst();
+  }
+
+  @Nullable LargeReceive mostUrgentWithUnasked() {
+    if (urgent == null && withUnasked.size() > 1) {
+      urgent = new ByPriority<>(withUnasked, LargeReceive::priority);
+    }
+    return urgent == null ? oldestWithUnasked() : urgent.first();
   }
 
   /** Has the strategy look again at what is left to ask for. */
@@ -87,7 +124,6 @@ final class LargeReceives {
       return;
     }
     strategyDue = false;
-    dropFullyAsked();
     try {
       if (!withUnasked.isEmpty()) {
         strategy.accept(gate.packer.view());
@@ -96,12 +132,6 @@ final class LargeReceives {
       context.strategies.fault("it threw " + cause);
       reconsider();
     }
-    dropFullyAsked();
-  }
-
-  private void dropFullyAsked() {
-    withUnasked.forEach(receive -> receive.listed = receive.unasked() > 0);
-    withUnasked.removeIf(receive -> !receive.listed);
   }
 
   void forget(LargeReceive receive) {
@@ -120,6 +150,5 @@ final class LargeReceives {
 
   void fail(Failure why) {
     List.copyOf(byId.values()).forEach(receive -> receive.fail(why));
-    dropFullyAsked();
   }
 }

@@ -2,7 +2,9 @@ package org.canele.engine.gate;
 
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Piece;
+import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.Offer;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +12,13 @@ import org.jspecify.annotations.Nullable;
  * The sender's side of one rendezvous. Its outcome may be known while a driver still has a piece;
  * the request ends only when none has.
  */
-final class LargeSend implements Piece.Owner, SendRequest.Keeper {
+final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announced {
   final long id;
   private final PeerGate gate;
   private final SendRequest send;
   private final PostedPieces posted = new PostedPieces();
 
+  private @Nullable Prefetches prefetches;
   private boolean settled;
   private boolean retracting;
   private @Nullable Failure failure;
@@ -34,8 +37,37 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper {
     send.matched();
   }
 
-  void posting(Piece piece) {
+  void post(Piece piece, ActiveRail rail) {
+    piece.setPrefetchResult(prefetches == null ? null : prefetches.resultOn(rail));
     posted.add(piece);
+    rail.post(piece);
+  }
+
+  void prefetch(Piece whole, ActiveRail rail) {
+    if (prefetches == null) {
+      prefetches = new Prefetches();
+    }
+    prefetches.start(whole, rail);
+  }
+
+  boolean isPrefetching() {
+    return prefetches != null && prefetches.isUnderWay();
+  }
+
+  void railClosed(ActiveRail rail) {
+    if (prefetches != null) {
+      prefetches.releaseOn(rail);
+    }
+  }
+
+  @Override
+  public void fetched() {
+    settle(null);
+  }
+
+  @Override
+  public void askToBeTold() {
+    gate.send(new Control(Control.Kind.TELL, id));
   }
 
   /** Fixes the outcome. A failure closes the rails that still carry pieces, to get those back. */
@@ -44,7 +76,9 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper {
       return;
     }
     settled = true;
-    failure = why;
+    Offer offer = send.offer();
+    // A peer that has ended may have fetched the message first.
+    failure = offer != null && offer.isFetched() ? null : why;
     if (why != null) {
       posted.revoke();
     }
@@ -52,7 +86,10 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper {
   }
 
   private void endIfFree() {
-    if (settled && posted.isEmpty()) {
+    if (settled && posted.isEmpty() && !isPrefetching()) {
+      if (prefetches != null) {
+        prefetches.releaseAll();
+      }
       gate.largeSends.forget(this);
       send.end(failure);
     }
@@ -78,8 +115,12 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper {
 
   @Override
   public void pieceEnded(Piece piece) {
-    // What a closed rail did not carry, the receiver asks for again.
-    posted.remove(piece);
+    if (prefetches != null && prefetches.ended(piece)) {
+      gate.schedule();
+    } else {
+      // What a closed rail did not carry, the receiver asks for again.
+      posted.remove(piece);
+    }
     endIfFree();
   }
 
@@ -89,5 +130,8 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper {
     settle(why);
     // Even if the send had succeeded, the rail cannot go on past a piece that it cannot finish.
     posted.revoke();
+    if (prefetches != null) {
+      prefetches.revoke();
+    }
   }
 }

@@ -1,5 +1,6 @@
 package org.canele.engine.gate;
 
+import static java.util.Objects.requireNonNull;
 import static org.canele.engine.packet.Wire.check;
 
 import java.util.ArrayDeque;
@@ -8,12 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.canele.CaneleException.Reason;
+import org.canele.core.driver.Profile.Capability;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Piece;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.Offer;
 import org.canele.engine.request.SendRequest;
 
 /** The sends that a gate has announced, and the pieces of them that the peer is ready for. */
@@ -27,6 +30,7 @@ final class LargeSends {
   private final Map<Long, LargeSend> byId = new HashMap<>();
   private final Queue<Asked> forLargeTracks = new ArrayDeque<>();
   private final Queue<Asked> forPackets = new ArrayDeque<>();
+  private final Queue<LargeSend> toPrefetch = new ArrayDeque<>();
   private long lastId;
 
   LargeSends(GateContext context, PeerGate gate) {
@@ -62,6 +66,40 @@ final class LargeSends {
     LargeSend send = new LargeSend(gate, lastId, request);
     request.keptBy(send);
     byId.put(send.id, send);
+    Offer offer = request.offer();
+    ActiveRail rail = requireNonNull(gate.rails.best());
+    if (offer != null) {
+      offer.announcedBy(send, context.leaving);
+    } else if (rail.has(Capability.PREFETCHES) && request.size() > rail.eagerBytes()) {
+      toPrefetch.add(send);
+    }
+  }
+
+  /** Called once the announcements are on their way, so that the two overlap. */
+  void startPrefetches() {
+    for (LargeSend send = toPrefetch.poll(); send != null; send = toPrefetch.poll()) {
+      for (ActiveRail rail : gate.rails.up()) {
+        if (rail.has(Capability.PREFETCHES) && rail.hasLargeTrack() && !send.isSettled()) {
+          send.prefetch(context.wrappers.piece(send, 0, send.request().size()), rail);
+        }
+      }
+    }
+  }
+
+  void railClosed(ActiveRail rail) {
+    if (rail.has(Capability.PREFETCHES)) {
+      byId.values().forEach(send -> send.railClosed(rail));
+    }
+  }
+
+  /** Has the peer report the offers that it fetches, since this rank will wait for them. */
+  void awaitOffers() {
+    for (SendRequest send : requests()) {
+      Offer offer = send.offer();
+      if (offer != null) {
+        offer.look(true);
+      }
+    }
   }
 
   void ready(Control ready) {
@@ -77,6 +115,10 @@ final class LargeSends {
         "a request for bytes outside the message");
     send.matched();
     Piece piece = context.wrappers.piece(send, ready.offset(), ready.size());
+    piece.setReadyBytes(ready.payload());
+    if (send.isPrefetching()) {
+      context.count(Counter.PUT_OFF);
+    }
     (ready.rail() == Control.IN_PACKETS ? forPackets : forLargeTracks)
         .add(new Asked(send, piece, ready.rail()));
     gate.schedule();
@@ -106,13 +148,16 @@ final class LargeSends {
     }
   }
 
-  /** Posts the pieces in the order in which they were asked for, as their receives were posted. */
+  /**
+   * Posts the pieces in the order in which they were asked for, as their receives were posted. So
+   * one that waits for its prefetch holds up those after it.
+   */
   void postPieces() {
-    for (Asked asked = forLargeTracks.poll(); asked != null; asked = forLargeTracks.poll()) {
+    while (!forLargeTracks.isEmpty() && !forLargeTracks.element().send().isPrefetching()) {
+      Asked asked = forLargeTracks.remove();
       ActiveRail rail = gate.rails.byGeneration(asked.rail());
       if (rail != null && rail.hasLargeTrack() && !asked.send().isSettled()) {
-        asked.send().posting(asked.piece());
-        rail.post(asked.piece());
+        asked.send().post(asked.piece(), rail);
       } else {
         asked.piece().release(Holder.ENGINE);
         failRail(asked.rail());

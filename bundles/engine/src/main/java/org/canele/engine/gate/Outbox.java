@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Outbox implements SendRequest.Keeper {
   private final Queue<Control> controls = new ArrayDeque<>();
   private final NodeList<SendRequest> sends = new NodeList<>();
+  private @Nullable UrgentSends urgent;
+  private int withPriority;
   private int records;
   private long creditNeeded;
 
@@ -46,14 +48,16 @@ final class Outbox implements SendRequest.Keeper {
   void add(Control control) {
     controls.add(control);
     records++;
-    bytes += Wire.CONTROL_BYTES;
+    bytes += control.bytes();
   }
 
-  @Nullable Control takeControl() {
-    Control control = controls.poll();
+  /** Takes the oldest control record, if there is one and it fits in {@code room}. */
+  @Nullable Control takeControl(int room) {
+    Control control =
+        controls.isEmpty() || controls.element().bytes() > room ? null : controls.remove();
     if (control != null) {
       records--;
-      bytes -= Wire.CONTROL_BYTES;
+      bytes -= control.bytes();
     }
     return control;
   }
@@ -66,26 +70,51 @@ final class Outbox implements SendRequest.Keeper {
     return sends.first();
   }
 
+  @Nullable SendRequest mostUrgentSend() {
+    if (withPriority > 0 && urgent == null) {
+      urgent = new UrgentSends();
+      sends().forEach(urgent::add);
+    }
+    SendRequest next = urgent == null ? null : urgent.next();
+    return next != null ? next : sends.first();
+  }
+
   void add(SendRequest send) {
     send.keptBy(this);
     sends.add(send);
     account(send, 1);
+    if (urgent != null) {
+      urgent.add(send);
+    }
   }
 
   void remove(SendRequest send) {
     sends.remove(send);
     account(send, -1);
+    if (sends.isEmpty()) {
+      urgent = null;
+    } else if (urgent != null) {
+      urgent.remove(send);
+    }
   }
 
   private void account(SendRequest send, int sign) {
     boolean small = send.size() <= Wire.MAX_PAYLOAD;
     records += sign;
-    bytes += sign * (Wire.ANNOUNCE_BYTES + (small ? send.size() : TagSpace.HEADER_BYTES));
+    withPriority += send.priority() == 0 ? 0 : sign;
+    bytes +=
+        sign
+            * (Wire.ANNOUNCE_BYTES
+                + Wire.PLACE_BYTES
+                + (small ? send.size() : TagSpace.HEADER_BYTES));
     creditNeeded += small ? (long) sign * Credit.cost(send.size()) : 0;
   }
 
   /** Tells whether {@code send} waits here, and may go before all that are older. */
   boolean mayGoNext(SendRequest send) {
+    if (urgent != null && send.equals(urgent.next())) {
+      return true;
+    }
 
     for (SendRequest older = sends.first(); older != null; older = older.next()) {
       if (older.equals(send)) {
@@ -105,7 +134,7 @@ final class Outbox implements SendRequest.Keeper {
   }
 
   void fail(Failure why) {
-    while (takeControl() != null) {
+    while (takeControl(Integer.MAX_VALUE) != null) {
       // Nobody is left to read them.
     }
     for (SendRequest send : sends.snapshot()) {

@@ -25,6 +25,7 @@ final class PeerGate extends Route implements RailEvents {
   final Packer packer;
   final LargeSends largeSends;
   final LargeReceives largeReceives;
+  final Fetches fetches;
   final Farewell farewell;
   final Watchdog watchdog;
 
@@ -49,6 +50,7 @@ final class PeerGate extends Route implements RailEvents {
     packer = new Packer(context, this);
     largeSends = new LargeSends(context, this);
     largeReceives = new LargeReceives(context, this);
+    fetches = new Fetches(context, this);
     farewell = new Farewell(context, this);
   }
 
@@ -194,8 +196,10 @@ final class PeerGate extends Route implements RailEvents {
       done &= packer.greet(rails.all().get(i));
     }
     largeSends.postPieces();
+    fetches.start();
     largeReceives.askForPieces();
     done &= packer.sendAll();
+    largeSends.startPrefetches();
     if (farewell.advance()) {
       done &= packer.sendAll();
     }
@@ -234,15 +238,21 @@ final class PeerGate extends Route implements RailEvents {
       if (!largeSends.isEmpty() || !largeReceives.isEmpty()) {
         context.count(Counter.CLOSED_ON_RENDEZVOUS);
       }
-      send(new Control(Control.Kind.RAIL_CLOSED, 0, 0, 0, rail.peerGeneration()));
+      send(Control.railClosed(rail.peerGeneration()));
     }
   }
 
   @Override
   public void closed(ActiveRail rail) {
+    largeSends.railClosed(rail);
     if (sent.toResendCount() > resendsBeforeClosing) {
       context.count(Counter.CLOSED_ON_PACKETS);
     }
+  }
+
+  @Override
+  public long awaitedInPackets() {
+    return largeReceives.awaitedInPackets;
   }
 
   @Override

@@ -4,13 +4,16 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.canele.engine.packet.Wire.check;
 
 import java.lang.foreign.MemorySegment;
+import org.canele.core.driver.PacketWrapper;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Wire;
+import org.canele.engine.request.Offer;
 import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Acts on the records of a packet, where it lies. Bytes that must wait are copied out. */
 final class RecordReader {
@@ -65,10 +68,15 @@ final class RecordReader {
 
   /** Returns the record's length. */
   private int other(int kind, MemorySegment buffer, long at, int size, int left) {
-    if (kind == Wire.ANNOUNCE) {
-      check(Wire.ANNOUNCE_BYTES + size <= left, CUT_SHORT);
-      announcement(buffer, at, size);
-      return Wire.ANNOUNCE_BYTES + size;
+    if (kind == Wire.ANNOUNCE || kind == Wire.OFFER) {
+      int bytes = Wire.ANNOUNCE_BYTES + size + (kind == Wire.OFFER ? Wire.PLACE_BYTES : 0);
+      check(bytes <= left, CUT_SHORT);
+      announcement(
+          buffer,
+          at,
+          size,
+          kind == Wire.OFFER ? place(buffer, at + Wire.ANNOUNCE_BYTES + size) : null);
+      return bytes;
     }
     if (kind == Wire.CHUNK) {
       check(Wire.CHUNK_BYTES + size <= left, CUT_SHORT);
@@ -77,12 +85,23 @@ final class RecordReader {
       gate.largeReceives.chunk(id, position, buffer, at + Wire.CHUNK_BYTES, size);
       return Wire.CHUNK_BYTES + size;
     }
-    check(Wire.CONTROL_BYTES <= left, CUT_SHORT);
-    control(Control.read(buffer, at));
-    return Wire.CONTROL_BYTES;
+    check(Wire.CONTROL_BYTES + size <= left, CUT_SHORT);
+    check(size <= PacketWrapper.MAX_READY_BYTES, "a control record with too long a payload");
+    control(Control.read(buffer, at, kind, copy(buffer, at + Wire.CONTROL_BYTES, size)));
+    return Wire.CONTROL_BYTES + size;
   }
 
-  private void announcement(MemorySegment buffer, long at, int headerBytes) {
+  private static Offer.Place place(MemorySegment buffer, long at) {
+    long offset = Wire.getLong(buffer, at + Long.BYTES);
+    long flagOffset = Wire.getLong(buffer, at + 2 * Long.BYTES);
+    check(
+        offset >= 0 && flagOffset >= 0 && flagOffset % Integer.BYTES == 0,
+        "an offer at an impossible place");
+    return new Offer.Place(Wire.getLong(buffer, at), offset, flagOffset);
+  }
+
+  private void announcement(
+      MemorySegment buffer, long at, int headerBytes, Offer.@Nullable Place place) {
     long size = Wire.getLong(buffer, at + Wire.ANNOUNCED_SIZE);
     check(
         headerBytes == Math.min(size, TagSpace.HEADER_BYTES), "an announcement of the wrong size");
@@ -96,6 +115,7 @@ final class RecordReader {
             size,
             Wire.getInt(buffer, at + Wire.ANNOUNCED_PRIORITY),
             copy(buffer, at + Wire.ANNOUNCE_BYTES, headerBytes));
+    arrival.offeredAt(place);
     if (context.leaving) {
       arrival.refuse();
     } else {
@@ -110,6 +130,7 @@ final class RecordReader {
       case DONE, RETRACTED, MATCHED, REFUSED -> gate.largeSends.answered(control);
       case ABORT -> gate.largeReceives.aborted(control.id());
       case RETRACT -> gate.largeReceives.retract(control.id());
+      case TELL -> gate.largeReceives.tell(control.id());
       case RAIL_CLOSED -> gate.rails.closedByPeer(control.rail());
       case ACK_REQUEST -> gate.inbox.ackAtOnce();
       case GOODBYE -> gate.farewell.heardGoodbye();

@@ -1,6 +1,5 @@
 package org.canele.engine.gate;
 
-import java.util.Collections;
 import java.util.List;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.strategy.Gate;
@@ -59,7 +58,22 @@ final class StrategyView implements Gate {
 
   @Override
   public List<? extends Gate.LargeReceive> largeReceives() {
-    return Collections.unmodifiableList(gate.largeReceives.withUnasked());
+    return gate.largeReceives.withUnasked();
+  }
+
+  @Override
+  public Gate.@Nullable LargeReceive firstLargeReceive() {
+    return gate.largeReceives.oldestWithUnasked();
+  }
+
+  @Override
+  public Gate.@Nullable LargeReceive mostUrgentLargeReceive() {
+    return gate.largeReceives.mostUrgentWithUnasked();
+  }
+
+  @Override
+  public @Nullable Send mostUrgentSend() {
+    return gate.outbox.mostUrgentSend();
   }
 
   @Override
@@ -70,8 +84,7 @@ final class StrategyView implements Gate {
   @Override
   public boolean packControl() {
     Packet open = packet;
-    Control control =
-        open == null || open.room() < Wire.CONTROL_BYTES ? null : gate.outbox.takeControl();
+    Control control = open == null ? null : gate.outbox.takeControl(open.room());
     if (open == null || control == null) {
       return false;
     }
@@ -90,7 +103,7 @@ final class StrategyView implements Gate {
     boolean eager =
         size <= eagerBytes && !send.isSynchronous() && gate.credit.available() >= Credit.cost(size);
     int headerBytes = (int) Math.min(size, TagSpace.HEADER_BYTES);
-    if (open.room() < (eager ? Wire.DATA_BYTES + size : Wire.ANNOUNCE_BYTES + headerBytes)) {
+    if (open.room() < (eager ? Wire.DATA_BYTES + size : Packet.announcementBytes(send))) {
       return false;
     }
     gate.outbox.remove(send);

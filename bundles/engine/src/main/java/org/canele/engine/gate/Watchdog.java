@@ -66,7 +66,7 @@ final class Watchdog {
         }
         judge(rail, stall);
       }
-      if (rail.isLossy() && rail.awaitedBytes() > 0) {
+      if (rail.isLossy() && rail.hasLargeTrack() && rail.awaitedBytes() > 0) {
         Stall stall = pieces.getOrDefault(rail, NONE).after(rail.payloadReceived());
         owingPieces.put(rail, stall);
         judge(rail, stall);

@@ -41,6 +41,11 @@ public abstract class Arrival extends Node {
     return bytes;
   }
 
+  /** Tells whether a receive needs nothing more from the sender. */
+  public boolean isWhole() {
+    return bytes.length == size;
+  }
+
   /** Takes the message out of reach of receives. Returns false if it has matched already. */
   public final boolean withdraw() {
     if (waitingIn == null) {

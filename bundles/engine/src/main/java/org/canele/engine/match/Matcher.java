@@ -2,6 +2,7 @@ package org.canele.engine.match;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.canele.engine.queue.Node;
 import org.canele.engine.request.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class Matcher extends Node {
   /** Probes that leave their message. Few wait at a time, so a list will do. */
   private final List<ReceiveRequest> watching = new ArrayList<>();
 
+  private @Nullable Services services;
   private @Nullable String name;
   private long mask;
   private boolean open;
@@ -42,12 +44,38 @@ public final class Matcher extends Node {
       arrival.deliver(receive);
       return;
     }
+    if (services != null && isServed(services, arrival)) {
+      return;
+    }
     unexpected.add(arrival);
     for (int i = watching.size() - 1; i >= 0; i--) {
       if (Pattern.matches(watching.get(i), arrival.source, arrival.tag, mask)) {
         ((Probe) watching.remove(i)).found(arrival);
       }
     }
+  }
+
+  /** Has {@code handler} claim the messages that match, first those that are waiting. */
+  public Runnable serve(long tag, boolean masked, Consumer<Arrival> handler) {
+    Services all = services == null ? new Services() : services;
+    all.add(tag, masked, handler);
+    services = all;
+    unexpected.snapshot().forEach(arrival -> isServed(all, arrival));
+    return () -> all.remove(tag, handler);
+  }
+
+  public void endServices() {
+    services = null;
+  }
+
+  private boolean isServed(Services all, Arrival arrival) {
+    Consumer<Arrival> handler = all.find(arrival.tag, mask);
+    if (handler != null) {
+      arrival.withdraw();
+      arrival.claimed();
+      handler.accept(arrival);
+    }
+    return handler != null;
   }
 
   /** Gives {@code receive} the oldest waiting message that matches, if there is one. */
@@ -98,6 +126,7 @@ public final class Matcher extends Node {
   /** Returns whether messages remain for a later opening. */
   boolean close() {
     open = false;
+    endServices();
     unexpected.dropIndexes();
     return !unexpected.isEmpty();
   }

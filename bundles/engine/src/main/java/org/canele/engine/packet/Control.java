@@ -1,14 +1,19 @@
 package org.canele.engine.packet;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /**
  * A record of the engine's own. It needs no credit, and goes before data.
  *
  * @param id the announced message that it is about
  * @param rail a rail, by the generation number that the record's <em>reader</em> gave it
+ * @param payload what the receiving driver has to say about a piece
  */
-public record Control(Kind kind, long id, long offset, long size, int rail) {
+@SuppressWarnings("ArrayRecordComponent") // Controls are never compared.
+public record Control(Kind kind, long id, long offset, long size, int rail, byte[] payload) {
+  static final byte[] NO_BYTES = {};
+
   /** As the rail of {@link Kind#READY}: send the piece as chunks in packets. */
   public static final int IN_PACKETS = 0;
 
@@ -33,7 +38,9 @@ public record Control(Kind kind, long id, long offset, long size, int rail) {
     /** Acknowledge at once. */
     ACK_REQUEST(12),
     /** The writer has shut down, and nothing follows. */
-    GOODBYE(13);
+    GOODBYE(13),
+    /** The sender waits for an offer: answer {@link #DONE}, even after clearing its flag. */
+    TELL(15);
 
     private static final Kind[] ALL = values();
     private final int code;
@@ -53,23 +60,35 @@ public record Control(Kind kind, long id, long offset, long size, int rail) {
   }
 
   public Control(Kind kind, long id) {
-    this(kind, id, 0, 0, 0);
+    this(kind, id, 0, 0, 0, NO_BYTES);
   }
 
-  public static Control read(MemorySegment buffer, long at) {
+  public static Control railClosed(int rail) {
+    return new Control(Kind.RAIL_CLOSED, 0, 0, 0, rail, NO_BYTES);
+  }
+
+  /** Returns the record's length. */
+  public int bytes() {
+    return Wire.CONTROL_BYTES + payload.length;
+  }
+
+  public static Control read(MemorySegment buffer, long at, int kind, byte[] payload) {
     return new Control(
-        Kind.of(Wire.getInt(buffer, at)),
+        Kind.of(kind),
         Wire.getLong(buffer, at + Wire.ID),
         Wire.getLong(buffer, at + Wire.OFFSET),
         Wire.getLong(buffer, at + Wire.CONTROL_SIZE),
-        Wire.getInt(buffer, at + Wire.CONTROL_RAIL));
+        Wire.getInt(buffer, at + Wire.CONTROL_RAIL),
+        payload);
   }
 
   void write(MemorySegment buffer, long at) {
-    Wire.putInt(buffer, at, Wire.lead(kind.code, 0));
+    Wire.putInt(buffer, at, Wire.lead(kind.code, payload.length));
     Wire.putLong(buffer, at + Wire.ID, id);
     Wire.putLong(buffer, at + Wire.OFFSET, offset);
     Wire.putLong(buffer, at + Wire.CONTROL_SIZE, size);
     Wire.putInt(buffer, at + Wire.CONTROL_RAIL, rail);
+    MemorySegment.copy(
+        payload, 0, buffer, ValueLayout.JAVA_BYTE, at + Wire.CONTROL_BYTES, payload.length);
   }
 }

@@ -9,7 +9,9 @@ public enum Holder {
   /** It may have to be sent again, until the peer acknowledges it. */
   UNACKNOWLEDGED,
   /** It arrived before its turn, and waits for the packets before it. */
-  EARLY;
+  EARLY,
+  /** It stands for what a driver prepares of a large send, until that send ends. */
+  PREFETCH;
 
   @SuppressWarnings("EnumOrdinal") // The bits never leave the process.
   int bit() {

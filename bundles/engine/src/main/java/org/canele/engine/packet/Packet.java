@@ -3,8 +3,10 @@ package org.canele.engine.packet;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.canele.core.engine.TagSpace;
 import org.canele.engine.request.BaseRequest;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.Offer;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -60,13 +62,33 @@ public final class Packet extends Wrapper {
     long at = offset + length;
     Failure failure = send.copyOut(0, buffer, at + Wire.ANNOUNCE_BYTES, headerBytes);
     if (failure == null) {
-      addEnvelope(Wire.ANNOUNCE, headerBytes, send.channel(), send.tag());
+      Offer offer = send.offer();
+      addEnvelope(
+          offer == null ? Wire.ANNOUNCE : Wire.OFFER, headerBytes, send.channel(), send.tag());
       Wire.putLong(buffer, at + Wire.ANNOUNCED_SIZE, send.size());
       Wire.putLong(buffer, at + Wire.ANNOUNCED_ID, id);
       Wire.putInt(buffer, at + Wire.ANNOUNCED_PRIORITY, send.priority());
       length += Wire.ANNOUNCE_BYTES + headerBytes;
+      if (offer != null) {
+        addPlace(offer.place());
+      }
     }
     return failure;
+  }
+
+  /** Returns the length of the record that {@link #addAnnouncement} would add. */
+  public static int announcementBytes(SendRequest send) {
+    return Wire.ANNOUNCE_BYTES
+        + (int) Math.min(send.size(), TagSpace.HEADER_BYTES)
+        + (send.offer() == null ? 0 : Wire.PLACE_BYTES);
+  }
+
+  private void addPlace(Offer.Place place) {
+    long at = offset + length;
+    Wire.putLong(buffer, at, place.block());
+    Wire.putLong(buffer, at + Long.BYTES, place.offset());
+    Wire.putLong(buffer, at + 2 * Long.BYTES, place.flagOffset());
+    length += Wire.PLACE_BYTES;
   }
 
   private void addEnvelope(int kind, int payloadBytes, long channel, long tag) {
@@ -98,7 +120,7 @@ public final class Packet extends Wrapper {
 
   public void addControl(Control control) {
     control.write(buffer, offset + length);
-    length += Wire.CONTROL_BYTES;
+    length += control.bytes();
   }
 
   /** Writes the global header. The packet never changes again. */

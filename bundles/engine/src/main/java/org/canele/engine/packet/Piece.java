@@ -29,6 +29,10 @@ public final class Piece extends Wrapper {
   private long length;
   private long moved;
   private boolean failed;
+  private boolean completed;
+  private byte[] readyBytes = Control.NO_BYTES;
+  private @Nullable Object prefetchResult;
+  private @Nullable Runnable onRelease;
 
   Piece(Pool<Piece> pool) {
     super(pool);
@@ -41,13 +45,14 @@ public final class Piece extends Wrapper {
     this.length = length;
     this.moved = 0;
     this.failed = false;
+    this.completed = false;
   }
 
   public Owner owner() {
     return requireNonNull(owner, "the piece has been given back");
   }
 
-  /** Returns the offset in the message of the next byte to move. */
+  @Override
   public long position() {
     return start + moved;
   }
@@ -131,7 +136,46 @@ public final class Piece extends Wrapper {
   }
 
   @Override
+  public void setReadyBytes(byte[] bytes) {
+    if (bytes.length > MAX_READY_BYTES) {
+      throw new IllegalArgumentException(
+          "a request for a piece has room for " + MAX_READY_BYTES + " bytes, not " + bytes.length);
+    }
+    readyBytes = bytes.length == 0 ? Control.NO_BYTES : bytes.clone();
+  }
+
+  @Override
+  public byte[] readyBytes() {
+    return readyBytes;
+  }
+
+  @Override
+  public void prefetched(@Nullable Object result, @Nullable Runnable release) {
+    if (!isHeldBy(Holder.PREFETCH)) {
+      throw wrongKind();
+    }
+    prefetchResult = result;
+    onRelease = release;
+    takeBack();
+  }
+
+  @Override
+  public @Nullable Object prefetchResult() {
+    return prefetchResult;
+  }
+
+  public void setPrefetchResult(@Nullable Object result) {
+    prefetchResult = result;
+  }
+
+  /** Tells a piece that its driver has finished from one that a closing rail gave back. */
+  public boolean isCompleted() {
+    return completed;
+  }
+
+  @Override
   public void complete() {
+    completed = true;
     moved = length;
     takeBack();
   }
@@ -146,5 +190,12 @@ public final class Piece extends Wrapper {
   @Override
   void clear() {
     owner = null;
+    readyBytes = Control.NO_BYTES;
+    prefetchResult = null;
+    Runnable action = onRelease;
+    if (action != null) {
+      onRelease = null;
+      action.run();
+    }
   }
 }

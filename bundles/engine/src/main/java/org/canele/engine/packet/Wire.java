@@ -15,8 +15,9 @@ import org.canele.core.driver.PacketWrapper;
  *
  * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
  * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | header
+ * OFFER     | as ANNOUNCE, and after the header: block 8 | offset 8 | flag offset 8 |
  * CHUNK     | kind 1 | length 3 | id 8 | offset 8 | payload
- * control   | kind 1 | 0      3 | id 8 | offset 8 | size 8 | rail 4 |
+ * control   | kind 1 | length 3 | id 8 | offset 8 | size 8 | rail 4 | a driver's bytes
  * </pre>
  */
 public final class Wire {
@@ -36,6 +37,7 @@ public final class Wire {
   public static final int DATA = 1;
   public static final int ANNOUNCE = 2;
   public static final int CHUNK = 3;
+  public static final int OFFER = 14;
 
   public static final int CHANNEL = 4;
   public static final int TAG = 12;
@@ -45,6 +47,7 @@ public final class Wire {
   public static final int ANNOUNCED_ID = 28;
   public static final int ANNOUNCED_PRIORITY = 36;
   public static final int ANNOUNCE_BYTES = 40;
+  public static final int PLACE_BYTES = 24;
 
   public static final int ID = 4;
   public static final int OFFSET = 12;

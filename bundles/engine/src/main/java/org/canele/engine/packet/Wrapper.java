@@ -130,6 +130,31 @@ public abstract sealed class Wrapper implements PacketWrapper permits Packet, Pi
     throw wrongKind();
   }
 
+  @Override
+  public long position() {
+    throw wrongKind();
+  }
+
+  @Override
+  public void setReadyBytes(byte[] bytes) {
+    throw wrongKind();
+  }
+
+  @Override
+  public byte[] readyBytes() {
+    throw wrongKind();
+  }
+
+  @Override
+  public void prefetched(@Nullable Object result, @Nullable Runnable onRelease) {
+    throw wrongKind();
+  }
+
+  @Override
+  public @Nullable Object prefetchResult() {
+    throw wrongKind();
+  }
+
   final IllegalStateException wrongKind() {
     return new IllegalStateException("this operation does not apply to a " + this);
   }

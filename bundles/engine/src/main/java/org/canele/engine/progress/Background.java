@@ -20,18 +20,19 @@ final class Background {
 
   private final Progress progress;
   private final EngineLock lock;
-  private final Work work;
+
   private final Threads threads;
   private final Thread thread;
 
   private boolean ticking = true;
   private boolean programActive;
+  private boolean urged;
   private volatile boolean stopped;
 
-  Background(Progress progress, EngineLock lock, Work work, Threads threads) {
+  Background(Progress progress, EngineLock lock, Threads threads) {
     this.progress = progress;
     this.lock = lock;
-    this.work = work;
+
     this.threads = threads;
     this.thread = threads.create("progress", this::run);
   }
@@ -44,6 +45,13 @@ final class Background {
     programActive = true;
     if (!ticking) {
       ticking = true;
+      LockSupport.unpark(thread);
+    }
+  }
+
+  void urge() {
+    if (!urged) {
+      urged = true;
       LockSupport.unpark(thread);
     }
   }
@@ -86,12 +94,13 @@ final class Background {
   }
 
   private Next tick() {
-    boolean programWillReturn = programActive && !progress.hasParkedWaiters();
+    boolean programWillReturn = programActive && !urged && !progress.hasParkedWaiters();
     programActive = false;
+    urged = false;
     if (progress.hasLeader()) {
       return Next.NEXT_TICK;
     }
-    boolean worked = progress.pollOnce() > 0;
+    boolean worked = poll();
     if (programWillReturn) {
       return Next.NEXT_TICK;
     }
@@ -101,13 +110,20 @@ final class Background {
     if (progress.hasLeader() || programActive) {
       return Next.AT_ONCE;
     }
-    return work.arm() ? Next.WHEN_WOKEN : Next.AT_ONCE;
+    return progress.arm() ? Next.WHEN_WOKEN : Next.AT_ONCE;
+  }
+
+  private boolean poll() {
+    boolean worked = progress.pollOnce() > 0;
+    // The calls that steps make are not the program's.
+    programActive = false;
+    return worked;
   }
 
   private void linger() {
     long lastWorkNs = System.nanoTime();
     while (!progress.hasLeader() && !programActive && !stopped) {
-      if (work.poll() > 0) {
+      if (poll()) {
         lastWorkNs = System.nanoTime();
       } else if (System.nanoTime() - lastWorkNs < LINGER_NS) {
         lock.yieldCore();

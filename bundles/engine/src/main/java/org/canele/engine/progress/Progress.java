@@ -34,6 +34,7 @@ public final class Progress {
   private final Work work;
   private final Backlog backlog;
   private final CoarseClock clock = new CoarseClock();
+  private final StepQueue steps;
   private final Background background;
 
   private boolean spin;
@@ -47,7 +48,8 @@ public final class Progress {
     this.work = work;
     this.backlog = backlog;
     this.spin = spin;
-    this.background = new Background(this, lock, work, threads);
+    this.steps = new StepQueue(lock, backlog, threads);
+    this.background = new Background(this, lock, threads);
     this.wakeTarget = background.thread();
   }
 
@@ -127,7 +129,38 @@ public final class Progress {
    */
   public int pollOnce() {
     backlog.endBursts();
-    return work.poll();
+    return work.poll() + steps.run();
+  }
+
+  /** Has a step of an interface run soon, without the lock. */
+  public void addStep(Runnable step) {
+    steps.add(step);
+  }
+
+  /** Runs the steps that are due, letting go of the lock meanwhile. Returns their number. */
+  public int runSteps() {
+    return steps.run();
+  }
+
+  /** A long transfer has been started, which should not wait for the program's next call. */
+  public void urge() {
+    if (!led) {
+      background.urge();
+    }
+  }
+
+  /** Arranges for {@link #wake} when there is work. False if there is some already. */
+  boolean arm() {
+    return work.arm() && !steps.isRunnable();
+  }
+
+  private int turn(Awaitable condition) {
+    int done = work.poll();
+    if (steps.isRunnable()) {
+      condition.beforeUnlock();
+      done += steps.run();
+    }
+    return done;
   }
 
   /** Waits, with the lock held before and after. A timeout of 0 or less polls once. */
@@ -137,7 +170,7 @@ public final class Progress {
       return Outcome.READY;
     }
     if (timeoutNs <= 0) {
-      work.poll();
+      turn(condition);
       return condition.isReady() ? Outcome.READY : Outcome.TIMED_OUT;
     }
     long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
@@ -185,7 +218,7 @@ public final class Progress {
   private void lead(Awaitable condition, long startNs, long timeoutNs) {
     Thread self = Thread.currentThread();
     if (self.isVirtual()) {
-      work.poll();
+      turn(condition);
       return;
     }
     led = true;
@@ -218,7 +251,7 @@ public final class Progress {
   private boolean poll(Awaitable condition, int times) {
     boolean worked = false;
     for (int i = 0; i < times; i++) {
-      worked |= work.poll() > 0;
+      worked |= turn(condition) > 0;
       if (condition.isReady()) {
         break;
       }
@@ -237,7 +270,7 @@ public final class Progress {
       handOver();
     } else if (!led) {
       wakeTarget = self;
-      if (!work.arm()) {
+      if (!arm()) {
         wakeTarget = background.thread();
         return;
       }
@@ -264,7 +297,7 @@ public final class Progress {
 
   /** Threads are parked, and this one will poll no more: the next event must wake somebody. */
   private void handOver() {
-    if (!led && !work.arm()) {
+    if (!led && !arm()) {
       wake();
     }
   }

@@ -3,6 +3,8 @@ package org.canele.engine.rail;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import org.canele.core.driver.FetchTrack;
 import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.Profile;
 import org.canele.core.driver.Profile.Capability;
@@ -31,6 +33,8 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private final Rail rail;
   private final SmallTrack small;
   private final @Nullable LargeTrack large;
+  private final @Nullable FetchTrack fetches;
+  private final RateMeter meter = new RateMeter();
   private final RailEvents gate;
   private final Wrappers wrappers;
   private final int generation;
@@ -52,11 +56,12 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     this.rail = rail;
     this.small = rail.small();
     this.large = rail.large();
+    this.fetches = rail.fetches();
     this.gate = gate;
     this.wrappers = wrappers;
     this.generation = generation;
-    this.lends = port.profile().capabilities().contains(Capability.LENDS_BUFFERS);
-    this.handsBack = port.profile().capabilities().contains(Capability.HANDS_BACK);
+    this.lends = has(Capability.LENDS_BUFFERS);
+    this.handsBack = has(Capability.HANDS_BACK);
     this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_PAYLOAD);
   }
 
@@ -80,6 +85,14 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
   public boolean hasLargeTrack() {
     return large != null;
+  }
+
+  public boolean has(Capability capability) {
+    return port.profile().capabilities().contains(capability);
+  }
+
+  public boolean canFetch() {
+    return fetches != null;
   }
 
   public boolean hasFailed() {
@@ -148,22 +161,38 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
   }
 
-  /** Posts a piece. On a rail that has failed it only waits to be taken back. */
   public void post(Piece piece) {
-    boolean incoming = piece.owner().isIncoming();
-    if (incoming) {
-      awaitedBytes += piece.length();
+    LargeTrack track = requireNonNull(large);
+    if (piece.owner().isIncoming()) {
+      hand(piece, track::receive);
     } else {
       bytesSent += piece.length();
+      hand(piece, track::send);
+    }
+  }
+
+  public void prefetch(Piece whole) {
+    hand(whole, requireNonNull(large)::prefetch);
+  }
+
+  public void fetch(Piece piece, MemorySegment source, MemorySegment flag) {
+    hand(piece, _ -> requireNonNull(fetches).fetch(piece, source, flag));
+  }
+
+  /** On a rail that has failed, the piece only waits to be taken back. */
+  private void hand(Piece piece, Consumer<Piece> driver) {
+    if (piece.owner().isIncoming()) {
+      if (awaitedBytes == 0) {
+        meter.start(System.nanoTime());
+      }
+      awaitedBytes += piece.length();
     }
     port.addUsers(1);
     port.touched();
     piece.postedOn(this);
     try {
-      if (failure == null && incoming) {
-        requireNonNull(large).receive(piece);
-      } else if (failure == null) {
-        requireNonNull(large).send(piece);
+      if (failure == null) {
+        driver.accept(piece);
       }
     } catch (RuntimeException cause) {
       threw(cause);
@@ -176,6 +205,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     if (incoming) {
       awaitedBytes -= bytes;
       payloadEnded += bytes;
+      meter.pieceCame(bytes, System.nanoTime());
     }
   }
 
@@ -250,6 +280,11 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
   @Override
   public long awaitedBytes() {
-    return awaitedBytes;
+    return large != null ? awaitedBytes : gate.awaitedInPackets();
+  }
+
+  @Override
+  public long measuredBytesPerSecond() {
+    return meter.bytesPerSecond(System.nanoTime());
   }
 }

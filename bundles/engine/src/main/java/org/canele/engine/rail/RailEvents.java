@@ -14,6 +14,9 @@ public interface RailEvents {
   /** The rail has closed, and has handed back what it had. */
   void closed(ActiveRail rail);
 
+  /** Returns the bytes asked for as chunks that have not come. */
+  long awaitedInPackets();
+
   /** A rail has come or gone, or has something to be done about it. */
   void railsChanged();
 

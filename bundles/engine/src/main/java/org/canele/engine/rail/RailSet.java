@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.canele.core.driver.Profile.Capability;
 import org.canele.core.driver.Rail;
 import org.canele.core.engine.Engine.RailState;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class RailSet {
   private boolean inUse;
   private boolean wanted = true;
   private boolean closed;
+  private volatile boolean sharesMemory;
 
   public RailSet(RailContext context, int peer, RailEvents gate) {
     this.context = context;
@@ -68,6 +70,11 @@ public final class RailSet {
       }
     }
     return null;
+  }
+
+  /** May be called without the lock. */
+  public boolean sharesMemory() {
+    return sharesMemory;
   }
 
   public boolean isInUse() {
@@ -156,6 +163,7 @@ public final class RailSet {
       best.port().addUsers(-1);
     }
     best = up.isEmpty() ? null : up.getFirst();
+    sharesMemory = best != null && best.has(Capability.SHARES_MEMORY);
     if (best != null) {
       best.port().addUsers(1);
     }

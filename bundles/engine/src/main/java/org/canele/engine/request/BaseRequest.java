@@ -124,7 +124,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   }
 
   /** Ends the request, with success if {@code why} is null. Nothing may still use its memory. */
-  public final void end(@Nullable Failure why) {
+  public void end(@Nullable Failure why) {
     memory = NO_MEMORY;
     failure = why;
     ENDED.setRelease(this, true);
@@ -143,6 +143,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Has {@code listener} run under the lock when the request ends, or now if it has. */
   final void whenEnded(Runnable listener) {
+    look(true);
     if (ended) {
       listener.run();
       return;
@@ -152,6 +153,27 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     }
     listeners.add(listener);
   }
+
+  final void removeListener(Runnable listener) {
+    if (listeners != null) {
+      listeners.remove(listener);
+    }
+  }
+
+  /** Returns the request, which must be of this engine, or null if it has ended. */
+  static @Nullable BaseRequest pending(Request request, RequestContext context) {
+    if (request instanceof BaseRequest own && own.context.equals(context)) {
+      own.look(false);
+      return own.ended ? null : own;
+    }
+    if (request instanceof CopiedSend) {
+      return null;
+    }
+    throw new IllegalArgumentException(request + " is not a request of this engine");
+  }
+
+  /** Notices an end that nothing reports, and if {@code waiting} has it reported. */
+  void look(boolean waiting) {}
 
   /** Waits for the end of a blocking call, which an interrupt turns into a cancellation. */
   public final void finishBlocking() throws InterruptedException {
@@ -247,6 +269,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   private Outcome waitFor(long timeoutNs) {
     context.progress().enter();
     try {
+      look(timeoutNs > 0);
       return context.progress().await(this, timeoutNs);
     } finally {
       context.progress().leave();

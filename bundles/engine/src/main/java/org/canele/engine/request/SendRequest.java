@@ -21,6 +21,7 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
   private boolean synchronous;
   private boolean overtaking;
   private @Nullable Keeper keeper;
+  private @Nullable Offer offer;
 
   public SendRequest(RequestContext context) {
     super(context);
@@ -32,6 +33,35 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     this.tag = tag;
     this.synchronous = synchronous;
     this.overtaking = overtaking;
+  }
+
+  /** Lets the receiver fetch the message by itself. */
+  public void setOffer(Offer offer) {
+    this.offer = offer;
+  }
+
+  public @Nullable Offer offer() {
+    return offer;
+  }
+
+  @Override
+  void look(boolean waiting) {
+    if (offer != null) {
+      offer.look(waiting);
+    }
+  }
+
+  @Override
+  public void end(@Nullable Failure why) {
+    if (offer != null) {
+      offer.clearFlag();
+      offer = null;
+    }
+    super.end(why);
+  }
+
+  public boolean isOvertaking() {
+    return overtaking;
   }
 
   public long channel() {
@@ -76,6 +106,7 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
 
   /** Starts to cancel, and does not wait for the peer's answer. */
   public void retract() {
+    look(true);
     if (keeper != null && !isReady()) {
       keeper.retract(this);
     }

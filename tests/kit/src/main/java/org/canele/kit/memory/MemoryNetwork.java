@@ -30,6 +30,8 @@ public final class MemoryNetwork implements AutoCloseable {
   final Map<String, MemoryEndpoint> endpoints = new ConcurrentHashMap<>();
   final AtomicInteger lentBuffers = new AtomicInteger();
 
+  final AtomicInteger preparedMessages = new AtomicInteger();
+  volatile boolean prefetchesHeld;
   private final AtomicInteger addresses = new AtomicInteger();
   private final Queue<String> breaches = new ConcurrentLinkedQueue<>();
   private final SplittableRandom seeds;
@@ -77,9 +79,20 @@ public final class MemoryNetwork implements AutoCloseable {
     stalled = true;
   }
 
-  /** Ends a stall. */
+  /** Keeps prefetches from ending. */
+  public void holdPrefetches() {
+    prefetchesHeld = true;
+  }
+
+  /** Returns how many prefetches have ended and have not been released. */
+  public int preparedMessages() {
+    return preparedMessages.get();
+  }
+
+  /** Ends a stall, and the holding of prefetches. */
   public void resume() {
     stalled = false;
+    prefetchesHeld = false;
     endpoints.values().forEach(MemoryEndpoint::signal);
   }
 
@@ -114,5 +127,6 @@ public final class MemoryNetwork implements AutoCloseable {
     assertThat(breaches).as("breaches of the driver contract").isEmpty();
     Eventually.holds(() -> assertThat(endpoints).as("endpoints left open").isEmpty());
     assertThat(outstandingBuffers()).as("buffers never given back").isZero();
+    assertThat(preparedMessages()).as("prefetches never released").isZero();
   }
 }

@@ -1,6 +1,7 @@
 package org.canele.kit.memory;
 
 import java.util.Objects;
+import org.canele.core.driver.FetchTrack;
 import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
@@ -13,6 +14,7 @@ final class MemoryRail implements Rail {
   private final Cable cable;
   private final PacketTrack packets;
   private final PieceTrack pieces;
+  private final Fetcher fetcher;
   private @Nullable RailListener listener;
 
   MemoryRail(MemoryEndpoint endpoint, Cable cable, Wire out, Wire in) {
@@ -24,6 +26,7 @@ final class MemoryRail implements Rail {
                 endpoint.rails.contains(this), "a rail was used before its start, or once closed");
     packets = new PacketTrack(endpoint, out.packets, in.packets, beforePosting);
     pieces = new PieceTrack(endpoint, out.chunks, in.chunks, beforePosting);
+    fetcher = new Fetcher(endpoint);
   }
 
   @Override
@@ -34,6 +37,11 @@ final class MemoryRail implements Rail {
   @Override
   public @Nullable LargeTrack large() {
     return endpoint.network.variant.hasLargeTrack ? pieces : null;
+  }
+
+  @Override
+  public @Nullable FetchTrack fetches() {
+    return endpoint.network.variant.fetches() ? fetcher : null;
   }
 
   @Override
@@ -49,12 +57,12 @@ final class MemoryRail implements Rail {
       engine.failed("the cable was cut");
       return 1;
     }
-    return packets.poll(engine) + pieces.poll();
+    return packets.poll(engine) + pieces.poll() + fetcher.poll();
   }
 
   /** Returns how long it is until a poll has work. */
   long idleNs() {
-    return cable.isCut() ? 0 : Math.min(packets.idleNs(), pieces.idleNs());
+    return cable.isCut() || fetcher.hasWork() ? 0 : Math.min(packets.idleNs(), pieces.idleNs());
   }
 
   void cut() {

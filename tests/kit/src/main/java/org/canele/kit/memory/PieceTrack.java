@@ -1,7 +1,9 @@
 package org.canele.kit.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import org.canele.core.driver.LargeTrack;
@@ -16,6 +18,7 @@ final class PieceTrack implements LargeTrack {
   private final Lane in;
   private final Runnable beforePosting;
   private final SplittableRandom random;
+  private final Queue<PacketWrapper> prefetches = new ArrayDeque<>();
   private final Queue<PacketWrapper> sends = new ArrayDeque<>();
   private final Queue<PacketWrapper> receives = new ArrayDeque<>();
 
@@ -29,12 +32,47 @@ final class PieceTrack implements LargeTrack {
 
   @Override
   public void send(PacketWrapper piece) {
+    endpoint.network.require(
+        Arrays.equals(piece.readyBytes(), rangeOf(piece)),
+        "a piece came without its receiver's bytes");
+    endpoint.network.require(
+        !(piece.prefetchResult() instanceof Prepared prepared) || prepared.serves(this),
+        "a piece came with a prefetch that is released, or another rail's");
     post(piece, sends);
   }
 
   @Override
   public void receive(PacketWrapper piece) {
+    piece.setReadyBytes(rangeOf(piece));
     post(piece, receives);
+  }
+
+  private static byte[] rangeOf(PacketWrapper piece) {
+    return ByteBuffer.allocate(2 * Long.BYTES)
+        .putLong(piece.position())
+        .putLong(piece.length())
+        .array();
+  }
+
+  @Override
+  public void prefetch(PacketWrapper whole) {
+    endpoint.network.require(
+        endpoint.network.variant.prefetches(), "a track was asked to prefetch unduly");
+    post(whole, prefetches);
+  }
+
+  private boolean canEndPrefetch() {
+    return !prefetches.isEmpty() && !endpoint.network.prefetchesHeld;
+  }
+
+  private int endPrefetch() {
+    if (!canEndPrefetch()) {
+      return 0;
+    }
+    Prepared prepared = new Prepared();
+    endpoint.network.preparedMessages.incrementAndGet();
+    prefetches.remove().prefetched(prepared, prepared::release);
+    return 1;
   }
 
   private void post(PacketWrapper piece, Queue<PacketWrapper> queue) {
@@ -44,7 +82,7 @@ final class PieceTrack implements LargeTrack {
   }
 
   int poll() {
-    return sendChunk() + receiveChunk();
+    return endPrefetch() + sendChunk() + receiveChunk();
   }
 
   private int sendChunk() {
@@ -84,6 +122,20 @@ final class PieceTrack implements LargeTrack {
   }
 
   long idleNs() {
-    return !sends.isEmpty() && out.hasRoom() ? 0 : in.idleNs();
+    return canEndPrefetch() || (!sends.isEmpty() && out.hasRoom()) ? 0 : in.idleNs();
+  }
+
+  private final class Prepared {
+    private boolean released;
+
+    boolean serves(PieceTrack track) {
+      return !released && track.equals(PieceTrack.this);
+    }
+
+    void release() {
+      endpoint.network.require(!released, "a prefetch was released twice");
+      released = true;
+      endpoint.network.preparedMessages.decrementAndGet();
+    }
   }
 }

@@ -33,6 +33,15 @@ public enum Variant {
     this.hasLargeTrack = hasLargeTrack;
   }
 
+  boolean prefetches() {
+    return this == LENDING_WITH_LARGE_TRACK;
+  }
+
+  /** One variant fetches offered messages over a lossy rail, and one over a rail that is not. */
+  boolean fetches() {
+    return this == LENDING || this == RING_WITH_LARGE_TRACK;
+  }
+
   Set<Capability> capabilities() {
     Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
     if (lends) {
@@ -40,6 +49,9 @@ public enum Variant {
     }
     if (handsBack) {
       capabilities.add(Capability.HANDS_BACK);
+    }
+    if (prefetches()) {
+      capabilities.add(Capability.PREFETCHES);
     }
     return capabilities;
   }

@@ -1,0 +1,14 @@
+package org.canele.engine.block;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Memory with the arena that frees it. Any thread may use it. */
+public record Mapping(Arena arena, MemorySegment segment) {
+  /** Calling it again does nothing. */
+  public synchronized void close() {
+    if (arena.scope().isAlive()) {
+      arena.close();
+    }
+  }
+}

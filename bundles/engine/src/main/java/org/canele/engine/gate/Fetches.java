@@ -1,0 +1,78 @@
+package org.canele.engine.gate;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import org.canele.engine.block.Mapping;
+import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.request.Offer;
+
+/** The offered messages of one peer that have matched, and the mappings that they are read from. */
+final class Fetches {
+  private final GateContext context;
+  private final PeerGate gate;
+  private final Queue<LargeReceive> due = new ArrayDeque<>();
+  private final Map<Long, Optional<Mapping>> mappings = new HashMap<>();
+  private int withDrivers;
+
+  Fetches(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+  }
+
+  void add(LargeReceive receive) {
+    due.add(receive);
+    gate.schedule();
+  }
+
+  /** Gives each message to the driver, or has it sent after all. */
+  void start() {
+    ActiveRail rail = gate.rails.best();
+    while (rail != null && !due.isEmpty()) {
+      LargeReceive receive = due.remove();
+      if (receive.hasEnded()) {
+        continue;
+      }
+      Offer.Place place = receive.place();
+      long bytes = receive.request().wanted();
+      MemorySegment block = rail.canFetch() ? block(place.block()) : MemorySegment.NULL;
+      if (place.offset() <= block.byteSize() - bytes
+          && place.flagOffset() <= block.byteSize() - Integer.BYTES) {
+        withDrivers++;
+        context.count(Counter.FETCHED);
+        rail.fetch(
+            receive.startFetch(),
+            block.asSlice(place.offset(), bytes).asReadOnly(),
+            block.asSlice(place.flagOffset(), Integer.BYTES));
+      } else {
+        receive.askSender();
+      }
+    }
+  }
+
+  /** A driver has let go of a piece. */
+  void ended() {
+    withDrivers--;
+  }
+
+  /** A peer has one block in use at a time, as a rule, so a new one replaces the others. */
+  private MemorySegment block(long id) {
+    Optional<Mapping> mapping = mappings.get(id);
+    if (mapping == null) {
+      unmapIfIdle();
+      mapping = Optional.ofNullable(context.blocks.map(gate.peer, id));
+      mappings.put(id, mapping);
+    }
+    return mapping.isPresent() ? mapping.get().segment() : MemorySegment.NULL;
+  }
+
+  void unmapIfIdle() {
+    if (withDrivers == 0) {
+      mappings.values().forEach(mapping -> mapping.ifPresent(Mapping::close));
+      mappings.clear();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package org.canele.engine.progress;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.canele.CaneleException;
+
+/** The steps of interfaces that are due. One thread at a time runs them, without the lock. */
+final class StepQueue {
+  private final Queue<Runnable> due = new ArrayDeque<>();
+  private final EngineLock lock;
+  private final Backlog backlog;
+  private final Threads threads;
+  private boolean running;
+  private boolean runnable;
+
+  StepQueue(EngineLock lock, Backlog backlog, Threads threads) {
+    this.lock = lock;
+    this.backlog = backlog;
+    this.threads = threads;
+  }
+
+  void add(Runnable step) {
+    due.add(step);
+    runnable = !running;
+  }
+
+  /** Tells whether steps are due, and no other call is running them. */
+  boolean isRunnable() {
+    return runnable;
+  }
+
+  /** Runs the steps that are due now, and not those that they add. Returns their number. */
+  int run() {
+    if (!runnable) {
+      return 0;
+    }
+    running = true;
+    runnable = false;
+    int count = due.size();
+    try {
+      for (int i = 0; i < count; i++) {
+        runUnlocked(due.remove());
+      }
+    } finally {
+      running = false;
+      runnable = !due.isEmpty();
+    }
+    backlog.endBursts();
+    return count;
+  }
+
+  private void runUnlocked(Runnable step) {
+    lock.unlock();
+    try {
+      step.run();
+    } catch (RuntimeException | Error failure) {
+      // A step may be due as its channel or the engine closes.
+      if (!(failure instanceof CaneleException ours
+          && ours.reason() == CaneleException.Reason.CLOSED)) {
+        threads.warnOnce("step " + failure.getClass(), "a step of an interface threw " + failure);
+      }
+    } finally {
+      lock.lock();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package org.canele.engine.request;
+
+import static java.util.Objects.requireNonNull;
+
+import org.canele.CaneleException;
+import org.canele.Status;
+import org.canele.core.engine.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** A request that an interface ends. */
+final class CompoundRequest extends BaseRequest implements Operation {
+  private final String description;
+  private @Nullable Status status;
+
+  CompoundRequest(RequestContext context, String description) {
+    super(context);
+    this.description = description;
+  }
+
+  @Override
+  public void succeed(Status outcome) {
+    endOnce(requireNonNull(outcome), null);
+  }
+
+  @Override
+  public void fail(CaneleException failure) {
+    String message = String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
+    endOnce(null, new Failure(failure.reason(), message, failure.getCause()));
+  }
+
+  private void endOnce(@Nullable Status outcome, @Nullable Failure failure) {
+    context.progress().enter();
+    try {
+      if (!isReady()) {
+        status = outcome;
+        end(failure);
+      }
+    } finally {
+      context.progress().leave();
+    }
+  }
+
+  @Override
+  void cancelUnlessMatched() {
+    // Other ranks count on it.
+  }
+
+  @Override
+  Status status() {
+    return requireNonNull(status);
+  }
+
+  @Override
+  String describe() {
+    return description;
+  }
+}

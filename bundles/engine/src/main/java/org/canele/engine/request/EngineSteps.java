@@ -1,0 +1,86 @@
+package org.canele.engine.request;
+
+import java.util.List;
+import org.canele.Request;
+import org.canele.core.engine.Operation;
+import org.canele.core.engine.Steps;
+import org.canele.engine.progress.Progress;
+
+/** Makes interfaces' steps due. The methods of {@link Steps} take the lock themselves. */
+public final class EngineSteps implements Steps {
+  private final RequestContext context;
+  private final Progress progress;
+  private int holdingShutdown;
+
+  public EngineSteps(RequestContext context) {
+    this.context = context;
+    this.progress = context.progress();
+  }
+
+  @Override
+  public void run(Runnable step) {
+    progress.enter();
+    try {
+      progress.addStep(step);
+      progress.runSteps();
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
+  public void after(List<? extends Request> requests, Runnable step) {
+    Countdown countdown = new Countdown(step);
+    progress.enter();
+    try {
+      for (Request request : requests) {
+        BaseRequest pending = BaseRequest.pending(request, context);
+        if (pending != null) {
+          countdown.left++;
+          pending.whenEnded(countdown);
+        }
+      }
+      countdown.run();
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
+  public Operation newOperation(String description) {
+    return new CompoundRequest(context, description);
+  }
+
+  @Override
+  public void finishBeforeShutdown(Operation operation) {
+    progress.locked(
+        () -> {
+          BaseRequest pending = BaseRequest.pending(operation, context);
+          if (pending != null) {
+            holdingShutdown++;
+            pending.whenEnded(() -> holdingShutdown--);
+          }
+        });
+  }
+
+  /** Called with the lock held. */
+  public boolean allowsShutdown() {
+    return holdingShutdown == 0;
+  }
+
+  private final class Countdown implements Runnable {
+    private final Runnable step;
+    private int left = 1;
+
+    Countdown(Runnable step) {
+      this.step = step;
+    }
+
+    @Override
+    public void run() {
+      if (--left == 0) {
+        progress.addStep(step);
+      }
+    }
+  }
+}
