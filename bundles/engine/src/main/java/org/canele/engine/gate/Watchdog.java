@@ -82,7 +82,7 @@ final class Watchdog {
   private void judge(ActiveRail rail, Stall stall) {
     if (stall.looks() >= LOOKS && !rail.hasFailed()) {
       context.count(Counter.SILENT_RAILS);
-      gate.rails.retireSilent(rail, "silent for " + context.settings().silenceMillis() + " ms");
+      rail.failed("silent for " + context.settings().silenceMillis() + " ms");
     }
   }
 }

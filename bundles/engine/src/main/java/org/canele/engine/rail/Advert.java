@@ -1,20 +1,30 @@
 package org.canele.engine.rail;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /**
  * What one engine tells another over the control link. Its own entries have names that start with
  * {@code #}; the others are endpoints.
  *
  * @param incarnation tells a restarted engine from the one that had its rank before; never 0
- * @param silentRail the last rail that the writer closed for silence, by the reader's number, or 0
+ * @param lastRail the writer's number for its newest rail to the reader
+ * @param openRails its numbers for those that it has not closed
  * @param stopped whether the writer has shut down
  */
 public record Advert(
-    long incarnation, Map<String, String> addresses, int silentRail, boolean stopped) {
+    long incarnation,
+    Map<String, String> addresses,
+    int lastRail,
+    Set<Integer> openRails,
+    boolean stopped) {
   private static final String INCARNATION = "#incarnation";
-  private static final String SILENT_RAIL = "#silent";
+  private static final String LAST_RAIL = "#last";
+  private static final String OPEN_RAILS = "#open";
   private static final String STOPPED = "#stopped";
 
   /**
@@ -28,14 +38,26 @@ public record Advert(
     return new Advert(
         Long.parseLong(entries.getOrDefault(INCARNATION, "")),
         addresses,
-        Integer.parseInt(entries.getOrDefault(SILENT_RAIL, "0")),
+        Integer.parseInt(entries.getOrDefault(LAST_RAIL, "0")),
+        Arrays.stream(entries.getOrDefault(OPEN_RAILS, "").split(","))
+            .filter(number -> !number.isEmpty())
+            .map(Integer::valueOf)
+            .collect(Collectors.toSet()),
         entries.containsKey(STOPPED));
+  }
+
+  /** Tells whether the writer has closed a rail. A later advert never takes that back. */
+  boolean hasClosed(int generation) {
+    return generation > 0 && generation <= lastRail && !openRails.contains(generation);
   }
 
   Map<String, String> entries() {
     Map<String, String> entries = new LinkedHashMap<>(addresses);
     entries.put(INCARNATION, Long.toString(incarnation));
-    entries.put(SILENT_RAIL, Integer.toString(silentRail));
+    entries.put(LAST_RAIL, Integer.toString(lastRail));
+    StringJoiner open = new StringJoiner(",");
+    openRails.forEach(generation -> open.add(generation.toString()));
+    entries.put(OPEN_RAILS, open.toString());
     if (stopped) {
       entries.put(STOPPED, "");
     }

@@ -3,8 +3,10 @@ package org.canele.engine.rail;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.Future;
@@ -34,7 +36,7 @@ public final class RailSet {
   private @Nullable Map<String, String> peerAddresses;
   private @Nullable Future<?> deadline;
   private long peerIncarnation;
-  private int silentRail;
+
   private int outages;
   private int lastGeneration;
   private boolean inUse;
@@ -97,7 +99,11 @@ public final class RailSet {
   public void advertised(Advert advert) {
     peerIncarnation = advert.incarnation();
     peerAddresses = advert.addresses();
-    closedByPeer(advert.silentRail());
+    for (ActiveRail rail : all) {
+      if (advert.hasClosed(rail.peerGeneration())) {
+        closedByPeer(rail.generation());
+      }
+    }
     use();
     gate.railsChanged();
   }
@@ -122,23 +128,13 @@ public final class RailSet {
     }
   }
 
-  /**
-   * The peer may be the one that dials, and may see nothing wrong, so the control link tells it.
-   */
-  public void retireSilent(ActiveRail rail, String cause) {
-    rail.failed(cause);
-    silentRail = rail.peerGeneration();
-    advertise(false);
-  }
-
   /** Tells the peer where this engine can be reached, or that it has stopped. */
   public void advertise(boolean stopped) {
-    context
-        .link()
-        .advertise(
-            peer,
-            new Advert(context.incarnation(), context.endpoints().addresses(), silentRail, stopped)
-                .entries());
+    Set<Integer> open = new HashSet<>();
+    all.forEach(rail -> open.add(rail.generation()));
+    Map<String, String> addresses = context.endpoints().addresses();
+    Advert advert = new Advert(context.incarnation(), addresses, lastGeneration, open, stopped);
+    context.link().advertise(peer, advert.entries());
   }
 
   /** The peer is leaving, so a rail that cannot be made is no news. */
@@ -153,10 +149,16 @@ public final class RailSet {
         rail.failed("the driver was stopped");
       }
     }
+    boolean mayGoUnnoticed = false;
     // Closing one rail can fail another: the two may carry pieces of one doomed message.
     for (ActiveRail failed = firstFailed(); failed != null; failed = firstFailed()) {
       all.remove(failed);
       noteFailure(failed.name(), failed.close());
+      mayGoUnnoticed |= failed.isLossy();
+    }
+    if (mayGoUnnoticed && wanted && !closed) {
+      // The network may swallow the closing, and the peer may be the one that has to dial again.
+      advertise(false);
     }
     up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(BY_LATENCY).toList();
     if (best != null) {
