@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 
 /** How a command ended. */
-record Result(int status, String out, String err) {
+public record Result(int status, String out, String err) {
   /** Returns the standard output, having checked for success and a silent standard error. */
-  List<String> lines() {
+  public List<String> lines() {
     assertThat(err).isEmpty();
     assertThat(status).isZero();
     return out.lines().toList();

@@ -9,14 +9,14 @@ import java.time.Duration;
 import java.util.List;
 
 /** A command under way, and the files that take its output. */
-record Running(Process process, Path out, Path err) {
+public record Running(Process process, Path out, Path err) {
   private static final Duration PATIENCE = Duration.ofSeconds(100);
 
-  List<String> awaitLines(int count) {
+  public List<String> awaitLines(int count) {
     return await().atMost(PATIENCE).until(() -> Files.readAllLines(out), l -> l.size() >= count);
   }
 
-  Result finish() throws Exception {
+  public Result finish() throws Exception {
     assertThat(process.waitFor(PATIENCE)).as("ended; stderr: %s", Files.readString(err)).isTrue();
     return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
   }

@@ -19,9 +19,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * Runs commands as a user would, in a working and a temporary directory of the test's own. A test
  * that leaves a process or a temporary file behind fails.
  */
-final class Shell implements BeforeEachCallback, AfterEachCallback {
-  static final Path ROOT = Path.of(System.getProperty("canele.root"));
-  static final String CANELE = ROOT.resolve("canele").toString();
+public final class Shell implements BeforeEachCallback, AfterEachCallback {
+  public static final Path ROOT = Path.of(System.getProperty("canele.root"));
+  public static final String CANELE = ROOT.resolve("canele").toString();
   static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
 
   private final List<Running> started = new ArrayList<>();
@@ -54,29 +54,29 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
     }
   }
 
-  Path directory() {
+  public Path directory() {
     return home.resolve("working directory");
   }
 
-  Path temporary() {
+  public Path temporary() {
     return home.resolve("tmp");
   }
 
-  Path write(String name, String text) throws IOException {
+  public Path write(String name, String text) throws IOException {
     Path file = directory().resolve(name);
     Files.createDirectories(file.getParent());
     return Files.writeString(file, text);
   }
 
   /** Returns this test's living ranks, which are known by the directory in their options. */
-  List<ProcessHandle> ranks() {
+  public List<ProcessHandle> ranks() {
     String mark = "-Dcanele.job.directory=" + temporary() + "/";
     return ProcessHandle.allProcesses()
         .filter(process -> process.info().commandLine().orElse("").contains(mark))
         .toList();
   }
 
-  ProcessBuilder command(String... words) {
+  public ProcessBuilder command(String... words) {
     ProcessBuilder command = new ProcessBuilder(new ArrayList<>(List.of(words)));
     command.environment().put("TMPDIR", temporary().toString());
     command.environment().put("CANELE_NO_BUILD", "1");
@@ -86,7 +86,7 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
   }
 
   /** Returns {@code canele run OPTIONS PROGRAM ARGUMENTS}; the options are split at spaces. */
-  ProcessBuilder job(String options, Class<?> program, String... arguments) {
+  public ProcessBuilder job(String options, Class<?> program, String... arguments) {
     ProcessBuilder command = command(CANELE, "run", "-cp", PROGRAMS);
     command.command().addAll(List.of(options.split(" ")));
     command.command().add(program.getName());
@@ -94,7 +94,7 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
     return command;
   }
 
-  Running start(ProcessBuilder command) throws IOException {
+  public Running start(ProcessBuilder command) throws IOException {
     Path out = Files.createTempFile(home, "out", "");
     Path err = Files.createTempFile(home, "err", "");
     command.redirectOutput(out.toFile()).redirectError(err.toFile());
@@ -103,15 +103,15 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
     return running;
   }
 
-  Result run(ProcessBuilder command) throws Exception {
+  public Result run(ProcessBuilder command) throws Exception {
     return start(command).finish();
   }
 
-  Result run(String options, Class<?> program, String... arguments) throws Exception {
+  public Result run(String options, Class<?> program, String... arguments) throws Exception {
     return run(job(options, program, arguments));
   }
 
-  Result canele(String... arguments) throws Exception {
+  public Result canele(String... arguments) throws Exception {
     ProcessBuilder command = command(CANELE);
     command.command().addAll(List.of(arguments));
     return run(command);
