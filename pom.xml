@@ -13,6 +13,7 @@
     <module>bundles/core</module>
     <module>bundles/engine</module>
     <module>bundles/control</module>
+    <module>bundles/admin</module>
     <module>bundles/sendrecv/api</module>
     <module>bundles/sendrecv/provider</module>
     <module>bundles/reduce</module>

@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-admin</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-control</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -17,7 +17,7 @@
     <built>${maven.build.timestamp}</built>
     <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->
     <lib.groups>org.canele,org.apache.felix,org.osgi,org.jspecify</lib.groups>
-    <cli.jars>canele-cli,canele-control,picocli</cli.jars>
+    <cli.jars>canele-cli,canele-admin,canele-control,picocli</cli.jars>
   </properties>
 
   <dependencies>

@@ -59,6 +59,12 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-admin</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-control</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

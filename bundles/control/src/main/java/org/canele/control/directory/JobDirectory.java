@@ -25,8 +25,8 @@ public record JobDirectory(Path path) {
     return settings.text(JobKeys.DIRECTORY).map(path -> new JobDirectory(Path.of(path)));
   }
 
-  /** Makes one in the temporary directory, or in {@code /tmp} if that one's path is too long. */
-  public static JobDirectory create() throws IOException {
+  /** Returns the temporary directory, or {@code /tmp} if that one's path is too long. */
+  public static Path parent() {
     String preferred =
         Optional.ofNullable(System.getenv("TMPDIR"))
             .filter(named -> !named.isBlank())
@@ -36,6 +36,12 @@ public record JobDirectory(Path path) {
     if (parent.toString().getBytes(UTF_8).length > LONGEST_PARENT && Files.isDirectory(fallback)) {
       parent = fallback;
     }
+    return parent;
+  }
+
+  /** Makes one in the {@link #parent}. */
+  public static JobDirectory create() throws IOException {
+    Path parent = parent();
     try {
       // The JDK gives a temporary directory to its owner alone.
       return new JobDirectory(Files.createTempDirectory(parent, "canele-"));

@@ -20,5 +20,8 @@ public final class JobKeys {
   /** Without a launcher: the text that all ranks share and no one else knows. */
   public static final String SECRET = PREFIX + "secret";
 
+  /** The name by which {@code canele ctl} finds the job, if it has one. */
+  public static final String NAME = PREFIX + "name";
+
   private JobKeys() {}
 }

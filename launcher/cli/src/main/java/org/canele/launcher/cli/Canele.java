@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.canele.CaneleException;
 import org.canele.launcher.runtime.Reports;
 import org.canele.launcher.runtime.SetupFailure;
@@ -35,6 +36,7 @@ public final class Canele {
           Map.entry("java", JavaCommand.class),
           Map.entry("javac", JavacCommand.class),
           Map.entry("classpath", ClasspathCommand.class),
+          Map.entry("ctl", CtlCommand.class),
           Map.entry("info", InfoCommand.class),
           Map.entry("bench", BenchCommand.class));
 
@@ -55,6 +57,8 @@ public final class Canele {
         .setOverwrittenOptionsAllowed(true)
         .setParameterExceptionHandler(Canele::misused)
         .setExecutionExceptionHandler(Canele::failed);
+    Optional.ofNullable(line.getSubcommands().get("ctl"))
+        .ifPresent(ctl -> ctl.setStopAtPositional(false));
     System.exit(line.execute(args));
   }
 

@@ -24,6 +24,12 @@ final class ProgramOptions {
   @Mixin private SettingOptions settings = new SettingOptions();
 
   @Option(
+      names = "--job",
+      paramLabel = "NAME",
+      description = "Name the job, so that 'canele ctl' can look into it and swap its bundles.")
+  private @Nullable String name;
+
+  @Option(
       names = "-J",
       paramLabel = "OPTION",
       description = "Give an option to each rank's JVM, as in -J-Xmx2g.")
@@ -42,6 +48,9 @@ final class ProgramOptions {
   private List<String> arguments = new ArrayList<>();
 
   JobSpec toJob(int size) throws IOException {
+    if (name != null && name.isBlank()) {
+      throw SetupFailure.of("--job needs a name that is not blank");
+    }
     for (String option : jvmOptions) {
       // The JVM would take anything else for the name of the main class.
       if (!option.startsWith("-") && !option.startsWith("@")) {
@@ -53,6 +62,6 @@ final class ProgramOptions {
     settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
     ClassPath path = ClassPath.of(Installation.runtime(), classPath);
     Program ready = Program.of(program, path, jvmOptions.contains("--enable-preview"));
-    return new JobSpec(size, ready, arguments, options, configuration);
+    return new JobSpec(size, name, ready, arguments, options, configuration);
   }
 }

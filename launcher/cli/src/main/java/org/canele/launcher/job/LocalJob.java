@@ -10,6 +10,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
+import org.canele.launcher.ctl.NamedJob;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.launcher.runtime.RankMain;
@@ -38,6 +39,9 @@ public final class LocalJob {
     Runtime.getRuntime().addShutdownHook(new Thread(job::stopOnSignal, "canele-exit"));
     try (Closeable _ = Lifeline.hold(job.directory);
         RosterServer roster = new RosterServer(job.directory, spec.size())) {
+      if (spec.name() != null) {
+        new NamedJob(spec.name(), spec.size(), job.directory).publish();
+      }
       return job.supervise(roster);
     } finally {
       job.removeFiles();
@@ -77,6 +81,9 @@ public final class LocalJob {
       command.add("-D" + JobKeys.RANK + "=" + rank);
       command.add("-D" + JobKeys.SIZE + "=" + spec.size());
       command.add("-D" + JobKeys.DIRECTORY + "=" + directory.path());
+      if (spec.name() != null) {
+        command.add("-D" + JobKeys.NAME + "=" + spec.name());
+      }
       command.addAll(List.of("-cp", classPath.toString(), RankMain.class.getName()));
       command.add(spec.program().mainClass());
       command.addAll(spec.arguments());

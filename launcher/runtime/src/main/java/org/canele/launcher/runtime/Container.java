@@ -51,6 +51,16 @@ public final class Container implements AutoCloseable {
     }
   }
 
+  /**
+   * Opens the rank to {@code canele ctl}. Nothing is left for its first use, so that an order finds
+   * the same bundles on every rank.
+   */
+  void administer() {
+    catalog.installable().forEach(this::install);
+    start(catalog.interfaces());
+    start(catalog.of(Carried.Kind.ADMIN));
+  }
+
   /** Installs them all, and then starts in order those that have never been started. */
   private synchronized void start(List<Carried> bundles) {
     List<Carried> fresh = bundles.stream().filter(each -> !started.contains(each)).toList();

@@ -32,6 +32,15 @@ public final class Lifeline {
     return channel;
   }
 
+  /** Tells whether a job's launcher lives. That launcher itself must not ask. */
+  public static synchronized boolean isHeld(JobDirectory directory) {
+    try (FileChannel channel = FileChannel.open(file(directory), READ)) {
+      return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+    } catch (IOException swept) {
+      return false;
+    }
+  }
+
   void start() {
     watcher.start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::letCleanUpEnd, "canele-lifeline-exit"));

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,9 @@ final class Rank {
     Container container = new Container(configuration, directory);
     try {
       Readiness.check(container, configuration).forEach(new Reports(directory)::warnOnce);
+      if (configuration.text(JobKeys.NAME).isPresent()) {
+        container.administer();
+      }
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;

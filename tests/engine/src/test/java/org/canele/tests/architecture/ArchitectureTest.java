@@ -64,9 +64,10 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  @Test
-  void controlKnowsOnlyCoreAndTheFramework() {
-    DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele.control..");
+  @ParameterizedTest
+  @ValueSource(strings = {"control", "admin"})
+  void aBundleThatNeedsTheFrameworkKnowsOnlyThatAndCore(String name) {
+    DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele." + name + "..");
     classes()
         .that(own)
         .should()

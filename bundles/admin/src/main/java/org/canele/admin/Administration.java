@@ -1,0 +1,100 @@
+package org.canele.admin;
+
+import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
+import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.canele.admin.status.Json;
+import org.canele.admin.status.RankStatus;
+import org.canele.admin.status.StatusText;
+import org.canele.admin.swap.Bundles;
+import org.canele.admin.swap.Health;
+import org.canele.admin.swap.Swapper;
+import org.canele.admin.wire.Order;
+import org.canele.admin.wire.Refusal;
+import org.canele.core.engine.Engine;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+
+/** Carries out orders, wherever they come from. Any thread may call. */
+@Component(service = Administration.class)
+public final class Administration {
+  private final List<Engine> engines = new CopyOnWriteArrayList<>();
+  private final Bundles bundles;
+  private final Swapper swapper;
+
+  /** Administers the framework of {@code context}. */
+  @Activate
+  public Administration(BundleContext context, @Reference ServiceComponentRuntime components) {
+    bundles = new Bundles(context);
+    swapper = new Swapper(context, bundles, new Health(context, components, engines));
+  }
+
+  @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+  void addEngine(Engine engine) {
+    engines.add(engine);
+  }
+
+  void removeEngine(Engine engine) {
+    engines.remove(engine);
+  }
+
+  /**
+   * Returns what was done or asked for.
+   *
+   * @throws Refusal with the reason, if it was not done
+   */
+  String carryOut(Order order) {
+    return switch (order.action()) {
+      case STATUS -> status(StatusText::of);
+      case STATUS_AS_JSON -> status(Json::of);
+      case STOP -> swapper.stop(order.subject());
+      case START -> swapper.start(order.subject());
+      case UPDATE -> swapper.update(order.subject(), order.jar());
+      case INSTALL -> swapper.install(order.jar());
+      case STRATEGY -> useStrategy(order.subject());
+    };
+  }
+
+  private String status(Function<RankStatus, String> format) {
+    return running().stream()
+        .map(engine -> new RankStatus(bundles.states(), engine.status()))
+        .map(format)
+        .collect(Collectors.joining("\n"));
+  }
+
+  private String useStrategy(String name) {
+    for (Engine engine : running()) {
+      List<String> bound = engine.status().strategies();
+      if (!bound.contains(name)) {
+        List<String> installed = bundles.strategies();
+        if (!installed.contains(name)) {
+          throw new Refusal(
+              "there is no strategy '%s'; the choices are %s"
+                  .formatted(name, String.join(", ", installed)));
+        }
+        swapper.start(name);
+      }
+      try {
+        engine.useStrategy(name);
+      } catch (IllegalArgumentException goneMeanwhile) {
+        throw new Refusal(String.valueOf(goneMeanwhile.getMessage()));
+      }
+    }
+    return "the strategy is " + name;
+  }
+
+  private List<Engine> running() {
+    List<Engine> running = List.copyOf(engines);
+    if (running.isEmpty()) {
+      throw new Refusal("no engine is running");
+    }
+    return running;
+  }
+}

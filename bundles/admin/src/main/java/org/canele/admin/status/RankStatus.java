@@ -1,0 +1,15 @@
+package org.canele.admin.status;
+
+import java.util.List;
+import org.canele.core.engine.EngineStatus;
+
+/** One moment of one rank. */
+public record RankStatus(List<BundleState> bundles, EngineStatus engine) {
+  /**
+   * A bundle that is Canele's or uses it.
+   *
+   * @param state "running" or "stopped"
+   */
+  public record BundleState(
+      String name, String symbolicName, String version, String state, boolean swappable) {}
+}

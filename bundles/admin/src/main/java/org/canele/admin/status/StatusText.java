@@ -1,0 +1,105 @@
+package org.canele.admin.status;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.canele.core.engine.Engine.DriverState;
+import org.canele.core.engine.Engine.RailState;
+import org.canele.core.engine.EngineStatus;
+import org.canele.core.engine.EngineStatus.GateState;
+import org.canele.core.engine.EngineStatus.Waiting;
+import org.canele.core.engine.TagSpace;
+
+/** A rank's status for people. */
+public final class StatusText {
+  private final List<String> lines = new ArrayList<>();
+
+  private StatusText() {}
+
+  /** Returns the lines, with no line end after the last. */
+  public static String of(RankStatus status) {
+    EngineStatus engine = status.engine();
+    StatusText text = new StatusText();
+    text.lines.add("rank " + engine.rank());
+    for (String state : List.of("running", "stopped")) {
+      text.list(
+          state,
+          status.bundles().stream()
+              .filter(bundle -> bundle.state().equals(state))
+              .map(bundle -> bundle.name() + " " + bundle.version()));
+    }
+    text.add("strategy", Objects.requireNonNullElse(engine.strategy(), "none"));
+    engine.drivers().forEach(driver -> text.add("driver", describe(driver)));
+    engine.gates().forEach(text::gate);
+    text.list(
+        "counters",
+        engine.counters().entrySet().stream()
+            .filter(counter -> counter.getValue() != 0)
+            .map(counter -> counter.getKey() + " " + counter.getValue()));
+    engine.waiting().forEach(waiting -> text.add("waiting", describe(waiting)));
+    int unlisted = engine.waitingCount() - engine.waiting().size();
+    if (unlisted > 0) {
+      text.add("waiting", unlisted + " younger ones");
+    }
+    return String.join("\n", text.lines);
+  }
+
+  private void gate(GateState gate) {
+    add("peer " + gate.peer(), gate.state());
+    for (RailState rail : gate.rails()) {
+      add(
+          "",
+          "%s %s; sent %s packets, %s bytes"
+              .formatted(rail.name(), rail.choice(), rail.packetsSent(), rail.bytesSent()));
+    }
+    gate.missing().forEach((name, reason) -> add("", name + " has no rail: " + reason));
+  }
+
+  private static String describe(DriverState driver) {
+    return driver.failure() == null
+        ? String.join("; ", driver.endpoints())
+        : driver.name() + " is out of service: " + driver.failure();
+  }
+
+  private static String describe(Waiting waiting) {
+    String what =
+        switch (waiting.kind()) {
+          case SEND -> "send to";
+          case RECEIVE -> "receive from";
+          case UNEXPECTED -> "message from";
+        };
+    return String.format(
+        Locale.ROOT,
+        "%s %s on %s, %s, %d bytes, %.1f s old, needs %s",
+        what,
+        waiting.peer() == TagSpace.ANY_SOURCE ? "any rank" : "rank " + waiting.peer(),
+        Json.quote(waiting.channel()),
+        tag(waiting),
+        waiting.size(),
+        waiting.age().toMillis() / 1000.0,
+        waiting.stage());
+  }
+
+  private static String tag(Waiting waiting) {
+    if (!waiting.wildcardTag()) {
+      return "tag " + waiting.tag();
+    }
+    // The one tag that no message can carry.
+    return waiting.tag() == Long.MIN_VALUE ? "any tag" : "masked tag " + waiting.tag();
+  }
+
+  private void list(String label, Stream<String> items) {
+    String joined = items.collect(joining(", "));
+    if (!joined.isEmpty()) {
+      add(label, joined);
+    }
+  }
+
+  private void add(String label, String text) {
+    lines.add("  %-9s %s".formatted(label, text));
+  }
+}

@@ -1,0 +1,5 @@
+/** A rank's state, as text and as JSON. */
+@NullMarked
+package org.canele.admin.status;
+
+import org.jspecify.annotations.NullMarked;

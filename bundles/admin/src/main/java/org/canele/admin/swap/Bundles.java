@@ -1,0 +1,171 @@
+package org.canele.admin.swap;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.canele.admin.status.RankStatus.BundleState;
+import org.canele.admin.wire.Refusal;
+import org.canele.core.job.BundleNames;
+import org.canele.core.strategy.Strategy;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.namespace.PackageNamespace;
+import org.osgi.framework.wiring.BundleWiring;
+
+/** The bundles that are Canele's or use it, by the names that users give them. */
+public final class Bundles {
+  private static final String API = "-api";
+  private static final Set<String> KERNEL = Set.of("core", "engine", "control", "admin");
+
+  private final BundleContext context;
+
+  /** Looks in the framework of {@code context}. */
+  public Bundles(BundleContext context) {
+    this.context = context;
+  }
+
+  /** Describes them, in the order of their installation. */
+  public List<BundleState> states() {
+    List<Bundle> all = all();
+    return all.stream()
+        .map(
+            bundle ->
+                new BundleState(
+                    name(bundle, all),
+                    bundle.getSymbolicName(),
+                    bundle.getVersion().toString(),
+                    bundle.getState() == Bundle.ACTIVE ? "running" : "stopped",
+                    whyFixed(bundle).isEmpty()))
+        .toList();
+  }
+
+  /** Returns the names of those that hold a strategy, running or not. */
+  public List<String> strategies() {
+    return all().stream()
+        .filter(bundle -> Services.of(bundle).contains(Strategy.class.getName()))
+        .map(this::name)
+        .sorted()
+        .toList();
+  }
+
+  /** Returns the bundle that a short or symbolic name stands for, or says why it is not to swap. */
+  Bundle swappable(String name) {
+    List<Bundle> matches = matching(name);
+    // A launcher has core on the class path, where it is no bundle.
+    if (matches.isEmpty() && KERNEL.contains(name)) {
+      throw cannotSwap(name, whyKernelIsFixed(name));
+    }
+    if (matches.isEmpty()) {
+      throw new Refusal(
+          "there is no bundle '%s'; the choices are %s"
+              .formatted(
+                  name,
+                  states().stream()
+                      .filter(BundleState::swappable)
+                      .map(BundleState::name)
+                      .sorted()
+                      .collect(joining(", "))));
+    }
+    if (matches.size() > 1) {
+      throw new Refusal("'" + name + "' could be any of " + matches);
+    }
+    Optional<String> fixed = whyFixed(matches.getFirst());
+    if (fixed.isPresent()) {
+      throw cannotSwap(name, fixed.get());
+    }
+    return matches.getFirst();
+  }
+
+  /** Refuses a new bundle whose name is taken. */
+  void requireVacant(String symbolicName) {
+    String name = BundleNames.shortName(symbolicName);
+    if (isKernel(symbolicName) || !matching(name).isEmpty()) {
+      swappable(name);
+      throw new Refusal("a bundle named " + name + " is installed already; use 'update'");
+    }
+  }
+
+  String name(Bundle bundle) {
+    return name(bundle, all());
+  }
+
+  /** An interface's name goes to its provider, since that is what can be swapped. */
+  private static String name(Bundle bundle, List<Bundle> all) {
+    String name = shortName(bundle);
+    if (name.endsWith(BundleNames.PROVIDER)) {
+      return name.substring(0, name.length() - BundleNames.PROVIDER.length());
+    }
+    boolean hasProvider =
+        all.stream().anyMatch(other -> shortName(other).equals(name + BundleNames.PROVIDER));
+    return hasProvider ? name + API : name;
+  }
+
+  private List<Bundle> matching(String name) {
+    List<Bundle> all = all();
+    List<Bundle> matches = new ArrayList<>();
+    for (Bundle bundle : all) {
+      if (name.equals(name(bundle, all))
+          || name.equals(bundle.getSymbolicName())
+          || (name.endsWith(BundleNames.PROVIDER) && name.equals(shortName(bundle)))) {
+        matches.add(bundle);
+      }
+    }
+    return matches;
+  }
+
+  private List<Bundle> all() {
+    return Arrays.stream(context.getBundles())
+        .filter(bundle -> bundle.getSymbolicName() != null)
+        .filter(
+            bundle ->
+                bundle.getSymbolicName().startsWith(BundleNames.OURS)
+                    || bundle.getLocation().startsWith(Swapper.LOCATION)
+                    || header(bundle, Constants.IMPORT_PACKAGE).contains("org.canele"))
+        .toList();
+  }
+
+  private static Optional<String> whyFixed(Bundle bundle) {
+    if (isKernel(bundle.getSymbolicName())) {
+      return Optional.of(whyKernelIsFixed(shortName(bundle)));
+    }
+    if (bundle.getSymbolicName().startsWith(BundleNames.OURS)
+        && !header(bundle, Constants.EXPORT_PACKAGE).isEmpty()) {
+      return Optional.of("it is an API bundle, and programs hold objects of its types");
+    }
+    return Optional.ofNullable(bundle.adapt(BundleWiring.class))
+        .map(wiring -> wiring.getProvidedWires(PackageNamespace.PACKAGE_NAMESPACE))
+        .flatMap(wires -> wires.stream().findFirst())
+        .map(wire -> wire.getRequirer().getSymbolicName() + " uses a package of it");
+  }
+
+  private static boolean isKernel(String symbolicName) {
+    return KERNEL.stream().anyMatch(name -> symbolicName.equals(BundleNames.OURS + name));
+  }
+
+  private static String whyKernelIsFixed(String name) {
+    return switch (name) {
+      case "core" -> "it holds the contracts that every other bundle uses";
+      case "engine" -> "it holds the messages and requests that are in flight";
+      case "control" -> "it is the link by which ranks find each other's drivers";
+      default -> "it is the bundle that does the swapping";
+    };
+  }
+
+  private static Refusal cannotSwap(String name, String reason) {
+    return new Refusal(name + " cannot be swapped in a running job: " + reason);
+  }
+
+  private static String shortName(Bundle bundle) {
+    return BundleNames.shortName(bundle.getSymbolicName());
+  }
+
+  private static String header(Bundle bundle, String name) {
+    return Objects.requireNonNullElse(bundle.getHeaders("").get(name), "");
+  }
+}

@@ -1,0 +1,192 @@
+package org.canele.admin.swap;
+
+import java.io.ByteArrayInputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.canele.admin.wire.Refusal;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+
+/**
+ * Changes bundles, one change at a time. Each method returns what it did, or throws a {@link
+ * Refusal} having put things back as they were.
+ */
+public final class Swapper {
+  /** What the locations of the bundles that were installed here begin with. */
+  static final String LOCATION = "canele:";
+
+  private final BundleContext context;
+  private final Bundles bundles;
+  private final Health health;
+  private final Resolution resolution;
+
+  /** For a bundle that was updated while stopped, what it was before. Its next start decides. */
+  private final Map<Bundle, Build> untried = new HashMap<>();
+
+  /** A bundle's contents, and the services that a successor must provide too. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Build(byte[] jar, Set<String> services) {}
+
+  /** A part of a change. */
+  private interface Step {
+    void run() throws BundleException;
+  }
+
+  /** Works on the framework of {@code context}. */
+  public Swapper(BundleContext context, Bundles bundles, Health health) {
+    this.context = context;
+    this.bundles = bundles;
+    this.health = health;
+    this.resolution = new Resolution(context);
+  }
+
+  /** Stops a bundle. */
+  public synchronized String stop(String name) {
+    Bundle bundle = bundles.swappable(name);
+    refuseIfFails(name + " did not stop", () -> halt(bundle));
+    return name + " is stopped";
+  }
+
+  /** Starts a bundle, or restarts one that runs but has been taken out of service. */
+  public synchronized String start(String name) {
+    Bundle bundle = bundles.swappable(name);
+    Build previous = untried.remove(bundle);
+    Set<String> services = previous == null ? Services.of(bundle) : previous.services();
+    if (isRunning(bundle) && attempt(() -> health.require(bundle, services)).isEmpty()) {
+      return name + " is running";
+    }
+    Optional<String> failure = attempt(() -> restart(bundle, services));
+    if (failure.isPresent()) {
+      String refused = name + " stays stopped, because " + failure.get();
+      refuseIfFails(refused + "; it did not stop cleanly", () -> halt(bundle));
+      if (previous != null) {
+        refuseIfFails(refused + "; going back failed too", () -> load(bundle, previous.jar()));
+        refused += "; the build from before its update is back";
+      }
+      throw new Refusal(refused);
+    }
+    return name + " is running";
+  }
+
+  /** Replaces a bundle's contents with {@code jar} or, if that is null, with themselves. */
+  public synchronized String update(String name, byte @Nullable [] jar) {
+    Bundle bundle = bundles.swappable(name);
+    String offered = jar == null ? bundle.getSymbolicName() : Jars.symbolicName(jar);
+    if (!offered.equals(bundle.getSymbolicName())) {
+      throw new Refusal(
+          "the jar holds %s, but %s is %s".formatted(offered, name, bundle.getSymbolicName()));
+    }
+    Build old = new Build(Jars.copyOf(bundle), Services.of(bundle));
+    boolean running = isRunning(bundle);
+    if (running) {
+      Jars.loadClasses(bundle);
+    }
+    Optional<String> failure =
+        attempt(() -> replace(bundle, jar == null ? old.jar() : jar, old.services(), running));
+    if (failure.isPresent()) {
+      String refused = "the new " + name + " is refused, because " + failure.get();
+      refuseIfFails(
+          refused + "; the old one is back, but does not work either",
+          () -> replace(bundle, old.jar(), old.services(), running));
+      throw new Refusal(refused + "; the old one is back");
+    }
+    if (!running) {
+      untried.putIfAbsent(bundle, old);
+    }
+    return name + " is updated to " + bundle.getVersion() + (running ? "" : ", and stays stopped");
+  }
+
+  /** Installs and starts a bundle. */
+  public synchronized String install(byte @Nullable [] jar) {
+    if (jar == null) {
+      throw new Refusal("install needs a jar");
+    }
+    String symbolicName = Jars.symbolicName(jar);
+    bundles.requireVacant(symbolicName);
+    Bundle bundle;
+    try {
+      bundle = context.installBundle(LOCATION + symbolicName, new ByteArrayInputStream(jar));
+    } catch (BundleException failure) {
+      throw new Refusal(symbolicName + " is refused, because " + explain(failure));
+    }
+    Optional<String> failure = attempt(() -> restart(bundle, Services.of(bundle)));
+    if (failure.isPresent()) {
+      String refused = symbolicName + " is refused, because " + failure.get();
+      refuseIfFails(refused + "; it cannot be removed", bundle::uninstall);
+      throw new Refusal(refused);
+    }
+    return bundles.name(bundle) + " " + bundle.getVersion() + " is installed and running";
+  }
+
+  private void replace(Bundle bundle, byte[] jar, Set<String> services, boolean start)
+      throws BundleException {
+    halt(bundle);
+    load(bundle, jar);
+    if (start) {
+      restart(bundle, services);
+    }
+  }
+
+  /** No other bundle uses this one's packages, so the framework drops the old ones by itself. */
+  private void load(Bundle bundle, byte[] jar) throws BundleException {
+    bundle.update(new ByteArrayInputStream(jar));
+    resolution.require(bundle);
+  }
+
+  private void restart(Bundle bundle, Set<String> services) throws BundleException {
+    halt(bundle);
+    resolution.require(bundle);
+    bundle.start();
+    health.require(bundle, services);
+  }
+
+  private static void halt(Bundle bundle) throws BundleException {
+    try {
+      bundle.stop();
+    } catch (BundleException failure) {
+      // A bundle whose activator throws has stopped all the same, and must stay replaceable.
+      if (failure.getType() != BundleException.ACTIVATOR_ERROR) {
+        throw failure;
+      }
+    }
+  }
+
+  private static boolean isRunning(Bundle bundle) {
+    return bundle.getState() == Bundle.ACTIVE;
+  }
+
+  private static void refuseIfFails(String outcome, Step step) {
+    Optional<String> failure = attempt(step);
+    if (failure.isPresent()) {
+      throw new Refusal(outcome + ": " + failure.get());
+    }
+  }
+
+  /** Returns why the step failed. It runs a stranger's code, which may throw anything. */
+  private static Optional<String> attempt(Step step) {
+    try {
+      step.run();
+      return Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.of(String.valueOf(refusal.getMessage()));
+    } catch (BundleException failure) {
+      return Optional.of(explain(failure));
+    } catch (RuntimeException | Error thrown) {
+      return Optional.of("it threw " + thrown);
+    }
+  }
+
+  private static String explain(BundleException failure) {
+    Throwable cause = failure.getCause();
+    if (failure.getType() == BundleException.ACTIVATOR_ERROR && cause != null) {
+      return "it threw as it started: " + cause;
+    }
+    return "the framework says: "
+        + failure.getMessage()
+        + (cause == null ? "" : " (" + cause + ")");
+  }
+}

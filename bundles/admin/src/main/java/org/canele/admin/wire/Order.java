@@ -1,0 +1,81 @@
+package org.canele.admin.wire;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing for a rank to do. A jar travels as its bytes, so the rank need not see the file.
+ *
+ * @param subject the name of a bundle or strategy, or empty
+ * @param jar null if the order has none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Orders are carried out, and never compared.
+public record Order(Action action, String subject, byte @Nullable [] jar) {
+  /** The largest jar that an order carries. */
+  public static final int MOST_JAR_BYTES = 64 << 20;
+
+  /** What can be ordered. */
+  public enum Action {
+    STATUS,
+    STATUS_AS_JSON,
+    STOP,
+    START,
+    UPDATE,
+    INSTALL,
+    STRATEGY
+  }
+
+  /** Returns an order with no jar. */
+  public static Order of(Action action, String subject) {
+    return new Order(action, subject, null);
+  }
+
+  /**
+   * Returns an order with the contents of a file.
+   *
+   * @throws Refusal if the file cannot be read, or is too large
+   */
+  public static Order of(Action action, String subject, Path jar) {
+    try (InputStream in = Files.newInputStream(jar)) {
+      byte[] bytes = in.readNBytes(MOST_JAR_BYTES + 1);
+      if (bytes.length > MOST_JAR_BYTES) {
+        throw new Refusal(jar + " is over " + (MOST_JAR_BYTES >> 20) + " MiB, too large to send");
+      }
+      return new Order(action, subject, bytes);
+    } catch (NoSuchFileException missing) {
+      throw new Refusal("there is no file " + jar);
+    } catch (IOException failure) {
+      throw new Refusal("cannot read " + jar + ": " + failure);
+    }
+  }
+
+  /** Writes the order, and flushes. */
+  public void writeTo(DataOutputStream out) throws IOException {
+    Wire.writeText(out, action.name());
+    Wire.writeText(out, subject);
+    out.writeBoolean(jar != null);
+    if (jar != null) {
+      Wire.writeBytes(out, jar);
+    }
+    out.flush();
+  }
+
+  /** Reads what {@link #writeTo} wrote. */
+  public static Order readFrom(DataInputStream in) throws IOException {
+    String action = Wire.readText(in);
+    String subject = Wire.readText(in);
+    byte[] jar = in.readBoolean() ? Wire.readBytes(in) : null;
+    try {
+      return new Order(Action.valueOf(action), subject, jar);
+    } catch (IllegalArgumentException unknown) {
+      throw new ProtocolException("this rank does not know the order " + action);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package org.canele.launcher.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.canele.admin.wire.Order;
+import org.canele.admin.wire.Order.Action;
+import org.canele.admin.wire.Refusal;
+import org.canele.control.directory.JobDirectory;
+import org.canele.launcher.ctl.Courier;
+import org.canele.launcher.ctl.NamedJob;
+import org.canele.launcher.ctl.Replies;
+import org.canele.launcher.runtime.Reports;
+import org.canele.launcher.runtime.SetupFailure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    sortOptions = false,
+    customSynopsis = "canele ctl --job NAME [--rank R] ORDER",
+    description = {
+      "Look into a running job, or swap its bundles.",
+      "It returns when every rank addressed has done it, with status 1 if one could not.",
+      "",
+      "  status [--json]      Bundles, rails, counters, and what is waiting.",
+      "  stop BUNDLE          BUNDLE is a short name: shm, tcp, aggreg, sendrecv, ...",
+      "  start BUNDLE",
+      "  update BUNDLE [JAR]  Replace it, and go back if the new one is broken.",
+      "  install JAR          Add a bundle, and start it.",
+      "  strategy NAME        Use another strategy from the next packet on.",
+      ""
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  canele run -n 4 --job heat examples/Heat.java 512 100000 &",
+      "  canele ctl --job heat stop shm",
+      "  canele ctl --job heat --rank 0 status"
+    })
+final class CtlCommand implements Callable<Integer> {
+  @Option(
+      names = "--job",
+      required = true,
+      paramLabel = "NAME",
+      description = "The name that 'canele run --job' gave.")
+  private String name = "";
+
+  @Option(names = "--rank", paramLabel = "R", description = "Address one rank. Default: all.")
+  private @Nullable Integer rank;
+
+  @Option(names = "--json", description = "Print the status as JSON.")
+  private boolean json;
+
+  @Parameters(index = "0", paramLabel = "ORDER", hidden = true)
+  private String verb = "";
+
+  @Parameters(index = "1..*", hidden = true)
+  private List<String> operands = new ArrayList<>();
+
+  @Mixin HelpOption help = new HelpOption();
+
+  @Override
+  public Integer call() throws IOException {
+    Order order;
+    try {
+      order = order();
+    } catch (Refusal unreadable) {
+      throw SetupFailure.of(String.valueOf(unreadable.getMessage()));
+    }
+    NamedJob job = NamedJob.find(JobDirectory.parent(), name);
+    Replies replies = new Replies(new Courier(job).deliver(order, ranksOf(job)));
+    List<String> output =
+        switch (order.action()) {
+          case STATUS -> replies.statuses();
+          case STATUS_AS_JSON -> List.of(replies.json(job));
+          default -> replies.successes();
+        };
+    output.forEach(System.out::println);
+    replies.failures().forEach(Reports::print);
+    return replies.failures().isEmpty() ? 0 : 1;
+  }
+
+  private Order order() {
+    if (json && !verb.equals("status")) {
+      throw SetupFailure.of("--json is for status alone");
+    }
+    return switch (verb) {
+      case "status" -> {
+        expect(0, "[--json]");
+        yield Order.of(json ? Action.STATUS_AS_JSON : Action.STATUS, "");
+      }
+      case "stop" -> Order.of(Action.STOP, only("BUNDLE"));
+      case "start" -> Order.of(Action.START, only("BUNDLE"));
+      case "update" ->
+          operands.size() == 2
+              ? Order.of(Action.UPDATE, operands.getFirst(), Path.of(operands.getLast()))
+              : Order.of(Action.UPDATE, only("BUNDLE [JAR]"));
+      case "install" -> Order.of(Action.INSTALL, "", Path.of(only("JAR")));
+      case "strategy" -> Order.of(Action.STRATEGY, only("NAME"));
+      default ->
+          throw SetupFailure.of(
+              "unknown order '"
+                  + verb
+                  + "'; the choices are status, stop, start, update, install, strategy");
+    };
+  }
+
+  private String only(String form) {
+    expect(1, form);
+    return operands.getFirst();
+  }
+
+  private void expect(int count, String form) {
+    if (operands.size() != count) {
+      throw SetupFailure.of("the order's form is: " + verb + " " + form);
+    }
+  }
+
+  private List<Integer> ranksOf(NamedJob job) {
+    if (rank == null) {
+      return IntStream.range(0, job.size()).boxed().toList();
+    }
+    if (rank < 0 || rank >= job.size()) {
+      throw SetupFailure.of("--rank is " + rank + ", but the job has 0 to " + (job.size() - 1));
+    }
+    return List.of(rank);
+  }
+}
