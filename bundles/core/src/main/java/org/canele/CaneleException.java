@@ -24,7 +24,9 @@ public final class CaneleException extends RuntimeException {
     /** A stated limit was reached. */
     LIMIT,
     /** A setting is wrong, or a part of the library cannot run here. */
-    SETUP
+    SETUP,
+    /** The peer would not do it: it has no such region or queue, or its handler failed. */
+    REFUSED
   }
 
   private final Reason reason;
