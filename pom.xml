@@ -32,6 +32,7 @@
     <module>tests/engine</module>
     <module>tests/container</module>
     <module>tests/jobs</module>
+    <module>tests/soak</module>
     <module>tests/stress</module>
   </modules>
 

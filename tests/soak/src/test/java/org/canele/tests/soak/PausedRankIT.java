@@ -1,0 +1,38 @@
+package org.canele.tests.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.canele.kit.Eventually;
+import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class PausedRankIT {
+  @RegisterExtension final Shell shell = new Shell();
+
+  @Test
+  void aRankStoppedUnderTrafficLosesItsTcpRailsAndGoesOnWhenContinued() throws Exception {
+    try (SoakJob job =
+        new SoakJob(shell, 2, 1, "--drivers", "tcp", "-Dcanele.engine.silence.millis=200")) {
+      // First the rank that dials, then the one that accepts.
+      for (int paused : job.everyRank()) {
+        job.advance();
+        String pid = job.ask(List.of(paused), "pid").getFirst();
+        List<Integer> other = List.of(1 - paused);
+        long retired = job.sum(other, "counter silent_rails");
+        shell.run(shell.command("kill", "-STOP", pid)).lines();
+        try {
+          // The streams may all have been waiting for the paused rank, with nothing owed.
+          job.ask(other, "nudge");
+          Eventually.holds(() -> assertThat(job.sum(other, "rails")).isZero());
+          assertThat(job.sum(other, "counter silent_rails")).isGreaterThan(retired);
+        } finally {
+          shell.run(shell.command("kill", "-CONT", pid)).lines();
+        }
+      }
+      job.advance();
+      assertThat(job.finish()).isPositive();
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package org.canele.tests.soak.rank;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.BufferedReader;
+import java.io.PrintWriter;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.EngineStatus.Kind;
+import org.canele.core.engine.ServiceLocator;
+import org.canele.kit.relay.Relay;
+import org.canele.sendrecv.Channel;
+import org.canele.sendrecv.ChannelOptions;
+
+/**
+ * A rank that keeps traffic going, and obeys the test over a socket, which works when no driver
+ * does. It says its number, and then answers each line with a line.
+ */
+public final class SoakRank {
+  /** What an answer starts with when the traffic does not move. */
+  public static final String STUCK = "stuck: ";
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final Engine engine = ServiceLocator.onClassPath().service(Engine.class);
+  private final Bundles bundles = new Bundles(engine);
+  private final Relay relay = new Relay();
+  private final Sending sending;
+  private final Receiving receiving;
+
+  private SoakRank(Channel channel, long seed) {
+    bundles.relayTcp(relay);
+    receiving = new Receiving(channel, seed);
+    sending = new Sending(channel, seed);
+  }
+
+  /** Takes the socket's path and the seed. */
+  public static void main(String[] args) throws Exception {
+    Channel channel = Channel.open("soak", ChannelOptions.DEFAULT.withTagMask(Lane.MASK));
+    SoakRank rank = new SoakRank(channel, Long.parseLong(args[1]));
+    try (var socket = SocketChannel.open(UnixDomainSocketAddress.of(args[0]))) {
+      var orders = new BufferedReader(Channels.newReader(socket, UTF_8));
+      var answers = new PrintWriter(Channels.newWriter(socket, UTF_8), true);
+      answers.println(channel.rank());
+      for (String line = orders.readLine(); !"end".equals(line); line = orders.readLine()) {
+        answers.println(rank.obey(line.split(" ")));
+      }
+    }
+  }
+
+  private Object obey(String... words) throws Exception {
+    return switch (words[0]) {
+      case "stop", "start", "update", "strategy" -> swap(words[0], words[1]);
+      case "reset" -> relay.reset();
+      case "reset-end" -> relay.reset(Relay.End.valueOf(words[1]));
+      case "silence" -> relay.silence();
+      case "advance" -> advance();
+      case "counter" -> engine.status().counters().get(words[1]);
+      case "pid" -> ProcessHandle.current().pid();
+      case "rails" -> engine.status().gates().stream().mapToInt(gate -> gate.rails().size()).sum();
+      case "nudge" -> engine.flush(Duration.ZERO);
+      case "halt" -> halt();
+      case "received" -> receiving.streams().stream().mapToLong(Stream::count).sum();
+      case "leftovers" -> leftovers();
+      default -> throw new IllegalArgumentException(words[0]);
+    };
+  }
+
+  /** Returns the counters that rose meanwhile, which tell what the closing rails were carrying. */
+  private String swap(String verb, String name) throws Exception {
+    Map<String, Long> before = engine.status().counters();
+    switch (verb) {
+      case "stop" -> bundles.named(name).stop();
+      case "start" -> bundles.named(name).start();
+      case "update" -> bundles.update(name);
+      default -> engine.useStrategy(name);
+    }
+    Map<String, Long> after = engine.status().counters();
+    return after.keySet().stream()
+        .filter(key -> after.get(key) > before.get(key))
+        .collect(joining(" "));
+  }
+
+  /** Waits until every stream to this rank has brought more. */
+  private String advance() throws InterruptedException {
+    List<Stream> streams = receiving.streams();
+    long[] before = streams.stream().mapToLong(Stream::count).toArray();
+    return await(
+        () ->
+            IntStream.range(0, before.length)
+                .allMatch(i -> streams.get(i).count() > before[i] + 1));
+  }
+
+  /** Stops sending, and returns the number of messages sent once peers have acknowledged all. */
+  private Object halt() throws InterruptedException {
+    sending.workers.finish();
+    String trouble = await(sending.workers::haveEnded);
+    return trouble.isEmpty() && engine.flush(PATIENCE) ? sending.count() : stuck();
+  }
+
+  /** Returns how many sends have not ended, or messages have found no receive. */
+  private long leftovers() {
+    receiving.workers.dismiss();
+    return engine.status().waiting().stream()
+        .filter(waiting -> waiting.kind() != Kind.RECEIVE)
+        .count();
+  }
+
+  private String await(BooleanSupplier condition) throws InterruptedException {
+    for (long startNs = System.nanoTime(); !condition.getAsBoolean(); Thread.sleep(1)) {
+      if (System.nanoTime() - startNs > PATIENCE.toNanos()) {
+        return stuck();
+      }
+    }
+    return "";
+  }
+
+  private String stuck() {
+    return STUCK + receiving.streams() + " " + engine.status();
+  }
+}
