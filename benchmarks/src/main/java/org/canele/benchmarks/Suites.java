@@ -3,6 +3,7 @@ package org.canele.benchmarks;
 import java.util.List;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
+import org.canele.benchmarks.swap.Swaps;
 
 /** Everything that {@code canele bench} can measure, in the order in which it does. */
 final class Suites {
@@ -11,7 +12,9 @@ final class Suites {
   static List<Suite> all() {
     return List.of(
         // Two-sided messages, beside the C libraries.
-        new PointToPoint());
+        new PointToPoint(),
+        // What a change of driver costs.
+        new Swaps());
   }
 
   static List<Topic> topics() {

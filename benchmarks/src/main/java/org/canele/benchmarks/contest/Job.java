@@ -33,7 +33,7 @@ import org.canele.benchmarks.work.Team;
  * A contestant's running ranks. Between orders they sleep on a socket, so a turn costs no start-up
  * and no warm-up, and the contestants can alternate many times a second.
  */
-final class Job implements Team, AutoCloseable {
+public final class Job implements Team, AutoCloseable {
   private record Link(BufferedReader answers, Writer orders) {}
 
   private final Duration timeout;
@@ -49,7 +49,7 @@ final class Job implements Team, AutoCloseable {
   private final Map<Integer, Link> links = new TreeMap<>();
 
   /** Starts the ranks. The time-out bounds each order, the first with the start-up. */
-  Job(Workspace workspace, Contestant contestant, Duration timeout)
+  public Job(Workspace workspace, Contestant contestant, Duration timeout)
       throws IOException, InterruptedException {
     this.timeout = timeout;
     ranks = contestant.ranks();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
+import org.canele.benchmarks.contest.Job;
 import org.canele.benchmarks.contest.Peer;
 import org.canele.benchmarks.contest.Result;
 import org.canele.benchmarks.contest.Workspace;
@@ -66,6 +67,11 @@ public final class Rig {
     var contest = new Contest(workspace, transport, contestants, ANSWER_TIMEOUT, this::progress);
     contest.showTurns(plan.showTurns());
     return contest;
+  }
+
+  /** Starts ranks that take orders from the caller, who closes them. */
+  public Job start(Contestant contestant) throws IOException, InterruptedException {
+    return new Job(workspace, contestant, ANSWER_TIMEOUT);
   }
 
   /** Says what is going on, on standard error. */

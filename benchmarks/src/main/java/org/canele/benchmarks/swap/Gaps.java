@@ -1,0 +1,83 @@
+package org.canele.benchmarks.swap;
+
+import java.nio.ByteBuffer;
+import java.util.concurrent.TimeUnit;
+import org.canele.benchmarks.work.Part;
+import org.canele.benchmarks.work.Pattern;
+import org.canele.benchmarks.work.Workload;
+import org.canele.sendrecv.Channel;
+
+/**
+ * A numbered ping-pong whose rounds are measured in milliseconds, and yield the longest time
+ * between two answers.
+ */
+final class Gaps implements Part {
+  private static final long TAG = 1 << 21;
+  private static final long END = -1;
+
+  private final Channel channel;
+  private final ByteBuffer ball = ByteBuffer.allocateDirect(Long.BYTES);
+
+  /** Its one pattern. */
+  enum Kind implements Pattern {
+    GAPS;
+
+    @Override
+    public long checkedBytes(Workload workload, int rank, int ranks) {
+      return 0;
+    }
+
+    @Override
+    public int transfers(Workload workload) {
+      return 1;
+    }
+  }
+
+  Gaps(Channel channel) {
+    this.channel = channel;
+  }
+
+  @Override
+  public long timeRound(int millis) throws InterruptedException {
+    if (channel.rank() == 1) {
+      while (pong()) {
+        // Until rank 0's time is up.
+      }
+      return 0;
+    }
+    // Not counted: the other rank may still be waking.
+    ping(0);
+    long lastNs = System.nanoTime();
+    long endNs = lastNs + TimeUnit.MILLISECONDS.toNanos(millis);
+    long longestNs = 0;
+    for (long number = 1; lastNs - endNs < 0; number++) {
+      ping(number);
+      long nowNs = System.nanoTime();
+      longestNs = Math.max(longestNs, nowNs - lastNs);
+      lastNs = nowNs;
+    }
+    ping(END);
+    return longestNs;
+  }
+
+  /** Every answer is checked as it comes, so nothing is left for a check to count. */
+  @Override
+  public long countRightBytes() {
+    return 0;
+  }
+
+  private void ping(long number) throws InterruptedException {
+    channel.send(1, TAG, ball.putLong(0, number));
+    channel.receive(1, TAG, ball);
+    if (ball.getLong(0) != ~number) {
+      throw new IllegalStateException("ping " + number + " got the answer to " + ~ball.getLong(0));
+    }
+  }
+
+  private boolean pong() throws InterruptedException {
+    channel.receive(0, TAG, ball);
+    long number = ball.getLong(0);
+    channel.send(0, TAG, ball.putLong(0, ~number));
+    return number != END;
+  }
+}
