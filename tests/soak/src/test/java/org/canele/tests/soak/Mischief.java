@@ -1,13 +1,20 @@
 package org.canele.tests.soak;
 
+import static org.canele.admin.wire.Order.Action.START;
+import static org.canele.admin.wire.Order.Action.STOP;
+import static org.canele.admin.wire.Order.Action.STRATEGY;
+import static org.canele.admin.wire.Order.Action.UPDATE;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import org.canele.admin.wire.Order.Action;
 
 /** Does to a job what a seed says, one step at a time, and keeps the score. */
 final class Mischief {
@@ -55,11 +62,11 @@ final class Mischief {
       String driver = any(DRIVERS);
       toggle(driver, ranks, driver.equals("shm") ? 0.5 : 0.8);
     } else if (dice < 62) {
-      swap("update", any(DRIVERS), ranks);
+      swap(UPDATE, any(DRIVERS), ranks);
     } else if (dice < 72) {
       changeStrategy(any(STRATEGIES), ranks);
     } else if (dice < 77) {
-      swap("update", any(List.of("default", "aggreg", "sendrecv-provider")), ranks);
+      swap(UPDATE, any(List.of("default", "aggreg", "sendrecv")), ranks);
     } else if (dice < 98) {
       cut(any(List.of("reset", "reset", "reset-end DIALLER", "reset-end ACCEPTOR")), ranks);
     } else {
@@ -79,9 +86,9 @@ final class Mischief {
   }
 
   /** Starts all that is stopped. */
-  void mend() throws Exception {
+  void mend() {
     for (Stopped each : stopped) {
-      job.ask(List.of(each.rank()), "start " + each.bundle());
+      job.ctl(List.of(each.rank()), START, each.bundle());
     }
     stopped.clear();
   }
@@ -94,7 +101,7 @@ final class Mischief {
             .filter(rank -> stopped.contains(new Stopped(driver, rank)) == start)
             .toList();
     if (!changing.isEmpty()) {
-      swap(start ? "start" : "stop", driver, changing);
+      swap(start ? START : STOP, driver, changing);
       List<Stopped> changed = changing.stream().map(rank -> new Stopped(driver, rank)).toList();
       if (start) {
         changed.forEach(stopped::remove);
@@ -107,26 +114,28 @@ final class Mischief {
   /** Either names the strategy, or takes the bundle away for a moment. */
   private void changeStrategy(String strategy, List<Integer> ranks) throws Exception {
     if (random.nextBoolean()) {
-      swap("strategy", strategy, ranks);
+      swap(STRATEGY, strategy, ranks);
     } else {
-      swap("stop", strategy, ranks);
-      swap("start", strategy, ranks);
+      swap(STOP, strategy, ranks);
+      swap(START, strategy, ranks);
     }
   }
 
-  private void swap(String verb, String name, List<Integer> ranks) throws Exception {
+  private void swap(Action verb, String name, List<Integer> ranks) throws Exception {
     List<Integer> affected =
         ranks.stream()
-            .filter(rank -> verb.equals("start") || !stopped.contains(new Stopped(name, rank)))
+            .filter(rank -> verb == START || !stopped.contains(new Stopped(name, rank)))
             .toList();
     if (affected.isEmpty()) {
       return;
     }
     history.add(verb + " " + name + " " + affected);
-    String risen = String.join(" ", job.ask(affected, verb + " " + name));
+    job.ask(affected, "risen");
+    job.ctl(affected, verb, name);
+    String risen = String.join(" ", job.ask(affected, "risen"));
     swaps++;
-    deeds.merge(verb, 1, Integer::sum);
-    if (DRIVERS.contains(name) && !verb.equals("start")) {
+    deeds.merge(verb.name().toLowerCase(Locale.ROOT), 1, Integer::sum);
+    if (DRIVERS.contains(name) && verb != START) {
       new HashSet<>(List.of(risen.split(" "))).forEach(key -> hits.merge(key, 1, Integer::sum));
     }
   }

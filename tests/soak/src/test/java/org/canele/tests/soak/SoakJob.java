@@ -20,8 +20,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.canele.admin.wire.Order;
+import org.canele.admin.wire.Order.Action;
+import org.canele.admin.wire.Reply;
 import org.canele.kit.Eventually;
 import org.canele.kit.relay.Relay;
+import org.canele.launcher.ctl.Courier;
+import org.canele.launcher.ctl.NamedJob;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
@@ -32,11 +37,13 @@ final class SoakJob implements AutoCloseable {
   private record Link(SocketChannel socket, BufferedReader answers, PrintWriter orders) {}
 
   private final Running running;
+  private final Courier courier;
   private final Map<Integer, Link> links = new TreeMap<>();
 
   SoakJob(Shell shell, int size, long seed, String... options) throws Exception {
     Path socket = shell.directory().resolve("orders");
-    ProcessBuilder command = shell.command(Shell.CANELE, "run", "-n", "" + size, "-J-ea");
+    ProcessBuilder command =
+        shell.command(Shell.CANELE, "run", "-n", "" + size, "-J-ea", "--job", "soak");
     command.command().addAll(List.of(options));
     String classPath = home(SoakRank.class) + File.pathSeparator + home(Relay.class);
     command
@@ -49,6 +56,7 @@ final class SoakJob implements AutoCloseable {
         admit(server.accept());
       }
     }
+    courier = new Courier(NamedJob.find(shell.temporary(), "soak"));
   }
 
   /** Returns the jar or directory that a class came from. */
@@ -81,6 +89,11 @@ final class SoakJob implements AutoCloseable {
     }
     assertThat(answers).noneMatch(answer -> answer.startsWith(SoakRank.STUCK));
     return answers;
+  }
+
+  /** Does what {@code canele ctl} does, without the start of a JVM. */
+  void ctl(List<Integer> ranks, Action action, String subject) {
+    assertThat(courier.deliver(Order.of(action, subject), ranks).values()).allMatch(Reply::done);
   }
 
   long sum(List<Integer> ranks, String order) throws Exception {

@@ -31,13 +31,14 @@ public final class SoakRank {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Engine engine = ServiceLocator.onClassPath().service(Engine.class);
-  private final Bundles bundles = new Bundles(engine);
+
   private final Relay relay = new Relay();
   private final Sending sending;
   private final Receiving receiving;
+  private Map<String, Long> counters = engine.status().counters();
 
   private SoakRank(Channel channel, long seed) {
-    bundles.relayTcp(relay);
+    new RelayedTcp(engine, relay).open();
     receiving = new Receiving(channel, seed);
     sending = new Sending(channel, seed);
   }
@@ -58,7 +59,7 @@ public final class SoakRank {
 
   private Object obey(String... words) throws Exception {
     return switch (words[0]) {
-      case "stop", "start", "update", "strategy" -> swap(words[0], words[1]);
+      case "risen" -> risen();
       case "reset" -> relay.reset();
       case "reset-end" -> relay.reset(Relay.End.valueOf(words[1]));
       case "silence" -> relay.silence();
@@ -74,16 +75,11 @@ public final class SoakRank {
     };
   }
 
-  /** Returns the counters that rose meanwhile, which tell what the closing rails were carrying. */
-  private String swap(String verb, String name) throws Exception {
-    Map<String, Long> before = engine.status().counters();
-    switch (verb) {
-      case "stop" -> bundles.named(name).stop();
-      case "start" -> bundles.named(name).start();
-      case "update" -> bundles.update(name);
-      default -> engine.useStrategy(name);
-    }
+  /** Returns the counters that have risen since the last call. */
+  private String risen() {
+    Map<String, Long> before = counters;
     Map<String, Long> after = engine.status().counters();
+    counters = after;
     return after.keySet().stream()
         .filter(key -> after.get(key) > before.get(key))
         .collect(joining(" "));
