@@ -18,6 +18,7 @@
     <module>bundles/sendrecv/provider</module>
     <module>bundles/reduce</module>
     <module>bundles/coll/api</module>
+    <module>bundles/coll/provider</module>
     <module>drivers.shm</module>
     <module>drivers.tcp</module>
     <module>strategies/default</module>

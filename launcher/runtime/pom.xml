@@ -24,6 +24,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-reduce</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-coll</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
       <exclusions>
@@ -78,6 +88,12 @@
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-sendrecv-provider</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-coll-provider</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -73,6 +73,11 @@ public final class EngineComponent implements Engine {
   }
 
   @Override
+  public int hostOf(int rank) {
+    return engine.hostOf(rank);
+  }
+
+  @Override
   public TagSpace open(String name, long mask, boolean overtaking) {
     return engine.open(name, mask, overtaking);
   }

@@ -162,6 +162,11 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public int hostOf(int rank) {
+    return job.hostOf(Objects.checkIndex(rank, size()));
+  }
+
+  @Override
   public TagSpace open(String name, long mask, boolean overtaking) {
     return query(
         () -> {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.canele.control.trust.Authenticator;
@@ -28,6 +29,7 @@ public final class InProcessJob implements AutoCloseable {
   private final byte[] secret = new byte[32];
   private final List<InProcessLink> links;
   private final List<String> warnings = new CopyOnWriteArrayList<>();
+  private volatile IntUnaryOperator hosts = _ -> 0;
 
   /** Makes a job whose ranks all have these settings. */
   public InProcessJob(int size, Map<String, String> settings) {
@@ -62,6 +64,11 @@ public final class InProcessJob implements AutoCloseable {
         linkOf(other).tell(listener -> listener.ended(rank, cause));
       }
     }
+  }
+
+  /** Has the ranks believe that each is on the host that {@code hostOfRank} gives. */
+  public void place(IntUnaryOperator hostOfRank) {
+    hosts = hostOfRank;
   }
 
   /** Returns what the ranks have told the user so far. */
@@ -103,6 +110,11 @@ public final class InProcessJob implements AutoCloseable {
     @Override
     public int localSize() {
       return size;
+    }
+
+    @Override
+    public int hostOf(int other) {
+      return hosts.applyAsInt(other);
     }
 
     @Override

@@ -17,6 +17,9 @@ public interface Engine {
   /** Returns the number of ranks. */
   int size();
 
+  /** See {@link org.canele.core.job.Job#hostOf}. */
+  int hostOf(int rank);
+
   /**
    * Opens a channel. Messages that came for it earlier are waiting there.
    *

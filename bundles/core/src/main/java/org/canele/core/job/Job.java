@@ -15,6 +15,11 @@ public interface Job {
   /** Returns the number of ranks on this machine, this one included. */
   int localSize();
 
+  /** Returns a number that ranks on one machine share. All ranks get the same answers. */
+  default int hostOf(int rank) {
+    return 0;
+  }
+
   /** Returns the job's configuration. */
   Settings settings();
 

@@ -1,0 +1,102 @@
+package org.canele.coll.handle;
+
+import static java.util.Objects.requireNonNull;
+import static org.canele.coll.spi.Collective.EXCLUSIVE_SCAN;
+import static org.canele.coll.spi.Collective.SCAN;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.coll.Group;
+import org.canele.coll.Groups;
+import org.canele.coll.Neighbourhood;
+import org.canele.coll.run.Runner;
+import org.canele.coll.spi.Membership.Neighbours;
+import org.canele.reduce.Reduction;
+
+/** A group, or a view of one. */
+final class GroupHandle extends CollectivesHandle implements Group {
+  private final Groups groups;
+
+  GroupHandle(Groups groups, Runner runner) {
+    super(runner);
+    this.groups = groups;
+  }
+
+  @Override
+  public int jobRank(int member) {
+    return runner.context().jobRank(checked(member));
+  }
+
+  @Override
+  public Group subgroup(String name, int... members) {
+    return groups.open(name, Arrays.stream(members).map(this::jobRank).toArray());
+  }
+
+  @Override
+  public Group split(int part, int key) throws InterruptedException {
+    // All members have counted the same calls, so this names the new groups and no others.
+    String name = runner.context().name() + "/split " + runner.context().calls();
+    int[] all = new int[2 * size()];
+    allGather(Data.of(new int[] {part, key}), Data.of(all));
+    return subgroup(
+        name,
+        IntStream.range(0, size())
+            .filter(member -> all[2 * member] == part)
+            .boxed()
+            .sorted(Comparator.comparingInt(member -> all[2 * member + 1]))
+            .mapToInt(Integer::intValue)
+            .toArray());
+  }
+
+  @Override
+  public void scan(Data input, Data output, Reduction reduction) throws InterruptedException {
+    runner.reduce(SCAN, input, output, 0, reduction, null);
+  }
+
+  @Override
+  public Request startScan(Data input, Data output, Reduction reduction) {
+    return runner.startReduce(SCAN, input, output, 0, reduction, null);
+  }
+
+  @Override
+  public void exclusiveScan(Data input, Data output, Reduction reduction)
+      throws InterruptedException {
+    runner.reduce(EXCLUSIVE_SCAN, input, output, 0, reduction, null);
+  }
+
+  @Override
+  public Request startExclusiveScan(Data input, Data output, Reduction reduction) {
+    return runner.startReduce(EXCLUSIVE_SCAN, input, output, 0, reduction, null);
+  }
+
+  @Override
+  public Neighbourhood neighbourhood(int[] sources, int[] destinations) {
+    Neighbours neighbours = new Neighbours(neighbours(sources), neighbours(destinations));
+    return new NeighbourhoodHandle(runner.view(runner.members().among(neighbours)));
+  }
+
+  @Override
+  public Group using(String algorithm) {
+    requireNonNull(algorithm, "the algorithm's name is null");
+    return new GroupHandle(groups, runner.view(runner.members().using(algorithm)));
+  }
+
+  private List<Integer> neighbours(int[] members) {
+    return Arrays.stream(members)
+        .mapToObj(member -> member == Neighbourhood.NOBODY ? member : checked(member))
+        .toList();
+  }
+
+  private int checked(int member) {
+    if (member < 0 || member >= size()) {
+      throw new IllegalArgumentException(
+          "the group '%s' has members 0 to %d, not %d"
+              .formatted(runner.context().name(), size() - 1, member));
+    }
+    return member;
+  }
+}

@@ -1,0 +1,5 @@
+/** The objects that programs hold. They keep state, and leave every decision to the provider. */
+@NullMarked
+package org.canele.coll.handle;
+
+import org.jspecify.annotations.NullMarked;

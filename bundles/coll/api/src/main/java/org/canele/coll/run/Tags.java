@@ -1,0 +1,48 @@
+package org.canele.coll.run;
+
+import org.canele.CaneleException.Reason;
+import org.canele.coll.spi.Collective;
+
+/**
+ * The tag of a collective's message. A receive compares only the call's number, so that a notice of
+ * failure can stand in for any message.
+ *
+ * <pre>
+ *           63           32  31  30      26  25                  0
+ * message   call's number    0   collective  hash of the algorithm
+ * notice    call's number    1   reason      the rank at fault
+ * </pre>
+ */
+@SuppressWarnings("EnumOrdinal") // The API bundles of a job are of one release.
+final class Tags {
+  static final long CALL = -1L << Integer.SIZE;
+
+  private static final long NOTICE = 1L << 31;
+  private static final int LOW_BITS = 26;
+  private static final int LOW = (1 << LOW_BITS) - 1;
+  private static final int MIDDLE = 31;
+
+  private Tags() {}
+
+  static long signature(Collective collective, String algorithm) {
+    return ((long) collective.ordinal() << LOW_BITS) | (algorithm.hashCode() & LOW);
+  }
+
+  static long notice(long tag, Reason reason, int culprit) {
+    return (tag & CALL) | NOTICE | ((long) reason.ordinal() << LOW_BITS) | (culprit & LOW);
+  }
+
+  static boolean isNotice(long tag) {
+    return (tag & NOTICE) != 0;
+  }
+
+  static Reason reason(long notice) {
+    Reason[] known = Reason.values();
+    int index = (int) (notice >>> LOW_BITS) & MIDDLE;
+    return index < known.length ? known[index] : Reason.SETUP;
+  }
+
+  static int culprit(long notice) {
+    return (int) notice & LOW;
+  }
+}

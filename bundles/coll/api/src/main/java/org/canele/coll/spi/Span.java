@@ -1,0 +1,24 @@
+package org.canele.coll.spi;
+
+/**
+ * Some bytes of a call's memory.
+ *
+ * @param block which entry of a list; 0 for a single data
+ */
+public record Span(Area area, int block, long offset, long length) {
+  /** No bytes, for a message that only signals. */
+  public static final Span EMPTY = new Span(Area.SCRATCH, 0, 0, 0);
+
+  /** Whose memory it is. */
+  public enum Area {
+    INPUT,
+    OUTPUT,
+    /** The runner's, which holds anything at the start. */
+    SCRATCH
+  }
+
+  /** Returns this span's bytes from {@code from} up to {@code to}. */
+  public Span range(long from, long to) {
+    return new Span(area, block, offset + from, to - from);
+  }
+}

@@ -1,0 +1,9 @@
+/** What a provider is asked, and the schedule that it answers with. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.coll.spi;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,171 @@
+package org.canele.coll.provider;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.canele.coll.provider.Blocks.Joined;
+import org.canele.coll.spi.Collective;
+import org.canele.coll.spi.Shape;
+import org.canele.coll.spi.Span;
+import org.canele.coll.spi.Span.Area;
+
+/**
+ * A call's memory as spans, each checked when it is asked for. A call in place has spans of one
+ * area only, so that an algorithm can tell by equality where input and output are the same bytes.
+ */
+record Operands(Shape shape) {
+  Operands {
+    Stream.concat(shape.input().stream(), shape.output().stream())
+        .forEach(size -> require(size >= 0, "a data's size is negative: %d", size));
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
+  private static void require(boolean holds, String message, Object... values) {
+    if (!holds) {
+      throw new IllegalArgumentException(message.formatted(values));
+    }
+  }
+
+  static void requireSameSize(Span one, String oneName, Span other, String otherName) {
+    require(
+        one.length() == other.length(),
+        "%s has %d bytes, but %s has %d",
+        oneName,
+        one.length(),
+        otherName,
+        other.length());
+  }
+
+  int root(int size) {
+    int root = shape.root();
+    require(root >= 0 && root < size, "the root must be from 0 to %d, not %d", size - 1, root);
+    return root;
+  }
+
+  Span input() {
+    return single(inputArea(), shape.input(), "input");
+  }
+
+  Span output() {
+    return single(Area.OUTPUT, shape.output(), "output");
+  }
+
+  /** Returns the output of a reduction that gives a result for each element of the input. */
+  Span result() {
+    requireSameSize(input(), "the input", output(), "the output");
+    return output();
+  }
+
+  Blocks inputBlocks(int count) {
+    return switch (shape.collective()) {
+      case SCATTER_UNEVEN, ALL_TO_ALL_UNEVEN -> listed(inputArea(), shape.input(), count, "input");
+      default -> evenInput(count);
+    };
+  }
+
+  Blocks outputBlocks(int count) {
+    return switch (shape.collective()) {
+      case GATHER_UNEVEN, ALL_GATHER_UNEVEN, ALL_TO_ALL_UNEVEN ->
+          listed(Area.OUTPUT, shape.output(), count, "output");
+      default -> evenOutput(count);
+    };
+  }
+
+  Joined evenInput(int count) {
+    return even(input(), count, "input");
+  }
+
+  Joined evenOutput(int count) {
+    return even(output(), count, "output");
+  }
+
+  /** Returns what a member gives to a gather, in which {@code own} is where that belongs. */
+  Span contribution(Span own) {
+    return shape.inPlace() ? own : ownBlock(input(), "the input", own);
+  }
+
+  /** Returns where a member keeps its share of a scatter, which is {@code own} of the input. */
+  Span share(Span own) {
+    return shape.inPlace() ? own : ownBlock(output(), "the output", own);
+  }
+
+  /** Returns the blocks of a reduce-scatter's input. */
+  Joined reducedBlocks(int count) {
+    long element = shape.elementBytes();
+    long elements = input().length() / element;
+    if (shape.collective() == Collective.REDUCE_SCATTER) {
+      require(
+          elements % count == 0,
+          "the input's %d elements are not %d equal blocks",
+          elements,
+          count);
+      return evenInput(count);
+    }
+    List<Long> counts = shape.counts();
+    require(counts.size() == count, "there are %d counts for %d members", counts.size(), count);
+    long[] starts = new long[count + 1];
+    long left = elements;
+    for (int i = 0; i < count; i++) {
+      long each = counts.get(i);
+      require(each >= 0, "a count is negative: %d", each);
+      require(each <= left, "the counts add up to more than the input's %d elements", elements);
+      left -= each;
+      starts[i + 1] = starts[i] + each * element;
+    }
+    require(left == 0, "the counts add up to less than the input's %d elements", elements);
+    return new Joined(input(), index -> starts[index]);
+  }
+
+  /** For calls that never work in place. Empty data may well be one shared object. */
+  void refuseInPlace() {
+    require(
+        !shape.inPlace() || shape.input().stream().allMatch(size -> size == 0) || isOwnEmpty(),
+        "its input and its output must not be the same memory");
+  }
+
+  private boolean isOwnEmpty() {
+    return shape.input().equals(List.of(0L)) || shape.output().equals(List.of(0L));
+  }
+
+  private Area inputArea() {
+    boolean whole =
+        switch (shape.collective()) {
+          case GATHER_UNEVEN, SCATTER_UNEVEN, ALL_GATHER_UNEVEN -> false;
+          default -> true;
+        };
+    return shape.inPlace() && whole ? Area.OUTPUT : Area.INPUT;
+  }
+
+  private static Span ownBlock(Span given, String name, Span own) {
+    requireSameSize(given, name, own, "this member's block");
+    return given;
+  }
+
+  private Span single(Area area, List<Long> sizes, String name) {
+    require(!sizes.isEmpty(), "the %s is null", name);
+    long size = sizes.getFirst();
+    long element = shape.elementBytes();
+    require(
+        element == 0 || size % element == 0,
+        "the %s has %d bytes, which is not a whole number of elements of %d",
+        name,
+        size,
+        element);
+    return new Span(area, 0, 0, size);
+  }
+
+  private static Joined even(Span whole, int count, String name) {
+    long bytes = whole.length();
+    require(
+        count == 0 ? bytes == 0 : bytes % count == 0,
+        "the %s's %d bytes are not %d equal blocks",
+        name,
+        bytes,
+        count);
+    return Joined.even(whole, bytes / Math.max(1, count));
+  }
+
+  private static Blocks listed(Area area, List<Long> sizes, int count, String name) {
+    require(sizes.size() == count, "the %s has %d blocks, not %d", name, sizes.size(), count);
+    return Blocks.Scattered.of(area, sizes);
+  }
+}

@@ -1,0 +1,26 @@
+package org.canele.coll.provider;
+
+import org.canele.coll.spi.CollProvider;
+import org.canele.coll.spi.Membership;
+import org.canele.coll.spi.Schedule;
+import org.canele.coll.spi.Shape;
+import org.osgi.service.component.annotations.Component;
+
+/** Writes schedules. It keeps nothing between calls. */
+@Component
+public final class Planner implements CollProvider {
+  @Override
+  public Schedule plan(Membership members, Shape shape) {
+    Script script = new Script(members.algorithm());
+    Operands operands = new Operands(shape);
+    Membership.Neighbours neighbours = members.neighbours();
+    if (neighbours != null) {
+      NeighbourPlans.plan(script, neighbours, operands);
+    } else if (members.remoteSize() > 0) {
+      new BridgePlans(script, members, operands).plan();
+    } else {
+      new GroupPlans(script, members, operands).plan();
+    }
+    return script.finish();
+  }
+}

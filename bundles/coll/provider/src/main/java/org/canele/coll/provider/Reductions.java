@@ -1,0 +1,92 @@
+package org.canele.coll.provider;
+
+import static org.canele.coll.provider.Algorithm.BINOMIAL;
+import static org.canele.coll.provider.Algorithm.DOUBLING;
+import static org.canele.coll.provider.Algorithm.HALVING;
+import static org.canele.coll.provider.Algorithm.HOSTS;
+
+import java.util.function.Supplier;
+import org.canele.coll.spi.Span;
+import org.jspecify.annotations.Nullable;
+
+/** The algorithms of reduce and allreduce. Each keeps its operands in the order of the members. */
+record Reductions(Script script, long elementBytes) {
+  private static final long LEAST_HALVED_BYTES = 64 * 1024;
+
+  /** {@code output} is null away from the root. */
+  void reduce(Team team, Hosts hosts, Span input, @Nullable Span output, int root) {
+    Algorithm flat = team.size() > 2 && isWorthHalving(team, input) ? HALVING : BINOMIAL;
+    Supplier<Span> room = () -> output != null ? output : script.scratch(input.length());
+    Span result =
+        switch (script.choose(hosts.help() ? HOSTS : flat, BINOMIAL, HALVING, HOSTS)) {
+          case BINOMIAL -> Tree.of(team, root).reduce(script, input, room);
+          case HALVING -> {
+            Span whole = room.get();
+            new Butterfly(script, team, elementBytes).reduceByHalving(input, whole, root);
+            yield whole;
+          }
+          default -> reduceByHosts(hosts, input, room);
+        };
+    if (output != null) {
+      script.copy(result, output);
+    }
+  }
+
+  /** Returns where the result is, at the root. */
+  Span reduceByHosts(Hosts hosts, Span input, Supplier<Span> room) {
+    Span local = hosts.localTree().reduce(script, input, room);
+    Team leaders = hosts.leaders();
+    return leaders == null
+        ? local
+        : Tree.of(leaders, hosts.rootLeader())
+            .reduce(script, local, local.equals(input) ? room : () -> local);
+  }
+
+  void allReduce(Team team, Hosts hosts, Span input, Span output) {
+    Algorithm flat = isWorthHalving(team, input) ? HALVING : DOUBLING;
+    switch (script.choose(hosts.help() ? HOSTS : flat, DOUBLING, HALVING, HOSTS)) {
+      case DOUBLING -> new Butterfly(script, team, elementBytes).allReduceByDoubling(input, output);
+      case HALVING -> new Butterfly(script, team, elementBytes).allReduceByHalving(input, output);
+      default -> allReduceByHosts(hosts, input, output);
+    }
+  }
+
+  /** The data's length crosses between h hosts 2(h - 1) times, which is the least that will do. */
+  void allReduceByHosts(Hosts hosts, Span input, Span output) {
+    Span local = hosts.localTree().reduce(script, input, () -> output);
+    Team leaders = hosts.leaders();
+    if (leaders != null && leaders.size() > 2 && isWorthHalving(leaders, input)) {
+      new Butterfly(script, leaders, elementBytes).allReduceByHalving(local, output);
+    } else if (leaders != null) {
+      allReduceByTwoTrees(leaders, local, output);
+    }
+    Broadcasts.flat(script, hosts.local(), output, hosts.localLeader());
+  }
+
+  /** Up a tree in each half, across at the top, and down: one round less than a single tree. */
+  private void allReduceByTwoTrees(Team team, Span input, Span output) {
+    if (team.size() == 1) {
+      script.copy(input, output);
+      return;
+    }
+    int middle = team.size() / 2;
+    boolean low = team.rank() < middle;
+    int first = low ? 0 : middle;
+    Team half =
+        new Team(
+            team.rank() - first,
+            low ? middle : team.size() - middle,
+            place -> team.member(first + place));
+    Tree tree = Tree.of(half, 0);
+    Span partial = tree.reduce(script, input, () -> output);
+    if (half.rank() == 0) {
+      int partner = team.member(middle - first);
+      script.send(partner, partial).receiveAndCombine(partner, partial, low, output);
+    }
+    tree.broadcast(script, output);
+  }
+
+  private boolean isWorthHalving(Team team, Span data) {
+    return data.length() >= LEAST_HALVED_BYTES && data.length() / elementBytes >= team.size();
+  }
+}

@@ -1,0 +1,79 @@
+package org.canele.tests.coll;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.canele.coll.Groups;
+import org.canele.coll.handle.CollFacade;
+import org.canele.coll.provider.Planner;
+import org.canele.core.engine.Client;
+import org.canele.kit.Ranks;
+import org.canele.kit.Task;
+import org.canele.kit.memory.MemoryNetwork;
+import org.canele.kit.memory.Variant;
+
+/** Ranks in this JVM, each with the coll interface. */
+final class World implements AutoCloseable {
+  final MemoryNetwork network = new MemoryNetwork(Variant.RING_WITH_LARGE_TRACK);
+  final CollFacade facade = new CollFacade();
+  final Planner planner = new Planner();
+  final Ranks ranks;
+  final List<Client> clients = new ArrayList<>();
+  private final List<Groups> services = new ArrayList<>();
+
+  /** What one rank does. */
+  interface Program {
+    void run(int rank) throws Exception;
+  }
+
+  World(int size) {
+    this(size, Map.of());
+  }
+
+  World(int size, Map<String, String> settings) {
+    ranks = Ranks.start(size, settings, network::driver);
+    facade.setProvider(planner);
+    for (int rank = 0; rank < size; rank++) {
+      clients.add(new Client());
+      services.add(facade.attach(ranks.engine(rank)).serve(clients.getLast()));
+    }
+  }
+
+  Groups groups(int rank) {
+    return services.get(rank);
+  }
+
+  void onAll(Program program) {
+    on(IntStream.range(0, services.size()).toArray(), program);
+  }
+
+  /** Runs the program on a thread for each rank. The first failure ends the wait. */
+  static void on(int[] chosen, Program program) {
+    CompletableFuture<Object> failed = new CompletableFuture<>();
+    List<CompletableFuture<Object>> ends = new ArrayList<>();
+    for (int rank : chosen) {
+      CompletableFuture<Object> end = new CompletableFuture<>();
+      ends.add(end);
+      Task.run(
+          () -> {
+            try {
+              program.run(rank);
+              end.complete(rank);
+            } catch (Exception | Error failure) {
+              failed.completeExceptionally(failure);
+            }
+          });
+    }
+    CompletableFuture.anyOf(failed, CompletableFuture.allOf(ends.toArray(CompletableFuture[]::new)))
+        .join();
+  }
+
+  @Override
+  public void close() {
+    network.resume();
+    ranks.close();
+    network.close();
+  }
+}
