@@ -301,7 +301,7 @@
             <configuration>
               <configLocation>${canele.root}/cnf/checkstyle.xml</configLocation>
               <sourceDirectories>${project.basedir}</sourceDirectories>
-              <includes>*.java,src/**/*.java</includes>
+              <includes>*.java,src/**/*.java,unix-driver/src/**/*.java</includes>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
               <consoleOutput>true</consoleOutput>

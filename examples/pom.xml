@@ -27,7 +27,20 @@
         <configuration>
           <includes>
             <include>*.java</include>
+            <!-- For the static checks alone: the driver has a build of its own. -->
+            <include>unix-driver/src/main/**/*.java</include>
           </includes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes combine.children="append">
+              <include>unix-driver/src/**/*.java</include>
+            </includes>
+          </java>
         </configuration>
       </plugin>
     </plugins>

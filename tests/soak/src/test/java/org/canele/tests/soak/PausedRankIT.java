@@ -25,7 +25,7 @@ class PausedRankIT {
         try {
           // The streams may all have been waiting for the paused rank, with nothing owed.
           job.ask(other, "nudge");
-          Eventually.holds(() -> assertThat(job.sum(other, "rails")).isZero());
+          Eventually.holds(() -> assertThat(job.ask(other, "rails")).containsExactly(""));
           assertThat(job.sum(other, "counter silent_rails")).isGreaterThan(retired);
         } finally {
           shell.run(shell.command("kill", "-CONT", pid)).lines();

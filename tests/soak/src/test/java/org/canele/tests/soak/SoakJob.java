@@ -34,6 +34,8 @@ import org.canele.tests.soak.rank.SoakRank;
 
 /** A running job of {@link SoakRank}s, whose traffic flows until {@link #finish}. */
 final class SoakJob implements AutoCloseable {
+  static final String NAME = "soak";
+
   private record Link(SocketChannel socket, BufferedReader answers, PrintWriter orders) {}
 
   private final Running running;
@@ -43,7 +45,7 @@ final class SoakJob implements AutoCloseable {
   SoakJob(Shell shell, int size, long seed, String... options) throws Exception {
     Path socket = shell.directory().resolve("orders");
     ProcessBuilder command =
-        shell.command(Shell.CANELE, "run", "-n", "" + size, "-J-ea", "--job", "soak");
+        shell.command(Shell.CANELE, "run", "-n", "" + size, "-J-ea", "--job", NAME);
     command.command().addAll(List.of(options));
     String classPath = home(SoakRank.class) + File.pathSeparator + home(Relay.class);
     command
@@ -56,11 +58,11 @@ final class SoakJob implements AutoCloseable {
         admit(server.accept());
       }
     }
-    courier = new Courier(NamedJob.find(shell.temporary(), "soak"));
+    courier = new Courier(NamedJob.find(shell.temporary(), NAME));
   }
 
   /** Returns the jar or directory that a class came from. */
-  static Path home(Class<?> type) throws Exception {
+  private static Path home(Class<?> type) throws Exception {
     return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
@@ -117,9 +119,13 @@ final class SoakJob implements AutoCloseable {
     links.values().forEach(link -> link.orders().println("end"));
     Result result = running.finish();
     assertThat(result.status()).as(result.err()).isZero();
-    // A few failed attempts to dial are to be expected; anything else that a rank reports is not.
-    assertThat(result.err().lines()).allMatch(line -> line.contains(" cannot reach rank "));
+    assertThat(result.err().lines()).allMatch(SoakJob::isAboutDialling);
     return sent;
+  }
+
+  /** Attempts to dial fail while a driver is away; no other warning is to be expected. */
+  static boolean isAboutDialling(String warning) {
+    return warning.contains(" cannot reach rank ");
   }
 
   private String answerOf(int rank) throws Exception {

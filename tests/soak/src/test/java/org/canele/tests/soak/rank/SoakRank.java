@@ -66,7 +66,11 @@ public final class SoakRank {
       case "advance" -> advance();
       case "counter" -> engine.status().counters().get(words[1]);
       case "pid" -> ProcessHandle.current().pid();
-      case "rails" -> engine.status().gates().stream().mapToInt(gate -> gate.rails().size()).sum();
+      case "rails" ->
+          engine.status().gates().stream()
+              .flatMap(gate -> gate.rails().stream())
+              .map(Engine.RailState::name)
+              .collect(joining(" "));
       case "nudge" -> engine.flush(Duration.ZERO);
       case "halt" -> halt();
       case "received" -> receiving.streams().stream().mapToLong(Stream::count).sum();

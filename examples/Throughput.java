@@ -1,0 +1,80 @@
+import static java.util.stream.Collectors.joining;
+
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.ServiceLocator;
+import org.canele.sendrecv.Channel;
+import org.jspecify.annotations.NullMarked;
+
+/**
+ * Rank 1 streams numbered messages to rank 0, which prints the throughput and its rails each second
+ * until its standard input ends. The script {@code hot-swap} runs it while drivers come and go.
+ */
+@NullMarked
+@SuppressWarnings("DefaultPackage") // A one-file program.
+public final class Throughput {
+  private static final int BYTES = 1 << 20;
+  private static final long DATA = 0;
+  private static final long LAST = 1;
+
+  private final Channel channel = Channel.open("throughput");
+  private final Engine engine = ServiceLocator.onClassPath().service(Engine.class);
+  private final ByteBuffer message = ByteBuffer.allocateDirect(BYTES);
+  private final AtomicLong recentBytes = new AtomicLong();
+  private final AtomicLong seconds = new AtomicLong();
+
+  void main() throws InterruptedException {
+    if (channel.size() != 2) {
+      throw new IllegalArgumentException("run this program with -n 2");
+    }
+    if (channel.rank() == 1) {
+      send();
+    } else {
+      Thread.ofPlatform().daemon().start(this::stopAtEndOfInput);
+      receive();
+    }
+  }
+
+  private void send() throws InterruptedException {
+    var stop = channel.startReceive(0, LAST, new byte[0]);
+    for (long number = 0; !stop.test(); number++) {
+      channel.send(0, DATA, message.putLong(0, number).putLong(BYTES - Long.BYTES, number));
+    }
+    channel.send(0, LAST, new byte[0]);
+  }
+
+  private void receive() throws InterruptedException {
+    long number = 0;
+    try (ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor()) {
+      var _ = clock.scheduleAtFixedRate(this::report, 1, 1, TimeUnit.SECONDS);
+      for (; channel.receive(1, Channel.ANY_TAG, message).tag() == DATA; number++) {
+        if (message.getLong(0) != number || message.getLong(BYTES - Long.BYTES) != number) {
+          throw new IllegalStateException("message " + number + " did not come next");
+        }
+        recentBytes.addAndGet(BYTES);
+      }
+    }
+    IO.println(number + " messages of 1 MiB arrived, each once and in order");
+  }
+
+  private void report() {
+    // The first rail carries the traffic, and the others stand by.
+    String rails = engine.rails(1).stream().map(Engine.RailState::name).collect(joining(", then "));
+    System.out.printf(
+        "%3d s %6d MB/s  %s%n",
+        seconds.incrementAndGet(),
+        recentBytes.getAndSet(0) / 1_000_000,
+        rails.isEmpty() ? "no rail: messages wait" : rails);
+  }
+
+  private void stopAtEndOfInput() {
+    while (IO.readln() != null) {
+      // Only the end matters.
+    }
+    var _ = channel.startSend(1, LAST, new byte[0]);
+  }
+}

@@ -1,0 +1,26 @@
+package org.canele.tests.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class DemonstrationIT {
+  @RegisterExtension final Shell shell = new Shell();
+
+  @Test
+  void everyOrderIsCarriedOutAndEveryMessageArrives() throws Exception {
+    Result result =
+        shell.run(shell.command(Shell.ROOT.resolve("examples/hot-swap").toString(), "0.1"));
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(result.err().lines()).allMatch(SoakJob::isAboutDialling);
+    List<String> lines = result.out().lines().toList();
+    assertThat(lines).filteredOn(line -> line.startsWith("canele ctl ")).hasSize(7);
+    assertThat(lines).anyMatch(line -> line.matches(" *\\d+ s +[1-9]\\d* MB/s  .+"));
+    assertThat(lines.getLast())
+        .matches("[1-9]\\d* messages of 1 MiB arrived, each once and in order");
+  }
+}
