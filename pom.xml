@@ -23,6 +23,8 @@
     <module>drivers.tcp</module>
     <module>strategies/default</module>
     <module>strategies/aggreg</module>
+    <module>strategies/prio</module>
+    <module>strategies/split_balance</module>
     <module>benchmarks</module>
     <module>launcher/runtime</module>
     <module>launcher/cli</module>

@@ -48,6 +48,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-strategies-prio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-strategies-split_balance</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>compile</scope>

@@ -1,6 +1,7 @@
 package org.canele.benchmarks;
 
 import java.util.List;
+import org.canele.benchmarks.scheduler.Scheduling;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
 import org.canele.benchmarks.swap.Swaps;
@@ -14,7 +15,9 @@ final class Suites {
         // Two-sided messages, beside the C libraries.
         new PointToPoint(),
         // What a change of driver costs.
-        new Swaps());
+        new Swaps(),
+        // Each strategy beside another, and the engine at scale.
+        new Scheduling());
   }
 
   static List<Topic> topics() {

@@ -7,7 +7,9 @@ import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import org.canele.core.job.Settings;
 
@@ -23,11 +25,23 @@ final class Addresses {
 
   private Addresses() {}
 
-  static InetSocketAddress configured(Settings settings) throws IOException {
+  /** Returns one address for each rail. */
+  static List<InetSocketAddress> configured(Settings settings) throws IOException {
     int port = (int) settings.number(PORT_KEY, 0, 0, 65_535);
     Optional<String> choice = settings.text(INTERFACE_KEY);
-    return new InetSocketAddress(
-        choice.isEmpty() ? InetAddress.getLoopbackAddress() : find(choice.get()), port);
+    if (choice.isEmpty()) {
+      return List.of(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    }
+    List<InetSocketAddress> addresses = new ArrayList<>();
+    for (String each : choice.get().split(",", -1)) {
+      InetSocketAddress address = new InetSocketAddress(find(each.strip()), port);
+      if (addresses.contains(address)) {
+        throw new IOException(
+            INTERFACE_KEY + " names " + address.getAddress().getHostAddress() + " twice");
+      }
+      addresses.add(address);
+    }
+    return addresses;
   }
 
   private static InetAddress find(String choice) throws IOException {
@@ -37,7 +51,7 @@ final class Addresses {
     if (found.isEmpty()) {
       throw new IOException(
           INTERFACE_KEY
-              + " is '"
+              + " has '"
               + choice
               + "', which is neither an address of this machine nor an interface that has one."
               + " The choices are: "

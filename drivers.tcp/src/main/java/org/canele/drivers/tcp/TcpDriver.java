@@ -5,6 +5,7 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.canele.core.driver.Driver;
@@ -30,15 +31,30 @@ public final class TcpDriver implements Driver {
 
   @Override
   public List<Endpoint> open(DriverHost host) throws IOException {
-    InetSocketAddress local = Addresses.configured(host.job().settings());
+    List<Endpoint> endpoints = new ArrayList<>();
+    try {
+      for (InetSocketAddress local : Addresses.configured(host.job().settings())) {
+        // Rails join endpoints of one name, and interfaces' own names differ between machines.
+        String name = endpoints.isEmpty() ? NAME : NAME + "-" + (endpoints.size() + 1);
+        endpoints.add(listen(host, name, local));
+      }
+      return endpoints;
+    } catch (IOException failure) {
+      endpoints.forEach(Endpoint::close);
+      throw failure;
+    }
+  }
+
+  private static Endpoint listen(DriverHost host, String name, InetSocketAddress local)
+      throws IOException {
     ServerSocketChannel server = ServerSocketChannel.open();
     try {
       // A replacement takes the same port while its predecessor's connections are in TIME_WAIT.
       server.setOption(StandardSocketOptions.SO_REUSEADDR, true);
       bind(server, local);
-      TcpEndpoint endpoint = new TcpEndpoint(host, server);
+      TcpEndpoint endpoint = new TcpEndpoint(host, name, server);
       endpoint.listen();
-      return List.of(endpoint);
+      return endpoint;
     } catch (IOException failure) {
       Quietly.close(server);
       throw new IOException(

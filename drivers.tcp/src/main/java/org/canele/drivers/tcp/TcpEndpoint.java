@@ -17,12 +17,14 @@ final class TcpEndpoint implements Endpoint {
       new Profile(10_000, 2_000_000_000L, PacketWrapper.MAX_PACKET_BYTES, Set.of());
 
   private final DriverHost host;
+  private final String name;
   private final ServerSocketChannel server;
   private final String address;
   private final Pairing pairing = new Pairing();
   private final StartedRails rails;
 
-  TcpEndpoint(DriverHost host, ServerSocketChannel server) throws IOException {
+  TcpEndpoint(DriverHost host, String name, ServerSocketChannel server) throws IOException {
+    this.name = name;
     this.host = host;
     this.server = server;
     address = Addresses.format((InetSocketAddress) server.getLocalAddress());
@@ -42,7 +44,7 @@ final class TcpEndpoint implements Endpoint {
 
   @Override
   public String name() {
-    return TcpDriver.NAME;
+    return name;
   }
 
   @Override

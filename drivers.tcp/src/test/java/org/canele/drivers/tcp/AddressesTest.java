@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressesTest {
   private static InetSocketAddress configured(Map<String, String> settings) throws IOException {
-    return Addresses.configured(key -> Optional.ofNullable(settings.get(key)));
+    return Addresses.configured(key -> Optional.ofNullable(settings.get(key))).getFirst();
   }
 
   private static String loopbackName() throws IOException {

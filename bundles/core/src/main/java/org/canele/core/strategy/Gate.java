@@ -1,6 +1,7 @@
 package org.canele.core.strategy;
 
 import java.util.List;
+import java.util.function.Function;
 import org.canele.core.driver.Profile;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -33,6 +34,17 @@ public interface Gate {
    *     on a channel that allows it, or different channels
    */
   boolean pack(Send send);
+
+  /** Packs all control records, and then the sends that {@code next} names, as far as they fit. */
+  default void fill(Function<Gate, @Nullable Send> next) {
+    while (packControl()) {
+      // Control goes before data.
+    }
+    Send send = next.apply(this);
+    while (send != null && pack(send)) {
+      send = next.apply(this);
+    }
+  }
 
   /** Returns a copy of the matched large messages with bytes not yet asked for, oldest first. */
   List<? extends LargeReceive> largeReceives();
@@ -81,7 +93,10 @@ public interface Gate {
     /** Returns what the driver declares. */
     Profile profile();
 
-    /** Returns the bytes asked for over this rail in pieces that have not finished. */
+    /** Tells whether pieces have a track of their own; if not, they come in packets. */
+    boolean hasLargeTrack();
+
+    /** Returns the bytes that have been asked for over this rail and have not come. */
     long awaitedBytes();
 
     /**

@@ -5,6 +5,6 @@ public interface Carrier {
   /** Has the rail closed once the present call to its driver has returned. */
   void failed(String cause);
 
-  /** A piece of {@code bytes} is no longer with the driver. */
-  void pieceEnded(long bytes, boolean incoming);
+  /** The piece is no longer with the driver. */
+  void pieceEnded(Piece piece);
 }

@@ -182,7 +182,7 @@ public final class Piece extends Wrapper {
 
   @Override
   void takeBack() {
-    requireNonNull(carrier()).pieceEnded(length, owner().isIncoming());
+    requireNonNull(carrier()).pieceEnded(this);
     owner().pieceEnded(this);
     release(Holder.COMPLETION);
   }

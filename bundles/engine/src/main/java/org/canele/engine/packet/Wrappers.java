@@ -48,19 +48,6 @@ public final class Wrappers {
     }
   }
 
-  /** Returns the bytes that have come of the pieces that the driver of {@code rail} is filling. */
-  public long incomingProgress(Carrier rail) {
-    long bytes = 0;
-    for (Wrapper wrapper : live()) {
-      if (wrapper instanceof Piece piece
-          && rail.equals(piece.carrier())
-          && piece.owner().isIncoming()) {
-        bytes += piece.length() - piece.remaining();
-      }
-    }
-    return bytes;
-  }
-
   /** Returns the wrappers that are out of their pools. */
   public List<Wrapper> live() {
     List<Wrapper> live = new ArrayList<>();

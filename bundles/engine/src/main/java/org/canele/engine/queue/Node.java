@@ -9,9 +9,6 @@ public abstract class Node {
 
   @Nullable Node next;
 
-  /** The head of the next queue in the same hash bucket. */
-  @Nullable Node sibling;
-
   int keyRank;
   long keyTag;
 }

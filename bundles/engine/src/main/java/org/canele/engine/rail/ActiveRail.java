@@ -3,6 +3,8 @@ package org.canele.engine.rail;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.Consumer;
 import org.canele.core.driver.FetchTrack;
 import org.canele.core.driver.LargeTrack;
@@ -46,6 +48,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private boolean greeted;
   private boolean closed;
   private @Nullable String failure;
+  private final Queue<Piece> awaited = new ArrayDeque<>();
   private long awaitedBytes;
   private long payloadEnded;
   private long packetsSent;
@@ -83,6 +86,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     return !handsBack;
   }
 
+  @Override
   public boolean hasLargeTrack() {
     return large != null;
   }
@@ -111,7 +115,12 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
   /** Returns a number that grows whenever payload comes in on the large track. */
   public long payloadReceived() {
-    return payloadEnded + wrappers.incomingProgress(this);
+    return payloadEnded + bytesOfPieceUnderWay();
+  }
+
+  private long bytesOfPieceUnderWay() {
+    Piece first = awaited.peek();
+    return first == null ? 0 : first.length() - first.remaining();
   }
 
   private boolean hasRoom(int bytes) {
@@ -182,9 +191,10 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   /** On a rail that has failed, the piece only waits to be taken back. */
   private void hand(Piece piece, Consumer<Piece> driver) {
     if (piece.owner().isIncoming()) {
-      if (awaitedBytes == 0) {
+      if (awaited.isEmpty()) {
         meter.start(System.nanoTime());
       }
+      awaited.add(piece);
       awaitedBytes += piece.length();
     }
     port.addUsers(1);
@@ -200,9 +210,11 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   }
 
   @Override
-  public void pieceEnded(long bytes, boolean incoming) {
+  public void pieceEnded(Piece piece) {
     port.addUsers(-1);
-    if (incoming) {
+    if (piece.owner().isIncoming()) {
+      long bytes = piece.length();
+      awaited.remove(piece);
       awaitedBytes -= bytes;
       payloadEnded += bytes;
       meter.pieceCame(bytes, System.nanoTime());
@@ -280,7 +292,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
   @Override
   public long awaitedBytes() {
-    return large != null ? awaitedBytes : gate.awaitedInPackets();
+    return large != null ? awaitedBytes - bytesOfPieceUnderWay() : gate.awaitedInPackets();
   }
 
   @Override

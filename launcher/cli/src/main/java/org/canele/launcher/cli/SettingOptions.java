@@ -23,8 +23,9 @@ final class SettingOptions {
       names = "--strategy",
       paramLabel = "NAME",
       description =
-          "How messages are packed: default (one to a packet) or aggreg (as many as wait). Without"
-              + " the option, the best all-round one.")
+          "How messages are scheduled: default (one to a packet), aggreg (as many as wait), prio (the"
+              + " most urgent first) or split_balance (large ones over all rails). Without the option,"
+              + " the best all-round one.")
   private @Nullable String strategy;
 
   @Option(

@@ -45,7 +45,7 @@ class ConfigFileTest {
           Canele.Drivers=tcp   | unknown key 'Canele.Drivers'
           canele.job.secret=x  | unknown key 'canele.job.secret'
           canele.drivers=udp   | unknown driver 'udp'; the choices are
-          canele.strategy=best | unknown strategy 'best'; the choices are aggreg, default
+          canele.strategy=best | unknown strategy 'best'; the choices are aggreg, default, prio, split_balance
           canele.strategy=\\uX | Malformed
           """)
   void aMistakeIsNamedByItsLine(String line, String message) throws IOException {

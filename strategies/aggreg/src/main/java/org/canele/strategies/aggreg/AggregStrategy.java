@@ -22,12 +22,6 @@ public final class AggregStrategy implements Strategy {
 
   @Override
   public void pack(Gate gate) {
-    while (gate.packControl()) {
-      // Control goes before data.
-    }
-    Gate.Send send = gate.firstSend();
-    while (send != null && gate.pack(send)) {
-      send = gate.firstSend();
-    }
+    gate.fill(Gate::firstSend);
   }
 }

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import org.canele.drivers.shm.ShmDriver;
 import org.canele.drivers.tcp.TcpDriver;
@@ -42,6 +43,16 @@ class AllocationTest {
   @Test
   void aSegmentCrossesWithNoAllocation() {
     MemorySegment ball = Arena.ofAuto().allocate(8);
+    assertNoAllocation(
+        () -> {
+          zero.send(1, 0, ball);
+          one.receive(0, 0, ball);
+        });
+  }
+
+  @Test
+  void aBufferCrossesWithNoAllocation() {
+    ByteBuffer ball = ByteBuffer.allocateDirect(8);
     assertNoAllocation(
         () -> {
           zero.send(1, 0, ball);

@@ -18,7 +18,7 @@ class BadInputIT {
           """
           -n 0                                      | -n is 0, but must be from 1
           -n 2 --drivers shm,udp                    | unknown driver 'udp'; the choices are
-          -n 2 --strategy best                      | unknown strategy 'best'; the choices are aggreg, default
+          -n 2 --strategy best                      | unknown strategy 'best'; the choices are aggreg, default, prio, split_balance
           -n 2 -Dcanele.spin=true                   | unknown key 'canele.spin'; the choices are
           -n 2 -J-Dcanele.spin=true                 | unknown key 'canele.spin'; the choices are
           -n 2 -JXmx1g                              | -J takes a JVM option

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Timeout;
  */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 public abstract class DriverContract
-    implements SizeCases, MemoryCases, ProgressCases, FailureCases, ClosingCases {
+    implements SizeCases, MemoryCases, ProgressCases, FailureCases, ClosingCases, OfferCases {
   /** For JUnit, which makes an instance for each test. */
   protected DriverContract() {}
 }

@@ -47,8 +47,7 @@ final class Player {
       case Step.TestSend(int age) -> testSend(recent(model.messages, age));
       case Step.Cut(int network) -> world.cut(network);
       case Step.ReplaceDriver(int rank, int network) -> world.replaceDriver(rank, network);
-      case Step.ReplaceStrategy(int rank, boolean aggregating) ->
-          world.replaceStrategy(rank, aggregating);
+      case Step.ReplaceStrategy(int rank, int strategy) -> world.replaceStrategy(rank, strategy);
     }
   }
 
@@ -68,7 +67,8 @@ final class Player {
       settle(step.to());
     }
     inFlightFrom[step.to()] = step.from();
-    Channel channel = world.channel(step.from(), step.channel());
+    // No channel allows overtaking, so priorities must change nothing that the model sees.
+    Channel channel = world.channel(step.from(), step.channel()).withPriority(step.size() % 3 - 1);
     Sender sender = step.synchronous() ? channel.synchronous() : channel;
     Model.Message message = model.send(step);
     message.request =

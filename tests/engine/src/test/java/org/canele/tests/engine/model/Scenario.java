@@ -17,7 +17,7 @@ import org.canele.kit.memory.Variant;
 import org.canele.sendrecv.Channel;
 
 /** A job, its networks, and what happens in it. */
-record Scenario(List<Network> networks, boolean aggregating, int creditBytes, List<Step> steps) {
+record Scenario(List<Network> networks, int strategy, int creditBytes, List<Step> steps) {
   static final int RANKS = 3;
   static final int LONGEST = 400_000;
 
@@ -32,7 +32,7 @@ record Scenario(List<Network> networks, boolean aggregating, int creditBytes, Li
     Arbitrary<Network> networks = combine(of(Variant.class), faults).as(Network::new);
     return combine(
             networks.list().ofMinSize(1).ofMaxSize(2),
-            of(true, false),
+            of(0, 1, 2, 3),
             of(131_072, 2_097_152),
             anyStep().list().ofSize(250))
         .as(Scenario::new);
@@ -50,7 +50,7 @@ record Scenario(List<Network> networks, boolean aggregating, int creditBytes, Li
         Tuple.of(10, ages.map(Step.TestSend::new)),
         Tuple.of(2, of(0, 1).map(Step.Cut::new)),
         Tuple.of(2, combine(of(0, 1, 2), of(0, 1)).as(Step.ReplaceDriver::new)),
-        Tuple.of(2, combine(of(0, 1, 2), of(true, false)).as(Step.ReplaceStrategy::new)));
+        Tuple.of(2, combine(of(0, 1, 2), of(0, 1, 2, 3)).as(Step.ReplaceStrategy::new)));
   }
 
   /** Most traffic goes from rank 0 to rank 1, so that queues grow and credit runs out. */

@@ -26,5 +26,5 @@ sealed interface Step {
 
   record ReplaceDriver(int rank, int network) implements Step {}
 
-  record ReplaceStrategy(int rank, boolean aggregating) implements Step {}
+  record ReplaceStrategy(int rank, int strategy) implements Step {}
 }

@@ -10,7 +10,9 @@ import org.canele.kit.memory.MemoryNetwork;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.ChannelOptions;
 import org.canele.strategies.aggreg.AggregStrategy;
+import org.canele.strategies.balance.SplitBalanceStrategy;
 import org.canele.strategies.fifo.DefaultStrategy;
+import org.canele.strategies.prio.PrioStrategy;
 
 /** The real engines and faulty networks of a scenario. */
 final class World implements AutoCloseable {
@@ -31,7 +33,7 @@ final class World implements AutoCloseable {
       drivers.add(ranks.addDriver(networks.getLast()::driver));
     }
     for (int rank = 0; rank < Scenario.RANKS; rank++) {
-      replaceStrategy(rank, scenario.aggregating());
+      replaceStrategy(rank, scenario.strategy());
       for (int i = 0; i < Scenario.MASKS.size(); i++) {
         channels[rank][i] =
             ranks.open(rank, "c" + i, ChannelOptions.DEFAULT.withTagMask(Scenario.MASKS.get(i)));
@@ -54,11 +56,17 @@ final class World implements AutoCloseable {
     ranks.engine(rank).addDriver(fresh);
   }
 
-  void replaceStrategy(int rank, boolean aggregating) {
+  void replaceStrategy(int rank, int strategy) {
     if (strategies[rank] != null) {
       ranks.engine(rank).removeStrategy(strategies[rank]);
     }
-    strategies[rank] = aggregating ? new AggregStrategy() : new DefaultStrategy();
+    strategies[rank] =
+        List.of(
+                new DefaultStrategy(),
+                new AggregStrategy(),
+                new PrioStrategy(),
+                new SplitBalanceStrategy())
+            .get(strategy);
     ranks.engine(rank).addStrategy(strategies[rank]);
   }
 

@@ -1,0 +1,203 @@
+package org.canele.benchmarks.scheduler;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.canele.benchmarks.Ranks;
+import org.canele.benchmarks.contest.Contest;
+import org.canele.benchmarks.contest.Contestant;
+import org.canele.benchmarks.contest.Result;
+import org.canele.benchmarks.report.Grid;
+import org.canele.benchmarks.suite.Rig;
+import org.canele.benchmarks.suite.Suite;
+import org.canele.benchmarks.suite.Topic;
+import org.canele.benchmarks.work.Benchmark;
+import org.canele.benchmarks.work.Figures;
+import org.canele.benchmarks.work.Transport;
+
+/**
+ * Canele against itself: each strategy beside the one that it should beat, and the engine at scale.
+ */
+public final class Scheduling implements Suite {
+  static final String FIGURE = "figure ";
+  private static final Duration TIMEOUT = Duration.ofMinutes(3);
+
+  @Override
+  public List<Topic> topics() {
+    List<Transport> tcp = List.of(Transport.TCP);
+    List<Transport> shm = List.of(Transport.SHM);
+    return List.of(
+        new Topic("aggreg", "aggreg beside default: a burst and a lone message (tcp only)", tcp),
+        new Topic("prio", "an urgent 1 MiB message behind 256 others: prio beside aggreg"),
+        new Topic(
+            "multirail",
+            "split_balance on two rate-limited rails (tcp only; needs\nunshare and tc)",
+            tcp),
+        new Topic("matching", "1,000,000 receives posted beside 10,000 (shm only)", shm),
+        new Topic("overlap", "a 4 MiB transfer while the receiving program sleeps"),
+        new Topic("threads", "10,000 virtual threads blocked in receives (shm only)", shm));
+  }
+
+  @Override
+  public void run(Rig rig) throws IOException, InterruptedException {
+    for (Topic topic : topics()) {
+      List<Transport> transports =
+          topic.transports().stream().filter(each -> rig.plan().has(topic.name(), each)).toList();
+      if (!transports.isEmpty()) {
+        rig.progress("measuring " + topic);
+        rig.print(
+            switch (topic.name()) {
+              case "aggreg" -> aggreg(rig);
+              case "prio" -> prio(rig, transports);
+              case "multirail" -> multirail(rig);
+              case "matching" -> matching(rig);
+              case "overlap" -> overlap(rig, transports);
+              default -> threads(rig);
+            });
+      }
+    }
+  }
+
+  private static String aggreg(Rig rig) throws IOException, InterruptedException {
+    Contestant baseline = contestant(rig, "default");
+    Contestant aggreg = contestant(rig, "aggreg");
+    var grid = new Grid("tcp", "default", "aggreg", "times faster");
+    try (Contest contest = rig.contest(Transport.TCP, List.of(baseline, aggreg))) {
+      for (Result row :
+          contest.run(List.of(Benchmark.RATE, Benchmark.LATENCY), rig.plan().effort())) {
+        if (row.caneleFailed()) {
+          throw new IOException("Canele failed");
+        }
+        grid.add(
+            row.benchmark().title(),
+            row.benchmark().format(row.bestNs(baseline)),
+            row.benchmark().format(row.bestNs(aggreg)),
+            decimal(row.bestNs(baseline) / row.bestNs(aggreg)));
+      }
+    }
+    return grid.toString();
+  }
+
+  private static Contestant contestant(Rig rig, String strategy) {
+    return new Contestant(
+        strategy,
+        false,
+        rig.job(2, options(Transport.TCP, strategy), Ranks.class, "direct", "--orders"));
+  }
+
+  private static String prio(Rig rig, List<Transport> transports)
+      throws IOException, InterruptedException {
+    var grid = new Grid("urgent 1 MiB behind 256", "aggreg", "prio", "times sooner");
+    for (Transport transport : transports) {
+      double aggregNs = figures(rig, options(transport, "aggreg"), UrgentRanks.class, 1)[0];
+      double prioNs = figures(rig, options(transport, "prio"), UrgentRanks.class, 1)[0];
+      grid.add(
+          transport.toString(),
+          Figures.time(aggregNs),
+          Figures.time(prioNs),
+          decimal(aggregNs / prioNs));
+    }
+    return grid.toString();
+  }
+
+  private static String multirail(Rig rig) throws IOException, InterruptedException {
+    try {
+      rig.output(new ShapedRails(List.of(1)).around(List.of("true")), TIMEOUT);
+    } catch (IOException cannotShape) {
+      return "multirail is skipped: it needs Linux, user namespaces and the package iproute2 ("
+          + cannotShape.getMessage()
+          + ")";
+    }
+    var grid = new Grid("32 MiB, rails of MB/s", "both", "of their sum", "the job's first message");
+    for (List<Integer> rates :
+        List.of(List.of(200, 200), List.of(320, 80), List.of(80, 320), List.of(320, 3))) {
+      List<String> job =
+          rig.job(
+              2,
+              List.of(
+                  "--drivers",
+                  "tcp",
+                  "--strategy",
+                  "split_balance",
+                  "-Dcanele.tcp.interface="
+                      + ShapedRails.address(0)
+                      + ","
+                      + ShapedRails.address(1)),
+              BulkRanks.class);
+      double[] ns = figures(rig, new ShapedRails(rates).around(job), 2);
+      double idealNs = BulkRanks.BYTES * 1e3 / (rates.get(0) + rates.get(1));
+      grid.add(
+          rates.get(0) + " + " + rates.get(1),
+          Figures.of(BulkRanks.BYTES * 1e3 / ns[1], "MB/s"),
+          decimal(idealNs / ns[1]),
+          decimal(idealNs / ns[0]));
+    }
+    return grid.toString();
+  }
+
+  private static String matching(Rig rig) throws IOException, InterruptedException {
+    double[] ns = figures(rig, options(Transport.SHM, "aggreg"), MatchingRanks.class, 2);
+    return new Grid("receives posted", "10,000", "1,000,000", "times the cost")
+        .add("time per message", Figures.time(ns[0]), Figures.time(ns[1]), decimal(ns[1] / ns[0]))
+        .toString();
+  }
+
+  private static String overlap(Rig rig, List<Transport> transports)
+      throws IOException, InterruptedException {
+    List<Integer> sleeps = OverlapRanks.SLEEPS;
+    var grid =
+        new Grid(
+            "overlap ratio, 4 MiB",
+            "transfer",
+            "asleep " + sleeps.get(0) + "x",
+            "asleep " + sleeps.get(1) + "x",
+            "asleep " + sleeps.get(2) + "x");
+    for (Transport transport : transports) {
+      double[] row = figures(rig, options(transport, "aggreg"), OverlapRanks.class, 4);
+      grid.add(
+          transport.toString(),
+          Figures.time(row[0]),
+          decimal(row[1]),
+          decimal(row[2]),
+          decimal(row[3]));
+    }
+    return grid.toString();
+  }
+
+  private static String threads(Rig rig) throws IOException, InterruptedException {
+    double[] row = figures(rig, options(Transport.SHM, "aggreg"), ThreadRanks.class, 2);
+    return new Grid("virtual threads blocked", "served", "in")
+        .add(
+            String.valueOf(ThreadRanks.THREADS), String.valueOf((int) row[0]), Figures.time(row[1]))
+        .toString();
+  }
+
+  private static List<String> options(Transport transport, String strategy) {
+    return List.of("--drivers", transport.toString(), "--strategy", strategy);
+  }
+
+  private static double[] figures(Rig rig, List<String> options, Class<?> main, int count)
+      throws IOException, InterruptedException {
+    return figures(rig, rig.job(2, options, main), count);
+  }
+
+  private static double[] figures(Rig rig, List<String> command, int count)
+      throws IOException, InterruptedException {
+    String output = rig.output(command, TIMEOUT);
+    double[] figures =
+        output
+            .lines()
+            .filter(line -> line.startsWith(FIGURE))
+            .mapToDouble(line -> Double.parseDouble(line.substring(FIGURE.length())))
+            .toArray();
+    if (figures.length != count) {
+      throw new IOException("a job did not give its " + count + " figures: " + output);
+    }
+    return figures;
+  }
+
+  private static String decimal(double ratio) {
+    return String.format(Locale.ROOT, "%.2f", ratio);
+  }
+}

@@ -1,0 +1,39 @@
+package org.canele.strategies.balance;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.canele.core.strategy.Gate;
+
+/** A rail of known rate, and what it has yet to carry. */
+record Load(Gate.RailView rail, double bytesPerSecond, long awaitedBytes) {
+  /**
+   * Returns when all would end if they took {@code bytes} more; one too busy for that takes none.
+   */
+  static double secondsToFinishTogether(List<Load> loads, long bytes) {
+    double total = (double) bytes;
+    double rate = 0;
+    for (Load load :
+        loads.stream().sorted(Comparator.comparingDouble(Load::busySeconds)).toList()) {
+      if (rate > 0 && load.busySeconds() >= total / rate) {
+        break;
+      }
+      total += (double) load.awaitedBytes;
+      rate += load.bytesPerSecond;
+    }
+    return total / rate;
+  }
+
+  static Load withLargestShare(List<Load> loads, double seconds) {
+    return Collections.max(loads, Comparator.comparingLong(load -> load.shareWithin(seconds)));
+  }
+
+  /** Returns how much more the rail could carry in that time. */
+  long shareWithin(double seconds) {
+    return (long) Math.ceil(bytesPerSecond * seconds) - awaitedBytes;
+  }
+
+  private double busySeconds() {
+    return (double) awaitedBytes / bytesPerSecond;
+  }
+}

@@ -1,0 +1,86 @@
+package org.canele.strategies.balance;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.core.driver.Profile.Capability;
+import org.canele.core.strategy.Gate;
+import org.canele.core.strategy.Strategy;
+import org.osgi.service.component.annotations.Component;
+
+/**
+ * Packs as {@code aggreg} does, and shares each large message among the rails so that all finish
+ * together. It asks only for what they can carry in the next moments, by their latest rates, so the
+ * split follows rails that slow down, come and go.
+ */
+@Component
+public final class SplitBalanceStrategy implements Strategy {
+  /** How far ahead to ask. A rail that stalls holds up no more than it would have carried. */
+  private static final double HORIZON_SECONDS = 0.012;
+
+  /** Less than this is not worth a piece. It is also what a rail of unknown rate is tried with. */
+  private static final long LEAST_BYTES = 16 * 1024;
+
+  @Override
+  public String name() {
+    return "split_balance";
+  }
+
+  @Override
+  public boolean packsAllInOrder() {
+    return true;
+  }
+
+  @Override
+  public void pack(Gate gate) {
+    gate.fill(Gate::firstSend);
+  }
+
+  @Override
+  public void accept(Gate gate) {
+    Gate.RailView first = gate.rails().getFirst();
+    // Beside shared memory, another rail would only take time from the same two cores. Payload in
+    // packets follows the packets, whichever rail was asked.
+    if (first.profile().capabilities().contains(Capability.SHARES_MEMORY)
+        || gate.rails().stream().noneMatch(Gate.RailView::hasLargeTrack)) {
+      Strategy.super.accept(gate);
+      return;
+    }
+    Gate.LargeReceive receive = gate.firstLargeReceive();
+    while (receive != null && askForSome(gate, receive)) {
+      receive = gate.firstLargeReceive();
+    }
+  }
+
+  /** Returns false if every rail has enough to do. */
+  private static boolean askForSome(Gate gate, Gate.LargeReceive receive) {
+    long before = receive.unasked();
+    List<Load> loads = new ArrayList<>();
+    for (Gate.RailView rail : gate.rails()) {
+      long rate = rail.measuredBytesPerSecond();
+      if (rate > 0) {
+        loads.add(new Load(rail, rate, rail.awaitedBytes()));
+      } else if (rail.hasLargeTrack() && rail.awaitedBytes() == 0) {
+        receive.ask(rail, LEAST_BYTES);
+      }
+    }
+    if (!loads.isEmpty() && receive.unasked() > 0) {
+      share(receive, loads);
+    }
+    return receive.unasked() < before;
+  }
+
+  private static void share(Gate.LargeReceive receive, List<Load> loads) {
+    double seconds = Load.secondsToFinishTogether(loads, receive.unasked());
+    Load main = Load.withLargestShare(loads, seconds);
+    for (Load load : loads) {
+      long share = load.shareWithin(seconds);
+      // Two pieces under way keep a rail busy while the request for a third travels.
+      long piece = Math.max(LEAST_BYTES, (long) (load.bytesPerSecond() * HORIZON_SECONDS / 2));
+      if (load.awaitedBytes() <= piece && (share >= LEAST_BYTES || load.equals(main))) {
+        boolean last = receive.unasked() - share < LEAST_BYTES;
+        receive.ask(
+            load.rail(), Math.min(piece, last ? Long.MAX_VALUE : Math.max(share, LEAST_BYTES)));
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package org.canele.kit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.canele.core.engine.TagSpace;
+import org.canele.kit.Eventually;
+import org.canele.kit.Messages;
+import org.canele.kit.Offered;
+import org.canele.kit.Payload;
+import org.canele.kit.Ranks;
+import org.junit.jupiter.api.Test;
+
+/** Messages that stay in the sender's memory until their receiver has fetched them. */
+interface OfferCases extends DriverSource {
+  @Test
+  default void anOfferKeepsItsFlagUntilItHasBeenReceived() throws InterruptedException {
+    try (Ranks ranks = start(2)) {
+      TagSpace sender = ranks.engine(0).open("offers", 0, false);
+      TagSpace receiver = ranks.engine(1).open("offers", 0, false);
+      for (int size : new int[] {0, 1, 129, Messages.LARGE}) {
+        try (Offered offered = Offered.to(1, ranks.engine(0), sender, new Payload(size, size))) {
+          assertThat(receiver.probe(0, 0, false, Long.MAX_VALUE)).isNotNull();
+          assertThat(offered.request().test()).isFalse();
+          assertThat(offered.isFlagClear()).isFalse();
+
+          offered.assertArrivesAt(receiver, 0);
+
+          Eventually.holds(() -> assertThat(offered.isFlagClear()).isTrue());
+          assertThat(offered.request().test()).isTrue();
+          assertThat(offered.request().await().size()).isEqualTo(size);
+        }
+      }
+    }
+  }
+}
