@@ -128,7 +128,7 @@ final class LargeReceives {
       if (!withUnasked.isEmpty()) {
         strategy.accept(gate.packer.view());
       }
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       context.strategies.fault("it threw " + cause);
       reconsider();
     }

@@ -115,7 +115,7 @@ final class Packer {
           context.strategies.fault("it packed nothing, though records were waiting");
         }
       }
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       context.strategies.fault("it threw " + cause);
     } finally {
       view.close();

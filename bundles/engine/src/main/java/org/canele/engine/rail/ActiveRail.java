@@ -127,7 +127,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     port.touched();
     try {
       return failure == null && small.hasRoom(bytes);
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       threw(cause);
       return false;
     }
@@ -147,7 +147,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     try {
       small.lend(packet);
       return packet;
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       packet.release(Holder.ENGINE);
       threw(cause);
       return null;
@@ -161,7 +161,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     packet.postedOn(this);
     try {
       small.post(packet);
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       if (handsBack && packet.isHeldBy(Holder.COMPLETION)) {
         // The driver may not know that it has the packet. A second copy does no harm.
         gate.handedBack(packet.buffer(), packet.offset(), (int) packet.length());
@@ -204,7 +204,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
       if (failure == null) {
         driver.accept(piece);
       }
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       threw(cause);
     }
   }
@@ -243,7 +243,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
   }
 
-  private void threw(RuntimeException cause) {
+  private void threw(Throwable cause) {
     port.fault(cause);
     failed("the driver threw " + cause);
   }
@@ -252,7 +252,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     port.touched();
     try {
       rail.start(this);
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       threw(cause);
     }
   }
@@ -263,7 +263,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
     try {
       rail.close();
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       port.fault(cause);
     }
     closed = true;

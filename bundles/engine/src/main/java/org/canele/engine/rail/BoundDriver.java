@@ -35,7 +35,7 @@ public final class BoundDriver implements DriverHost {
       for (Endpoint endpoint : driver.open(this)) {
         ports.add(new Port(endpoint, this::fault));
       }
-    } catch (IOException | RuntimeException cause) {
+    } catch (IOException | RuntimeException | LinkageError cause) {
       failure = cause.getMessage() == null ? cause.toString() : cause.getMessage();
     }
   }
@@ -65,7 +65,7 @@ public final class BoundDriver implements DriverHost {
     for (Port port : closing) {
       try {
         port.endpoint().close();
-      } catch (RuntimeException cause) {
+      } catch (RuntimeException | LinkageError cause) {
         context.threads().warn("the driver " + name + " did not close cleanly: " + cause);
       }
     }
@@ -77,7 +77,7 @@ public final class BoundDriver implements DriverHost {
     return new DriverState(name, endpoints, failure);
   }
 
-  private void fault(RuntimeException cause) {
+  private void fault(Throwable cause) {
     if (failure == null) {
       failure = "it threw " + cause;
       context.threads().warn("the driver " + name + " is out of service: " + failure);

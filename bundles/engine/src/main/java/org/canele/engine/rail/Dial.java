@@ -16,6 +16,9 @@ final class Dial {
   /** A few failures are usual while a peer replaces its driver. */
   private static final int FAILURES_BEFORE_WARNING = 4;
 
+  /** With no rail at all the peer is often exiting, and its launcher needs seconds to say so. */
+  private static final int FAILURES_BEFORE_WARNING_WITH_NO_RAIL = 10;
+
   private final RailContext context;
   private final RailSet rails;
   private final int peer;
@@ -64,7 +67,7 @@ final class Dial {
       if (!context.mailbox().post(() -> succeeded(rail))) {
         rail.close();
       }
-    } catch (IOException | RuntimeException cause) {
+    } catch (IOException | RuntimeException | LinkageError cause) {
       String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
       context.mailbox().post(() -> failed(reason));
     }
@@ -83,8 +86,9 @@ final class Dial {
       return;
     }
     rails.noteFailure(port.name(), reason);
-    if (++failures == FAILURES_BEFORE_WARNING && rails.isWanted()) {
-      ActiveRail other = rails.best();
+    ActiveRail other = rails.best();
+    int tolerated = other == null ? FAILURES_BEFORE_WARNING_WITH_NO_RAIL : FAILURES_BEFORE_WARNING;
+    if (++failures >= tolerated && rails.isWanted()) {
       context
           .threads()
           .warnOnce(
@@ -96,7 +100,7 @@ final class Dial {
                   + reason
                   + (other == null ? "; still trying" : "; using " + other.name()));
     }
-    long longestNs = rails.best() == null ? LONGEST_PAUSE_NS : LONGEST_PAUSE_WITH_ANOTHER_RAIL_NS;
+    long longestNs = other == null ? LONGEST_PAUSE_NS : LONGEST_PAUSE_WITH_ANOTHER_RAIL_NS;
     long pauseNs = Math.min(longestNs, FIRST_PAUSE_NS << Math.min(failures - 1, 20));
     pause = context.mailbox().postAfter(pauseNs, this::attempt);
   }

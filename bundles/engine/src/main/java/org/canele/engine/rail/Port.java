@@ -13,7 +13,7 @@ public final class Port {
   private final String name;
   private final String address;
   private final Profile profile;
-  private final Consumer<RuntimeException> onFault;
+  private final Consumer<Throwable> onFault;
 
   /** The gates that send their packets here, and the pieces under way. */
   private int users;
@@ -22,7 +22,7 @@ public final class Port {
   private boolean closed;
   private volatile boolean woken;
 
-  Port(Endpoint endpoint, Consumer<RuntimeException> onFault) {
+  Port(Endpoint endpoint, Consumer<Throwable> onFault) {
     this.endpoint = endpoint;
     this.name = endpoint.name();
     this.address = endpoint.address();
@@ -65,7 +65,7 @@ public final class Port {
   }
 
   /** The driver has thrown. */
-  void fault(RuntimeException cause) {
+  void fault(Throwable cause) {
     onFault.accept(cause);
   }
 
@@ -82,7 +82,7 @@ public final class Port {
         armed = endpoint.arm();
       }
       return done;
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       fault(cause);
       return 0;
     }
@@ -94,7 +94,7 @@ public final class Port {
     }
     try {
       armed = armed || endpoint.arm();
-    } catch (RuntimeException cause) {
+    } catch (RuntimeException | LinkageError cause) {
       fault(cause);
     }
     return armed;
