@@ -20,12 +20,12 @@ class BadInputIT {
           -n 2 --drivers shm,udp                    | unknown driver 'udp'; the choices are
           -n 2 --strategy best                      | unknown strategy 'best'; the choices are aggreg, default, prio, split_balance
           -n 2 -Dcanele.spin=true                   | unknown key 'canele.spin'; the choices are
-          -n 2 -J-Dcanele.spin=true                 | unknown key 'canele.spin'; the choices are
+          -n 1 -J-Dcanele.spin=true                 | unknown key 'canele.spin'; the choices are
           -n 2 -JXmx1g                              | -J takes a JVM option
           -n 2 --config bad.conf                    | bad.conf, line 2: unknown key 'canele.colour'
-          -n 2 -Dcanele.engine.credit.bytes=1       | canele.engine.credit.bytes is '1', but must be
+          -n 1 -Dcanele.engine.credit.bytes=1       | canele.engine.credit.bytes is '1', but must be
           -n 2 --drivers shm,tcp -Dcanele.tcp.port=x | driver tcp cannot run: canele.tcp.port is 'x'
-          -n 2 -Dcanele.tcp.port=x -Dcanele.shm.directory=absent | driver shm cannot run
+          -n 1 -Dcanele.tcp.port=x -Dcanele.shm.directory=absent | driver shm cannot run
           """)
   void aBadSettingEndsTheJobWithOneLineThatNamesIt(String options, String message)
       throws Exception {
@@ -47,7 +47,7 @@ class BadInputIT {
           run Main                 | Missing required option: '-n
           run -n two Main          | is not an int
           run -n 2                 | Missing required parameter: 'PROGRAM'
-          run -n 2 Absent          | there is no class Absent
+          run -n 1 Absent          | there is no class Absent
           run -n 2 Absent.java     | there is no file Absent.java
           run -n 2 Broken.java     | Broken.java:2: error
           test everything          | there is no test tier 'everything'

@@ -8,41 +8,34 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a rank's end looks to its peers and to the user. */
 class EndingIT {
   @RegisterExtension final Shell shell = new Shell();
 
   @ParameterizedTest
-  @CsvSource({
-    "shm,return",
-    "tcp,return",
-    "shm,exit",
-    "tcp,exit",
-    "shm,unfinished",
-    "tcp,unfinished",
-    "shm,thread"
-  })
-  void whatARankSentOutlivesItAndTheNextReceiveFails(String driver, String how) throws Exception {
-    List<String> lines = shell.run("-n 2 --drivers " + driver, Ending.class, how).lines();
+  @CsvSource({"shm, return exit unfinished thread silent", "tcp, return exit unfinished"})
+  void whatARankSentOutlivesItAndTheNextReceiveFails(String driver, String ways) throws Exception {
+    String[] hows = ways.split(" ");
+    String options = "-n " + (hows.length + 1) + " --drivers " + driver;
 
-    assertThat(lines).hasSize(2).startsWith("got 42");
-    assertThat(lines.getLast()).startsWith("PEER_GONE").contains("rank 1");
-  }
+    List<String> lines = shell.run(options, Ending.class, hows).lines();
 
-  @Test
-  void aReceiveFromARankThatExitedWithoutAWordFails() throws Exception {
-    assertThat(shell.run("-n 2", Ending.class, "silent").lines())
-        .singleElement()
-        .asString()
-        .contains("PEER_GONE", "rank 1 has exited");
+    for (int rank = 1; rank <= hows.length; rank++) {
+      String how = hows[rank - 1];
+      String expected =
+          how.equals("silent")
+              ? "silent PEER_GONE: .*rank " + rank + " has exited.*"
+              : how + " got 42 PEER_GONE: .*rank " + rank + ".*";
+      assertThat(lines).anyMatch(line -> line.matches(expected), expected);
+    }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shm", "tcp"})
-  void theFirstRankToFailGivesTheStatusAndItsLastWordsShow(String driver) throws Exception {
-    Result result = shell.run("-n 3 --drivers " + driver, Ending.class, "abort");
+  @CsvSource({"shm, 3", "tcp, 2"})
+  void theFirstRankToFailGivesTheStatusAndItsLastWordsShow(String driver, int size)
+      throws Exception {
+    Result result = shell.run("-n " + size + " --drivers " + driver, Ending.class, "abort");
 
     assertThat(result.status()).isEqualTo(7);
     assertThat(result.out()).doesNotContain("PEER_GONE");

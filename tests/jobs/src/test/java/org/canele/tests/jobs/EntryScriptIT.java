@@ -17,7 +17,8 @@ class EntryScriptIT {
       """
       #!/bin/sh
       echo chatter
-      echo run >> "$RUNS"
+      echo "$*" >> "$RUNS"
+      [ "$3" != clean ] || exit 0
       [ ! -e broken ] || exit 1
       sleep 1
       mkdir -p launcher/dist/target && cp -R "$BUILT" launcher/dist/target/canele
@@ -97,13 +98,45 @@ class EntryScriptIT {
     assertThat(result.err()).contains("'/no/jdk', which is not a JDK 25");
   }
 
+  @Test
+  void aTierWithoutItsPackagesIsSkippedUnlessNamedOrInCi() throws Exception {
+    shell.write("a checkout/cnf/tiers/bare", "# a comment\nthere absent\nlost # another\n");
+    shell.write("a checkout/cnf/tiers/whole", "there\n");
+    shell
+        .write("bin/dpkg-query", "#!/bin/sh\n[ \"$4\" = there ] && echo install ok installed\n")
+        .toFile()
+        .setExecutable(true);
+    ProcessBuilder inCi = script("test");
+    inCi.environment().put("CI", "true");
+
+    Result skipped = shell.run(script("test"));
+    assertThat(skipped.status()).isZero();
+    assertThat(skipped.err())
+        .isEqualTo(
+            "canele: SKIPPED the tier bare, which needs: sudo apt-get install absent lost\n");
+    for (Result failed : List.of(shell.run(script("test", "bare")), shell.run(inCi))) {
+      assertThat(failed.status()).isEqualTo(2);
+      assertThat(failed.err()).contains("sudo apt-get install absent lost");
+    }
+    shell.run(script("test", "whole")).lines();
+    assertThat(Files.readAllLines(shell.directory().resolve("runs")))
+        .map(run -> run.substring(run.indexOf("clean")))
+        .containsExactly("clean verify -DexcludedGroups=bare", "clean verify -Dgroups=whole");
+  }
+
   private int builds() throws IOException {
     return Files.readAllLines(shell.directory().resolve("runs")).size();
   }
 
   private ProcessBuilder classpath() {
+    return script("classpath");
+  }
+
+  private ProcessBuilder script(String... arguments) {
     Path bin = shell.directory().resolve("bin");
-    ProcessBuilder command = shell.command(bin.resolve("link").toString(), "classpath");
+    ProcessBuilder command = shell.command(bin.resolve("link").toString());
+    command.command().addAll(List.of(arguments));
+    command.environment().remove("CI");
     command.environment().remove("CANELE_NO_BUILD");
     command.environment().put("PATH", bin + ":" + System.getenv("PATH"));
     command.environment().put("RUNS", shell.directory().resolve("runs").toString());

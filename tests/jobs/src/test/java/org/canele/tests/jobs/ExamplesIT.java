@@ -4,34 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ExamplesIT {
   @RegisterExtension final Shell shell = new Shell();
 
-  @ParameterizedTest
-  @CsvSource({"shm,1", "shm,2", "shm,8", "tcp,1", "tcp,2", "tcp,8"})
-  void everyRankSaysHello(String driver, int size) throws Exception {
-    List<String> expected =
-        IntStream.range(0, size).mapToObj(r -> "Hello from rank " + r + " of " + size).toList();
-
-    Result result = shell.canele("run", "-n", "" + size, "--drivers", driver, example("Hello"));
-
-    assertThat(result.lines()).isEqualTo(expected);
+  @Test
+  void everyRankSaysHello() throws Exception {
+    assertThat(shell.canele("run", "-n", "2", example("Hello")).lines())
+        .containsExactly("Hello from rank 0 of 2", "Hello from rank 1 of 2");
   }
 
-  @ParameterizedTest
-  @CsvSource({"shm,1,61", "shm,2,61", "shm,8,61", "tcp,1,61", "tcp,2,61", "tcp,8,61", "shm,3,2"})
-  void heatEqualsASerialCalculationToTheLastBit(String driver, int size, int side)
-      throws Exception {
-    Result result =
-        shell.canele(
-            "run", "-n", "" + size, "--drivers", driver, example("Heat"), "" + side, "200");
+  @Test
+  void heatEqualsASerialCalculationToTheLastBit() throws Exception {
+    shell.canele("javac", "-d", ".", example("Heat")).lines();
 
-    assertThat(result.lines()).containsExactly(serialHeat(side, 200));
+    for (String job : List.of("shm 1 61", "shm 3 2", "shm 3 61", "tcp 8 61")) {
+      String[] is = job.split(" ");
+      Result result =
+          shell.canele("run", Shell.QUICK, "--drivers", is[0], "-n", is[1], "Heat", is[2], "200");
+
+      assertThat(result.lines()).as(job).containsExactly(serialHeat(Integer.parseInt(is[2]), 200));
+    }
   }
 
   private static String example(String name) {

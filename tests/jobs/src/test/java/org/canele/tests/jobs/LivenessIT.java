@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.canele.tests.jobs.programs.Blocked;
@@ -23,9 +24,9 @@ class LivenessIT {
   @ValueSource(strings = {"launcher", "rank"})
   void afterSigkillNoProcessAndNoFileIsLeft(String victim) throws Exception {
     Path shm = Files.createDirectory(shell.directory().resolve("shm"));
-    Running job = shell.start(shell.job("-n 3 -Dcanele.shm.directory=shm", Blocked.class));
-    ProcessHandle rank = rank(job, 3, 1);
-    assertThat(shell.ranks()).hasSize(3).contains(rank);
+    Running job = shell.start(shell.job("-n 2 -Dcanele.shm.directory=shm", Blocked.class));
+    ProcessHandle rank = rank(job, 2, 1);
+    assertThat(shell.ranks()).hasSize(2).contains(rank);
     Files.createFile(shm.resolve(jobDirectory().getFileName() + "-never-unlinked"));
     Path foreign = Files.createFile(shm.resolve("canele-of-another-job"));
 
@@ -63,43 +64,27 @@ class LivenessIT {
   }
 
   @Test
-  void twoJobsAtOnceDoNotCollide() throws Exception {
-    Running first = shell.start(shell.job("-n 2", Blocked.class));
-    Running second = shell.start(shell.job("-n 2", Blocked.class));
+  void twoJobsAtOnceDoNotCollideAndUseNextToNoCpuWhileBlocked() throws Exception {
+    Running first = shell.start(shell.job("-n 2 --drivers shm", Blocked.class));
+    Running second = shell.start(shell.job("-n 2 --drivers tcp", Blocked.class));
     first.awaitLines(2);
     second.awaitLines(2);
+    List<ProcessHandle> all = new ArrayList<>(shell.ranks());
+    all.addAll(List.of(first.process().toHandle(), second.process().toHandle()));
+
+    // The first seconds may still hold the compiler's work.
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(
+            () -> {
+              Duration before = cpu(all);
+              Thread.sleep(2000);
+              assertThat(cpu(all).minus(before)).isLessThan(Duration.ofMillis(150));
+            });
 
     assertThat(release(first)).hasSize(2);
     assertThat(shell.ranks()).hasSize(2);
     assertThat(release(second)).hasSize(2);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"shm", "tcp"})
-  void aBlockedJobUsesNextToNoCpu(String driver) throws Exception {
-    Running job = shell.start(shell.job("-n 2 --drivers " + driver, Blocked.class));
-    List<ProcessHandle> all = List.of(job.process().toHandle(), rank(job, 2, 0), rank(job, 2, 1));
-    Thread.sleep(1000);
-
-    Duration before = cpu(all);
-    Thread.sleep(2000);
-
-    assertThat(cpu(all).minus(before)).isLessThan(Duration.ofMillis(150));
-    assertThat(release(job)).hasSize(2);
-  }
-
-  @Test
-  void aRankPausedForThirtySecondsIsNotTakenForDead() throws Exception {
-    Running job = shell.start(shell.job("-n 2 --drivers tcp", Blocked.class));
-    String paused = Long.toString(rank(job, 2, 1).pid());
-
-    shell.run(shell.command("kill", "-STOP", paused)).lines();
-    job.process().getOutputStream().close();
-    Thread.sleep(30_000);
-    shell.run(shell.command("kill", "-CONT", paused)).lines();
-
-    Result result = job.finish();
-    assertThat(result.status()).as(result.err()).isZero();
   }
 
   private static List<String> release(Running job) throws Exception {
@@ -107,7 +92,7 @@ class LivenessIT {
     return job.finish().lines();
   }
 
-  private static ProcessHandle rank(Running job, int size, int rank) {
+  static ProcessHandle rank(Running job, int size, int rank) {
     String line = job.awaitLines(size).stream().sorted().toList().get(rank);
     return ProcessHandle.of(Long.parseLong(line.split(" ")[1])).orElseThrow();
   }

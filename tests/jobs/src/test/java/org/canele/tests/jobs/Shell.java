@@ -24,6 +24,9 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
   public static final String CANELE = ROOT.resolve("canele").toString();
   static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
 
+  /** These ranks end before the optimising compiler would have paid for itself. */
+  static final String QUICK = "-J-XX:TieredStopAtLevel=1";
+
   private final List<Running> started = new ArrayList<>();
   private Path home;
 
@@ -39,6 +42,7 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
   public void afterEach(ExtensionContext context) throws IOException {
     try {
       await()
+          .pollDelay(Duration.ZERO)
           .atMost(Duration.ofSeconds(20))
           .untilAsserted(
               () -> {
@@ -87,7 +91,7 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
 
   /** Returns {@code canele run OPTIONS PROGRAM ARGUMENTS}; the options are split at spaces. */
   public ProcessBuilder job(String options, Class<?> program, String... arguments) {
-    ProcessBuilder command = command(CANELE, "run", "-cp", PROGRAMS);
+    ProcessBuilder command = command(CANELE, "run", "-cp", PROGRAMS, QUICK);
     command.command().addAll(List.of(options.split(" ")));
     command.command().add(program.getName());
     command.command().addAll(List.of(arguments));

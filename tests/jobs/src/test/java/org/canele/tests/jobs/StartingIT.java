@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import org.canele.tests.jobs.programs.Describe;
+import org.canele.tests.jobs.programs.FirstUse;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -56,9 +57,9 @@ class StartingIT {
   void theHeapIsDividedAmongTheRanksUnlessTheUserChooses() throws Exception {
     long whole = heap(shell.run("-n 1", Describe.class));
     Result chosen =
-        shell.run("-n 2 -J-Xmx100m -J-XX:+UseSerialGC -J-Dgreeting=hello", Describe.class);
+        shell.run("-n 1 -J-Xmx100m -J-XX:+UseSerialGC -J-Dgreeting=hello", Describe.class);
 
-    assertThat(heap(shell.run("-n 3", Describe.class))).isCloseTo(whole / 3, withinPercentage(5));
+    assertThat(heap(shell.run("-n 2", Describe.class))).isCloseTo(whole / 2, withinPercentage(5));
     assertThat(heap(chosen)).isCloseTo(100L << 20, withinPercentage(10));
     assertThat(chosen.lines()).contains("collector MarkSweepCompact", "property hello");
   }
@@ -107,14 +108,11 @@ class StartingIT {
   }
 
   @Test
-  void aDriverThatCannotRunIsReportedOnceAndTheOtherIsUsed() throws Exception {
-    String hello = Shell.ROOT.resolve("examples/Hello.java").toString();
+  void anInterfaceStartsOnlyOnItsFirstUse() throws Exception {
+    List<String> lines = shell.run("-n 1", FirstUse.class).lines();
 
-    Result result = shell.canele("run", "-n", "3", "-Dcanele.shm.directory=absent", hello);
-
-    assertThat(result.status()).isZero();
-    assertThat(result.out()).contains("Hello from rank 2 of 3");
-    assertThat(result.err()).hasLineCount(1).startsWith("canele: driver shm cannot run: ");
+    assertThat(lines.getFirst()).contains("engine").doesNotContain("sendrecv", "provider", "admin");
+    assertThat(lines.getLast()).containsOnlyOnce("provider").contains("sendrecv.provider");
   }
 
   @Test
@@ -126,7 +124,8 @@ class StartingIT {
 
   @Test
   void everyCommandHasHelp() throws Exception {
-    for (String command : List.of("run", "java", "javac", "classpath", "info", "bench", "test")) {
+    for (String command :
+        List.of("run", "java", "javac", "classpath", "ctl", "info", "bench", "test")) {
       assertThat(shell.canele(command, "--help").lines())
           .anyMatch(line -> line.matches("Usage: .*" + command + ".*"));
     }

@@ -3,23 +3,37 @@ package org.canele.tests.jobs.programs;
 import org.canele.CaneleException;
 import org.canele.sendrecv.Channel;
 
-/** Rank 1 ends in the way named, while the others wait for two messages from it. */
+/** Ranks 1 and up end in the ways named. Any others wait for two messages from each of them. */
 public final class Ending {
-  void main(String[] args) throws InterruptedException {
+  void main(String[] hows) throws InterruptedException {
     Channel channel = Channel.open("test");
-    if (channel.rank() == 1) {
-      end(channel, args[0]);
+    if (channel.rank() >= 1 && channel.rank() <= hows.length) {
+      end(channel, hows[channel.rank() - 1]);
       return;
     }
+    for (int i = 0; i < hows.length; i++) {
+      int peer = i + 1;
+      new Thread(() -> IO.println(watch(channel, peer, hows[peer - 1]))).start();
+    }
+  }
+
+  private static String watch(Channel channel, int peer, String how) {
+    String seen = how;
     try {
       int[] value = new int[1 << 20];
-      // By then rank 1's main has returned.
-      Thread.sleep(args[0].equals("unfinished") ? 1000 : 0);
-      channel.receive(1, 0, value);
-      IO.println("got " + value[0]);
-      channel.receive(1, 0, value);
+      if (how.equals("unfinished")) {
+        // By then the peer's main has returned.
+        channel.probe(peer, 0);
+        Thread.sleep(1000);
+      }
+      channel.receive(peer, 0, value);
+      seen += " got " + value[0];
+      channel.receive(peer, 0, value);
+      return seen;
     } catch (CaneleException failure) {
-      IO.println(failure.reason() + ": " + failure.getMessage());
+      return seen + " " + failure.reason() + ": " + failure.getMessage();
+    } catch (InterruptedException unexpected) {
+      throw new AssertionError(unexpected);
     }
   }
 

@@ -1,0 +1,33 @@
+package org.canele.tests.swap.rank;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.ServiceLocator;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+
+/** Gives a line to a Gogo bundle in this rank's framework, whose types the class path lacks. */
+final class Gogo {
+  private Gogo() {}
+
+  static Object execute(String line) throws Exception {
+    Engine engine = ServiceLocator.onClassPath().service(Engine.class);
+    BundleContext context = FrameworkUtil.getBundle(engine.getClass()).getBundleContext();
+    String type = "org.apache.felix.service.command.CommandProcessor";
+    Object processor = context.getService(context.getAllServiceReferences(type, null)[0]);
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    try (AutoCloseable session =
+        (AutoCloseable)
+            processor
+                .getClass()
+                .getMethod(
+                    "createSession", InputStream.class, OutputStream.class, OutputStream.class)
+                .invoke(processor, InputStream.nullInputStream(), nowhere, nowhere)) {
+      return session.getClass().getMethod("execute", CharSequence.class).invoke(session, line);
+    } catch (InvocationTargetException thrown) {
+      return "refused: " + thrown.getCause().getMessage();
+    }
+  }
+}
