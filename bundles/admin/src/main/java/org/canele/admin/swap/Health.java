@@ -11,6 +11,7 @@ import org.canele.admin.wire.Refusal;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.DriverState;
+import org.canele.core.job.BundleNames;
 import org.canele.core.strategy.Strategy;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -75,7 +76,8 @@ public final class Health {
   /** A bundle that holds a copy of a contract resolves and starts, and no one sees its service. */
   private void requireSameContract(ServiceReference<?> reference, String type) {
     for (Bundle other : context.getBundles()) {
-      if (type.startsWith("org.canele.") && !reference.isAssignableTo(other, type)) {
+      boolean ours = String.valueOf(other.getSymbolicName()).startsWith(BundleNames.OURS);
+      if (ours && type.startsWith(BundleNames.OURS) && !reference.isAssignableTo(other, type)) {
         throw new Refusal("it has a copy of " + type + ", and must import the job's instead");
       }
     }

@@ -19,8 +19,8 @@ class ManyUpdatesIT {
   static final PuppetJob JOB =
       new PuppetJob("--drivers shm,tcp", "-J-XX:NativeMemoryTracking=summary");
 
-  /** The engine's pool of packets grows to the most that were ever in use at once. */
-  private static final long POOL_GROWTH_BYTES = 256 * 1024;
+  /** The engine's pool grows to the most packets, of 64 KiB, that were ever in use at once. */
+  private static final long POOL_GROWTH_BYTES = 1 << 20;
 
   @Test
   void afterAHundredUpdatesNothingOfTheOldBuildsIsLeft() throws IOException {
