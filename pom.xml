@@ -29,7 +29,9 @@
     <module>launcher/runtime</module>
     <module>launcher/cli</module>
     <module>launcher/dist</module>
+    <module>features</module>
     <module>examples</module>
+    <module>examples/component</module>
     <module>tests/kit</module>
     <module>tests/drivers</module>
     <module>tests/engine</module>

@@ -11,22 +11,122 @@
   <artifactId>canele-tests-container</artifactId>
   <description>The bundles in real OSGi frameworks</description>
 
+  <properties>
+    <bundles>${project.build.directory}/bundles</bundles>
+  </properties>
+
   <dependencies>
+    <!-- Bundles: their scope keeps them off the class path. -->
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-features</artifactId>
+      <version>${project.version}</version>
+      <type>xml</type>
+      <classifier>features</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-examples-component</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.scr</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.configadmin</artifactId>
+      <version>1.9.26</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.log</artifactId>
+      <version>1.3.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.metatype</artifactId>
+      <version>1.2.4</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.util.promise</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.util.function</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+      <scope>runtime</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-sendrecv</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-tests-kit</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-drivers-shm</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-drivers-tcp</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -36,23 +136,51 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.felix</groupId>
-      <artifactId>org.apache.felix.scr</artifactId>
+      <groupId>org.eclipse.platform</groupId>
+      <artifactId>org.eclipse.osgi</artifactId>
+      <version>3.24.300</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.service.component</artifactId>
+      <artifactId>org.osgi.service.cm</artifactId>
+      <version>1.6.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.util.promise</artifactId>
+      <artifactId>org.osgi.service.log</artifactId>
+      <version>1.5.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.util.function</artifactId>
+      <artifactId>org.osgi.service.metatype</artifactId>
+      <version>1.4.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -79,38 +207,90 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${bundles}</outputDirectory>
+        </configuration>
         <executions>
           <execution>
+            <id>bundles</id>
             <phase>pre-integration-test</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}/bundles</outputDirectory>
               <includeGroupIds>org.canele,org.apache.felix,org.osgi</includeGroupIds>
               <stripVersion>true</stripVersion>
             </configuration>
           </execution>
+          <!-- Karaf, and the bundle of its scr feature, which it would fetch by itself. -->
+          <execution>
+            <id>karaf</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.karaf</groupId>
+                  <artifactId>apache-karaf</artifactId>
+                  <version>4.4.10</version>
+                  <type>tar.gz</type>
+                  <destFileName>apache-karaf.tar.gz</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.felix</groupId>
+                  <artifactId>org.apache.felix.scr</artifactId>
+                  <version>2.2.6</version>
+                  <destFileName>karaf-scr.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
+      <!-- Pax Exam starts the framework that is on the class path, so the tests run once with each. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Short runs that load many classes. -->
+          <argLine>${canele.jvmFlags} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
-            <canele.test.bundles>${project.build.directory}/bundles</canele.test.bundles>
+            <canele.test.bundles>${bundles}</canele.test.bundles>
           </systemPropertyVariables>
-          <!-- Only the API is on the class path, as it is for a user's program. -->
-          <classpathDependencyExcludes>
-            <exclude>org.canele:canele-engine</exclude>
-            <exclude>org.canele:canele-control</exclude>
-            <exclude>org.canele:canele-sendrecv-provider</exclude>
-            <exclude>org.canele:canele-strategies-default</exclude>
-            <exclude>org.canele:canele-strategies-aggreg</exclude>
-            <exclude>org.canele:canele-drivers-shm</exclude>
-            <exclude>org.canele:canele-drivers-tcp</exclude>
-            <exclude>org.apache.felix:org.apache.felix.scr</exclude>
-          </classpathDependencyExcludes>
+          <classpathDependencyScopeExclude>runtime</classpathDependencyScopeExclude>
         </configuration>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <classpathDependencyExcludes>
+                <exclude>org.eclipse.platform:org.eclipse.osgi</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>equinox</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>equinox</reportNameSuffix>
+              <excludes>
+                <exclude>**/KarafIT.java</exclude>
+              </excludes>
+              <systemPropertyVariables>
+                <canele.test.framework>equinox</canele.test.framework>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.felix:org.apache.felix.framework</exclude>
+                <exclude>org.osgi:org.osgi.service.log</exclude>
+                <!-- Equinox is signed, and shares no package with an unsigned jar. -->
+                <exclude>org.osgi:osgi.core</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

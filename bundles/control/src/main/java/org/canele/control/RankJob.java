@@ -2,6 +2,7 @@ package org.canele.control;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.roster.Roster;
 import org.canele.control.trust.Authenticator;
@@ -15,11 +16,13 @@ final class RankJob implements Job {
   private final Roster.Place place;
   private final Settings settings;
   private final Handshakes handshakes;
+  private final Consumer<String> warnings;
   private @Nullable JobDirectory ownDirectory;
 
-  RankJob(Roster roster, Settings settings) {
+  RankJob(Roster roster, Settings settings, Consumer<String> warnings) {
+    this.warnings = warnings;
     this.place = roster.place();
-    this.settings = settings;
+    this.settings = key -> settings.text(key).or(() -> roster.defaults().text(key));
     this.handshakes = new Authenticator(roster.secret(), place.rank(), place.size());
   }
 
@@ -55,7 +58,7 @@ final class RankJob implements Job {
 
   @Override
   public void warn(String message) {
-    System.err.println("canele: rank " + rank() + ": " + message);
+    warnings.accept("rank " + rank() + ": " + message);
   }
 
   synchronized void removeOwnDirectory() {
@@ -69,7 +72,7 @@ final class RankJob implements Job {
       try {
         ownDirectory = JobDirectory.create();
       } catch (IOException failure) {
-        throw ControlComponent.cannotStart(failure);
+        throw JobLink.cannotStart(failure);
       }
     }
     return ownDirectory.path();

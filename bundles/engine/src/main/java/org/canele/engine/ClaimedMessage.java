@@ -1,6 +1,7 @@
 package org.canele.engine;
 
 import java.util.Arrays;
+import java.util.Set;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
@@ -13,9 +14,12 @@ import org.canele.engine.request.RequestContext;
 final class ClaimedMessage implements TagSpace.Claim {
   private final RequestContext context;
   private final Arrival arrival;
+  private final Set<ClaimedMessage> unreceived;
   private boolean received;
 
-  ClaimedMessage(RequestContext context, Arrival arrival) {
+  /** {@code unreceived} is its channel's, and may hold it until it is received. */
+  ClaimedMessage(RequestContext context, Arrival arrival, Set<ClaimedMessage> unreceived) {
+    this.unreceived = unreceived;
     this.context = context;
     this.arrival = arrival;
   }
@@ -64,11 +68,21 @@ final class ClaimedMessage implements TagSpace.Claim {
     }
   }
 
+  /** Receives none of it, which frees its sender. Called with the lock held. */
+  void discard() {
+    ReceiveRequest receive = new ReceiveRequest(context);
+    receive.use(ReceiveRequest.NO_MEMORY, 0, 0, 0, true);
+    deliver(receive);
+  }
+
   private void deliver(ReceiveRequest receive) {
     if (received) {
       throw new IllegalStateException("the claimed message has already been received");
     }
     received = true;
+    if (!unreceived.isEmpty()) {
+      unreceived.remove(this);
+    }
     arrival.deliver(receive);
   }
 }

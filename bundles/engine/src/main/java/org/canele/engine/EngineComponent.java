@@ -4,142 +4,106 @@ import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIP
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.canele.CompletionQueue;
-import org.canele.Request;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
-import org.canele.core.engine.EngineStatus;
-import org.canele.core.engine.PeerBlock;
-import org.canele.core.engine.SharedBlock;
-import org.canele.core.engine.Steps;
-import org.canele.core.engine.TagSpace;
 import org.canele.core.job.ControlLink;
+import org.canele.core.job.Engines;
 import org.canele.core.strategy.Strategy;
-import org.jspecify.annotations.Nullable;
-import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** The engine as a service, which uses whatever drivers and strategies are registered. */
+/** Runs the framework's engines, and gives each whatever drivers and strategies are registered. */
 @Component(immediate = true)
-public final class EngineComponent implements Engine {
+public final class EngineComponent implements Engines {
   /** A framework that stops must not hang. Whoever wants to wait longer shuts down first. */
   private static final Duration LAST_CHANCE = Duration.ofSeconds(5);
 
-  private final PacketEngine engine;
+  private final List<Driver> drivers = new ArrayList<>();
+  private final Map<Strategy, Integer> rankings = new LinkedHashMap<>();
+  private final List<Started> running = new ArrayList<>();
 
-  /** Starts the engine. */
-  @Activate
-  public EngineComponent(@Reference ControlLink link) {
-    engine = new PacketEngine(link);
-  }
-
-  @Deactivate
-  void deactivate() {
-    engine.shutdown(LAST_CHANCE);
+  @Override
+  public synchronized Running start(ControlLink link, Consumer<String> idleDrivers) {
+    Started started = new Started(new PacketEngine(link), idleDrivers);
+    running.add(started);
+    rankings.forEach(started.engine::addStrategy);
+    drivers.forEach(started::add);
+    return started;
   }
 
   @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
-  void addDriver(Driver driver) {
-    engine.addDriver(driver);
+  synchronized void addDriver(Driver driver) {
+    drivers.add(driver);
+    running.forEach(started -> started.add(driver));
   }
 
-  void removeDriver(Driver driver) {
-    engine.removeDriver(driver);
+  synchronized void removeDriver(Driver driver) {
+    drivers.remove(driver);
+    running.forEach(started -> started.engine.removeDriver(driver));
   }
 
   @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
-  void addStrategy(Strategy strategy, Map<String, Object> properties) {
-    engine.addStrategy(
-        strategy, properties.get("service.ranking") instanceof Integer rank ? rank : 0);
+  synchronized void addStrategy(Strategy strategy, Map<String, Object> properties) {
+    int ranking = properties.get("service.ranking") instanceof Integer given ? given : 0;
+    rankings.put(strategy, ranking);
+    running.forEach(started -> started.engine.addStrategy(strategy, ranking));
   }
 
-  void removeStrategy(Strategy strategy) {
-    engine.removeStrategy(strategy);
+  synchronized void removeStrategy(Strategy strategy) {
+    rankings.remove(strategy);
+    running.forEach(started -> started.engine.removeStrategy(strategy));
   }
 
-  @Override
-  public int rank() {
-    return engine.rank();
-  }
+  private final class Started implements Running {
+    private final PacketEngine engine;
+    private final Consumer<String> idleDrivers;
 
-  @Override
-  public int size() {
-    return engine.size();
-  }
+    Started(PacketEngine engine, Consumer<String> idleDrivers) {
+      this.engine = engine;
+      this.idleDrivers = idleDrivers;
+    }
 
-  @Override
-  public int hostOf(int rank) {
-    return engine.hostOf(rank);
-  }
+    void add(Driver driver) {
+      List<Engine.DriverState> before = engine.drivers();
+      engine.addDriver(driver);
+      for (Engine.DriverState state : engine.drivers()) {
+        if (state.failure() != null && !before.contains(state)) {
+          idleDrivers.accept("driver " + state.name() + " cannot run: " + state.failure());
+        }
+      }
+    }
 
-  @Override
-  public TagSpace open(String name, long mask, boolean overtaking) {
-    return engine.open(name, mask, overtaking);
-  }
+    @Override
+    public Engine engine() {
+      return engine;
+    }
 
-  @Override
-  public CompletionQueue newCompletionQueue() {
-    return engine.newCompletionQueue();
-  }
+    @Override
+    public void reopenDrivers(Set<String> changed) {
+      synchronized (EngineComponent.this) {
+        for (Driver driver : drivers) {
+          String prefix = "canele." + driver.name() + ".";
+          if (changed.stream().anyMatch(key -> key.startsWith(prefix))) {
+            engine.removeDriver(driver);
+            add(driver);
+          }
+        }
+      }
+    }
 
-  @Override
-  public int awaitAny(List<? extends @Nullable Request> any, long timeoutNs)
-      throws InterruptedException {
-    return engine.awaitAny(any, timeoutNs);
-  }
-
-  @Override
-  public Steps steps() {
-    return engine.steps();
-  }
-
-  @Override
-  public SharedBlock allocate(long bytes) {
-    return engine.allocate(bytes);
-  }
-
-  @Override
-  public PeerBlock reach(int peer, long id) {
-    return engine.reach(peer, id);
-  }
-
-  @Override
-  public boolean flush(Duration timeout) throws InterruptedException {
-    return engine.flush(timeout);
-  }
-
-  @Override
-  public boolean shutdown(Duration timeout) {
-    return engine.shutdown(timeout);
-  }
-
-  @Override
-  public List<DriverState> drivers() {
-    return engine.drivers();
-  }
-
-  @Override
-  public Optional<String> strategy() {
-    return engine.strategy();
-  }
-
-  @Override
-  public void useStrategy(String name) {
-    engine.useStrategy(name);
-  }
-
-  @Override
-  public EngineStatus status() {
-    return engine.status();
-  }
-
-  @Override
-  public List<RailState> rails(int peer) {
-    return engine.rails(peer);
+    @Override
+    public void stop() {
+      // Outside the monitor, so that drivers can come and go meanwhile. With none, waiting is vain.
+      engine.shutdown(engine.drivers().isEmpty() ? Duration.ZERO : LAST_CHANCE);
+      synchronized (EngineComponent.this) {
+        running.remove(this);
+      }
+    }
   }
 }

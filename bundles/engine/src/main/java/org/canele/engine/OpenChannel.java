@@ -3,8 +3,10 @@ package org.canele.engine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.GateListener;
@@ -50,6 +52,10 @@ final class OpenChannel implements TagSpace {
   private Status lastStatus = new Status(0, 0, 0);
 
   private final List<GateListener> listeners = new ArrayList<>();
+
+  /** The claimed messages that still hold up their senders, or hold their credit. */
+  private final Set<ClaimedMessage> unreceived = new HashSet<>();
+
   private boolean closed;
 
   OpenChannel(
@@ -78,7 +84,7 @@ final class OpenChannel implements TagSpace {
       checkOpen();
       Route route = gates.to(peer);
       if (synchronous || !route.trySend(matcher.id(), tag, memory, offset, size)) {
-        SendRequest send = spareSends.isEmpty() ? new SendRequest(context) : spareSends.pop();
+        SendRequest send = spareSends.isEmpty() ? new SendRequest(context, this) : spareSends.pop();
         send.use(memory, offset, size, priority, false);
         send.address(matcher.id(), peer, tag, synchronous, overtaking);
         fetchCredit(route, size);
@@ -108,7 +114,7 @@ final class OpenChannel implements TagSpace {
       if (!synchronous && route.trySendInBurst(matcher.id(), tag, memory, offset, size)) {
         return new CopiedSend(context, tag, (int) size);
       }
-      SendRequest send = new SendRequest(context);
+      SendRequest send = new SendRequest(context, this);
       send.use(Memory.retain(memory), offset, size, priority, true);
       send.address(matcher.id(), peer, tag, synchronous, overtaking);
       fetchCredit(route, size);
@@ -130,7 +136,7 @@ final class OpenChannel implements TagSpace {
       long flagOffset,
       int priority) {
     Objects.checkFromIndexSize(offset, size, block.segment().byteSize());
-    SendRequest send = new SendRequest(context);
+    SendRequest send = new SendRequest(context, this);
     send.use(block.segment(), offset, size, priority, true);
     send.address(matcher.id(), peer, tag, true, overtaking);
     send.setOffer(new Offer(new Offer.Place(block.id(), offset, flagOffset), block.segment()));
@@ -224,7 +230,12 @@ final class OpenChannel implements TagSpace {
   public @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
       throws InterruptedException {
     Arrival arrival = find(source, tag, masked, timeoutNs, true);
-    return arrival == null ? null : new ClaimedMessage(context, arrival);
+    if (arrival == null) {
+      return null;
+    }
+    ClaimedMessage claim = new ClaimedMessage(context, arrival, unreceived);
+    progress.locked(() -> unreceived.add(claim));
+    return claim;
   }
 
   private @Nullable Arrival find(int source, long tag, boolean masked, long timeoutNs, boolean take)
@@ -258,7 +269,9 @@ final class OpenChannel implements TagSpace {
   @Override
   public Runnable serve(long tag, boolean masked, Consumer<Claim> handler) {
     Consumer<Arrival> inStep =
-        arrival -> progress.addStep(() -> handler.accept(new ClaimedMessage(context, arrival)));
+        arrival ->
+            progress.addStep(
+                () -> handler.accept(new ClaimedMessage(context, arrival, unreceived)));
     progress.enter();
     try {
       checkOpen();
@@ -289,7 +302,8 @@ final class OpenChannel implements TagSpace {
     progress.locked(
         () -> {
           closeLocked();
-          gates.waitingSends(matcher.id()).forEach(SendRequest::retract);
+          gates.waitingSends(this).forEach(SendRequest::retract);
+          List.copyOf(unreceived).forEach(ClaimedMessage::discard);
         });
   }
 
@@ -297,7 +311,7 @@ final class OpenChannel implements TagSpace {
   public boolean isDrained() {
     progress.enter();
     try {
-      return closed && gates.waitingSends(matcher.id()).isEmpty();
+      return closed && unreceived.isEmpty() && gates.waitingSends(this).isEmpty();
     } finally {
       progress.leave();
     }

@@ -1,10 +1,14 @@
 package org.canele.control.io;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.BindException;
+import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -12,10 +16,18 @@ import java.nio.channels.Channel;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.util.concurrent.locks.LockSupport;
 
 /** The same few operations on TCP and Unix-domain sockets. */
 public final class Sockets {
   private static final int BACKLOG = 1024;
+  private static final int BIND_ATTEMPTS = 50;
+  private static final long BIND_PAUSE_NS = 10_000_000;
+
+  // S_IFMT and S_IFSOCK of stat(2).
+  private static final int FILE_TYPE = 0170000;
+  private static final int SOCKET = 0140000;
 
   private Sockets() {}
 
@@ -33,10 +45,43 @@ public final class Sockets {
             ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
             : ServerSocketChannel.open();
     try {
-      return server.bind(address, BACKLOG);
+      if (address instanceof UnixDomainSocketAddress file && isLeftOver(file)) {
+        Files.delete(file.getPath());
+      }
+      return bind(server, address);
     } catch (IOException failure) {
       close(server);
       throw new IOException("cannot listen at " + address + ": " + failure.getMessage(), failure);
+    }
+  }
+
+  /** A predecessor in this process keeps its port until its accepting thread has woken. */
+  private static ServerSocketChannel bind(ServerSocketChannel server, SocketAddress address)
+      throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return server.bind(address, BACKLOG);
+      } catch (BindException taken) {
+        if (attempt == BIND_ATTEMPTS) {
+          throw taken;
+        }
+        LockSupport.parkNanos(BIND_PAUSE_NS);
+      }
+    }
+  }
+
+  /** Tells whether the file is the socket of a process that was killed. */
+  private static boolean isLeftOver(UnixDomainSocketAddress file) throws IOException {
+    if (!Files.exists(file.getPath(), NOFOLLOW_LINKS)
+        || ((int) Files.getAttribute(file.getPath(), "unix:mode", NOFOLLOW_LINKS) & FILE_TYPE)
+            != SOCKET) {
+      return false;
+    }
+    try {
+      SocketChannel.open(file).close();
+      return false;
+    } catch (ConnectException nobodyListens) {
+      return true;
     }
   }
 

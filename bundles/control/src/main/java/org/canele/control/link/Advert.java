@@ -15,6 +15,9 @@ import java.util.Map;
  * @param number grows with each advert, so that one that arrives late can be dropped
  */
 record Advert(long incarnation, long number, Map<String, String> addresses) {
+  /** The number of the advert that says only that its writer has started. */
+  static final long HELLO = 0;
+
   static final int MOST_ADDRESSES = 256;
   static final int LONGEST_TEXT = 4096;
 

@@ -1,43 +1,108 @@
 package org.canele.control.link;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.canele.core.job.ControlLink.Listener;
 import org.jspecify.annotations.Nullable;
 
 /** The newest word of each peer. The listener is called under the lock, which keeps the order. */
 final class Inbox {
-  private final Map<Integer, Advert> newest = new LinkedHashMap<>();
-  private final Map<Integer, String> ends = new ConcurrentHashMap<>();
+  private final Map<Integer, Peer> peers = new LinkedHashMap<>();
   private @Nullable Listener listener;
+
+  /** What is known of a rank, and of the process that has it now. */
+  private static final class Peer {
+    final Set<Long> incarnations = new HashSet<>();
+    OptionalLong current = OptionalLong.empty();
+    @Nullable Advert newest;
+    @Nullable String end;
+    boolean endedForGood;
+  }
 
   synchronized void listen(Listener newListener) {
     listener = newListener;
-    newest.forEach((peer, advert) -> newListener.advertised(peer, advert.addresses()));
-    ends.forEach(newListener::ended);
+    peers.forEach(
+        (rank, peer) -> {
+          if (peer.newest != null) {
+            newListener.advertised(rank, peer.newest.addresses());
+          }
+          if (peer.end != null) {
+            newListener.ended(rank, peer.end);
+          }
+        });
   }
 
-  synchronized void advertised(int peer, Advert advert) {
-    Advert last = newest.get(peer);
-    if (last != null && last.incarnation() != advert.incarnation()) {
-      ended(peer, "has been restarted");
-    } else if (!hasEnded(peer) && (last == null || last.number() < advert.number())) {
-      newest.put(peer, advert);
+  synchronized void reconfigured() {
+    if (listener != null) {
+      listener.reconfigured();
+    }
+  }
+
+  /** Notes which process has answered for a rank, and tells whether that one is new here. */
+  synchronized boolean met(int rank, long incarnation) {
+    Peer peer = peer(rank);
+    if (peer.endedForGood || !peer.incarnations.add(incarnation)) {
+      return false;
+    }
+    // An engine that never heard of the earlier process has nothing to give up.
+    if (peer.newest != null) {
+      end(rank, "has been restarted");
+    }
+    peer.current = OptionalLong.of(incarnation);
+    peer.newest = null;
+    peer.end = null;
+    return true;
+  }
+
+  /** Passes an advert on, unless it is late or its writer has ended. */
+  synchronized void advertised(int rank, Advert advert) {
+    Peer peer = peer(rank);
+    if (peer.end == null
+        && peer.current.equals(OptionalLong.of(advert.incarnation()))
+        && advert.number() > (peer.newest == null ? Advert.HELLO : peer.newest.number())) {
+      peer.newest = advert;
       if (listener != null) {
-        listener.advertised(peer, advert.addresses());
+        listener.advertised(rank, advert.addresses());
       }
     }
   }
 
-  synchronized void ended(int peer, String cause) {
-    if (ends.putIfAbsent(peer, cause) == null && listener != null) {
-      listener.ended(peer, cause);
+  /** Returns the process that was last met as {@code rank}. */
+  synchronized OptionalLong incarnation(int rank) {
+    return peer(rank).current;
+  }
+
+  /** One process has ended. This does nothing if another has taken its rank since. */
+  synchronized void ended(int rank, long incarnation, String cause) {
+    if (peer(rank).current.equals(OptionalLong.of(incarnation))) {
+      end(rank, cause);
     }
   }
 
-  /** Takes no lock, so the listener's own callers may ask. */
-  boolean hasEnded(int peer) {
-    return ends.containsKey(peer);
+  /** Whoever started the rank says that it has ended, and will not start it again. */
+  synchronized void endedForGood(int rank, String cause) {
+    peer(rank).endedForGood = true;
+    end(rank, cause);
+  }
+
+  synchronized boolean hasEnded(int rank) {
+    return peer(rank).end != null;
+  }
+
+  private void end(int rank, String cause) {
+    Peer peer = peer(rank);
+    if (peer.end == null) {
+      peer.end = cause;
+      if (listener != null) {
+        listener.ended(rank, cause);
+      }
+    }
+  }
+
+  private Peer peer(int rank) {
+    return peers.computeIfAbsent(rank, _ -> new Peer());
   }
 }

@@ -14,7 +14,10 @@ final class Addresses {
     return UNIX + address.getPath();
   }
 
-  /** Throws {@link IllegalArgumentException} for text that is no address. */
+  /**
+   * Throws {@link IllegalArgumentException} for text that is no address. A host that is unknown
+   * gives an unresolved one.
+   */
   static SocketAddress parse(String text) {
     if (text.startsWith(UNIX)) {
       return UnixDomainSocketAddress.of(text.substring(UNIX.length()));
@@ -23,12 +26,7 @@ final class Addresses {
       throw new IllegalArgumentException("'" + text + "' is neither HOST:PORT nor unix:PATH");
     }
     int colon = text.lastIndexOf(':');
-    InetSocketAddress address =
-        new InetSocketAddress(
-            text.substring(0, colon), Integer.parseInt(text.substring(colon + 1)));
-    if (address.isUnresolved()) {
-      throw new IllegalArgumentException("the host of '" + text + "' is unknown");
-    }
-    return address;
+    return new InetSocketAddress(
+        text.substring(0, colon), Integer.parseInt(text.substring(colon + 1)));
   }
 }

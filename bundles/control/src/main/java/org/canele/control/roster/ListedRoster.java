@@ -2,10 +2,14 @@ package org.canele.control.roster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
@@ -47,15 +51,25 @@ final class ListedRoster implements Roster {
     }
     int rank = (int) settings.number(JobKeys.RANK, 0, 0, addresses.size() - 1L);
     SocketAddress own = addresses.get(rank);
+    if (own instanceof InetSocketAddress here && here.isUnresolved()) {
+      throw setup(JobKeys.PEERS + ": this rank's host '" + here.getHostString() + "' is unknown");
+    }
+    if (Set.copyOf(addresses).size() < addresses.size()) {
+      throw setup(JobKeys.PEERS + " gives two ranks the same address");
+    }
     int local = (int) addresses.stream().filter(other -> isLocal(other, own)).count();
     return new ListedRoster(
         new Place(rank, addresses.size(), local), secret.getBytes(UTF_8), addresses);
   }
 
   private static boolean isLocal(SocketAddress other, SocketAddress own) {
-    return !(other instanceof InetSocketAddress remote)
-        || remote.getAddress().isLoopbackAddress()
-        || (own instanceof InetSocketAddress here && here.getAddress().equals(remote.getAddress()));
+    if (!(other instanceof InetSocketAddress remote)) {
+      return true;
+    }
+    return !remote.isUnresolved()
+        && (remote.getAddress().isLoopbackAddress()
+            || (own instanceof InetSocketAddress here
+                && here.getAddress().equals(remote.getAddress())));
   }
 
   private static CaneleException setup(String message) {
@@ -80,9 +94,25 @@ final class ListedRoster implements Roster {
   @Override
   public void join(Handshakes handshakes, Ends ends) {}
 
+  /** Where the peers reach this rank's control link, they can reach its data too. */
   @Override
-  public SocketAddress locate(int peer) {
-    return addresses.get(peer);
+  public Settings defaults() {
+    return key ->
+        key.equals("canele.tcp.interface")
+                && place.size() > 1
+                && ownAddress() instanceof InetSocketAddress own
+                && !own.getAddress().isAnyLocalAddress()
+            ? Optional.of(own.getAddress().getHostAddress())
+            : Optional.empty();
+  }
+
+  /** A name is looked up each time: a peer's may come to exist, or move, as the peer starts. */
+  @Override
+  public SocketAddress locate(int peer) throws UnknownHostException {
+    if (!(addresses.get(peer) instanceof InetSocketAddress listed)) {
+      return addresses.get(peer);
+    }
+    return new InetSocketAddress(InetAddress.getByName(listed.getHostString()), listed.getPort());
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.canele.control.roster;
 
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.util.Optional;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Settings;
@@ -28,13 +29,21 @@ public interface Roster {
   /** Returns where this rank is to listen for its peers. Not called in a job of one. */
   SocketAddress ownAddress();
 
+  /** Returns values for keys that the user has left blank, which follow from this kind of job. */
+  default Settings defaults() {
+    return _ -> Optional.empty();
+  }
+
   /** Makes it known that this rank is listening, without blocking. */
   void join(Handshakes handshakes, Ends ends);
 
   /** Returns where {@code peer} listens, waiting until that is known. */
-  SocketAddress locate(int peer) throws InterruptedException;
+  SocketAddress locate(int peer) throws IOException, InterruptedException;
 
-  /** Tells whether every end is reported, so that none need be concluded from a refusal. */
+  /**
+   * Tells whether every end is reported, so that none need be concluded from a refusal. A rank that
+   * has ended then never comes back.
+   */
   boolean reportsEnds();
 
   /** Releases what {@link #join} took. */

@@ -8,6 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Activate;
@@ -59,13 +61,14 @@ public final class Interfaces {
     }
 
     @Override
-    public InterfaceService<?> addingService(ServiceReference<Facade<?>> reference) {
+    public @Nullable InterfaceService<?> addingService(ServiceReference<Facade<?>> reference) {
+      Bundle api = reference.getBundle();
+      Facade<?> facade = context.getService(reference);
+      if (api == null || facade == null) {
+        return null;
+      }
       // Registered as the API bundle, whose class space is the one that clients must share.
-      return new InterfaceService<>(
-          reference.getBundle().getBundleContext(),
-          context.getService(reference),
-          engine,
-          properties);
+      return new InterfaceService<>(api.getBundleContext(), facade, engine, properties);
     }
 
     @Override

@@ -83,11 +83,12 @@ public interface TagSpace {
 
   /**
    * Closes for a program that has gone: also withdraws the sends that have not matched, without
-   * waiting for their peers. It may follow {@link #close}.
+   * waiting for their peers. Messages that were claimed and not received are dropped. It may follow
+   * {@link #close}.
    */
   void abandon();
 
-  /** Tells whether it is closed and has no send left that {@link #abandon} would withdraw. */
+  /** Tells whether it is closed and has nothing left for {@link #abandon} to do. */
   boolean isDrained();
 
   /** A message that has matched, and that no other receive can take. It is received once. */

@@ -39,12 +39,20 @@ final class Farewell {
 
   /** Tells whether this rank may stop without the peer missing anything. */
   boolean isFinished() {
-    if (cutOff || !gate.rails.isInUse()) {
+    if (cutOff || !gate.rails.isInUse() || isUntouched()) {
       return true;
     }
     return gate.ending != null
         ? !gate.inbox.isAckDue() || gate.rails.best() == null
         : goodbyeSaid && isAcknowledged();
+  }
+
+  /** The gate was only watched, and its peer is not there to hear a goodbye. */
+  private boolean isUntouched() {
+    return gate.rails.best() == null
+        && gate.sent.lastSequence() == 0
+        && gate.batch.isEmpty()
+        && gate.waitingSends().isEmpty();
   }
 
   private boolean isAcknowledged() {

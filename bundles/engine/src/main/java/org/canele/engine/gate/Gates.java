@@ -108,10 +108,10 @@ public final class Gates {
   }
 
   /** Returns the sends on a channel that have not ended. */
-  public List<SendRequest> waitingSends(long channel) {
+  public List<SendRequest> waitingSends(TagSpace channel) {
     return Stream.concat(Stream.of(self()), made.stream())
         .flatMap(route -> route.waitingSends().stream())
-        .filter(send -> send.channel() == channel)
+        .filter(send -> send.isFrom(channel))
         .toList();
   }
 

@@ -154,10 +154,11 @@ public final class RailSet {
     for (ActiveRail failed = firstFailed(); failed != null; failed = firstFailed()) {
       all.remove(failed);
       noteFailure(failed.name(), failed.close());
-      mayGoUnnoticed |= failed.isLossy();
+      mayGoUnnoticed |= failed.isLossy() || all.isEmpty();
     }
     if (mayGoUnnoticed && wanted && !closed) {
       // The network may swallow the closing, and the peer may be the one that has to dial again.
+      // If the peer has died, the control link finds out by trying to tell it.
       advertise(false);
     }
     up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(BY_LATENCY).toList();

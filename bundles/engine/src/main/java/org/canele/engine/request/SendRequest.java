@@ -1,6 +1,7 @@
 package org.canele.engine.request;
 
 import org.canele.Status;
+import org.canele.core.engine.TagSpace;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.progress.Awaitable;
 import org.canele.engine.progress.Sleepers;
@@ -15,6 +16,7 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     void retract(SendRequest send);
   }
 
+  private final TagSpace opener;
   private long channel;
   private int peer;
   private long tag;
@@ -23,8 +25,14 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
   private @Nullable Keeper keeper;
   private @Nullable Offer offer;
 
-  public SendRequest(RequestContext context) {
+  public SendRequest(RequestContext context, TagSpace opener) {
     super(context);
+    this.opener = opener;
+  }
+
+  /** Tells one opening of a channel from another, whose sends may still be waiting. */
+  public boolean isFrom(TagSpace space) {
+    return opener.equals(space);
   }
 
   public void address(long channel, int peer, long tag, boolean synchronous, boolean overtaking) {

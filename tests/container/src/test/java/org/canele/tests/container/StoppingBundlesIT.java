@@ -2,7 +2,12 @@ package org.canele.tests.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.kit.Eventually;
@@ -14,20 +19,30 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.osgi.framework.BundleException;
 
 /** Every test runs under traffic in both directions, which must arrive once and in order. */
 class StoppingBundlesIT {
-  @RegisterExtension final TwoContainers job = new TwoContainers();
+  @RegisterExtension final Containers containers = new Containers();
+
+  private final List<Container> job = new ArrayList<>();
 
   private List<Traffic> streams;
 
   @BeforeEach
-  void startTrafficOverSharedMemory() {
-    Channel zero = job.rank(0).service(SendRecv.class).open("traffic");
-    Channel one = job.rank(1).service(SendRecv.class).open("traffic");
+  void startTrafficOverSharedMemory(@TempDir Path sockets) throws IOException {
+    String peers = "unix:" + sockets.resolve("0") + ",unix:" + sockets.resolve("1");
+    String secret = UUID.randomUUID().toString();
+    for (String rank : List.of("0", "1")) {
+      Map<String, String> properties =
+          Map.of("canele.job.rank", rank, "canele.job.peers", peers, "canele.job.secret", secret);
+      job.add(containers.sharingTheApi(properties, "canele-drivers-shm"));
+    }
+    Channel zero = job.get(0).service(SendRecv.class).open("traffic");
+    Channel one = job.get(1).service(SendRecv.class).open("traffic");
     assertThat(List.of(zero.rank(), one.rank(), one.size())).containsExactly(0, 1, 2);
     streams = List.of(new Traffic(zero, one), new Traffic(one, zero));
     awaitRails("shm", "tcp");
@@ -45,7 +60,7 @@ class StoppingBundlesIT {
   @ValueSource(strings = {"0", "1", "0 1"})
   void whenSharedMemoryStopsTrafficGoesOnByTcp(String ranks) throws BundleException {
     for (String rank : ranks.split(" ")) {
-      job.rank(Integer.parseInt(rank)).bundle("shm").stop();
+      job.get(Integer.parseInt(rank)).bundle("shm").stop();
     }
 
     awaitRails("tcp");
@@ -55,11 +70,11 @@ class StoppingBundlesIT {
   @Test
   void whenSharedMemoryStartsAgainTrafficReturnsToIt() throws BundleException {
     for (int round = 0; round < 6; round++) {
-      job.rank(round % 2).bundle("shm").stop();
+      job.get(round % 2).bundle("shm").stop();
       awaitRails("tcp");
       assertTrafficTakes("tcp");
 
-      job.rank(round % 2).bundle("shm").start();
+      job.get(round % 2).bundle("shm").start();
       awaitRails("shm", "tcp");
       assertTrafficTakes("shm");
     }
@@ -67,11 +82,11 @@ class StoppingBundlesIT {
 
   @Test
   void withNoDriverTrafficWaitsForTheNext() throws BundleException {
-    job.rank(1).bundle("tcp").stop();
-    job.rank(1).bundle("shm").stop();
+    job.get(1).bundle("tcp").stop();
+    job.get(1).bundle("shm").stop();
     awaitRails();
 
-    job.rank(1).bundle("tcp").start();
+    job.get(1).bundle("tcp").start();
 
     awaitRails("tcp");
     assertTrafficTakes("tcp");
@@ -81,14 +96,14 @@ class StoppingBundlesIT {
   void whenTheBestStrategyStopsTheNextTakesOver() throws BundleException {
     assertThat(engine(0).strategy()).contains("aggreg");
 
-    job.rank(0).bundle("aggreg").stop();
+    job.get(0).bundle("aggreg").stop();
 
     assertThat(engine(0).strategy()).contains("default");
     assertTrafficTakes("shm");
   }
 
   private Engine engine(int rank) {
-    return job.rank(rank).service(Engine.class);
+    return job.get(rank).service(Engine.class);
   }
 
   private void awaitRails(String... names) {

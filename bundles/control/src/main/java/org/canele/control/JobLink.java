@@ -2,40 +2,29 @@ package org.canele.control;
 
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.control.link.PeerLink;
 import org.canele.control.roster.Roster;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Job;
 import org.canele.core.job.Settings;
-import org.osgi.framework.BundleContext;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Deactivate;
 
-/** Provides the control link of the job that the framework's properties describe. */
-@Component(immediate = true)
-public final class ControlComponent implements ControlLink {
+/** The control link of the job that some settings describe. It needs no framework. */
+public final class JobLink implements ControlLink, AutoCloseable {
   private final RankJob job;
   private final PeerLink link;
 
-  /** Joins the job, without waiting for any other process. */
-  @Activate
-  public ControlComponent(BundleContext context) {
-    this(
-        (Settings)
-            key ->
-                Optional.ofNullable(context.getProperty(key))
-                    .map(String::strip)
-                    .filter(value -> !value.isEmpty()));
-  }
-
-  ControlComponent(Settings settings) {
+  /**
+   * Joins the job, without waiting for any other process.
+   *
+   * @throws CaneleException if a setting is wrong, or the rank cannot listen
+   */
+  public JobLink(Settings settings, Consumer<String> warnings) {
     try {
       Roster roster = Roster.of(settings);
-      job = new RankJob(roster, settings);
-      link = new PeerLink(roster, job.handshakes());
+      job = new RankJob(roster, settings, warnings);
+      link = new PeerLink(roster, job.handshakes(), job::warn);
       link.open();
     } catch (IOException failure) {
       throw cannotStart(failure);
@@ -47,11 +36,18 @@ public final class ControlComponent implements ControlLink {
         CaneleException.Reason.SETUP, "cannot join the job: " + failure, failure);
   }
 
+  /** Tells the engine that its settings have new values. */
+  public void reconfigured() {
+    link.reconfigured();
+  }
+
   /** Leaves the job. */
-  @Deactivate
-  public void close() throws IOException {
+  @Override
+  public void close() {
     try {
       link.close();
+    } catch (IOException failure) {
+      job.warn("cannot remove its control socket: " + failure);
     } finally {
       job.removeOwnDirectory();
     }

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ControlComponentTest {
+class JobLinkTest {
   private final List<AutoCloseable> opened = new ArrayList<>();
   private JobDirectory directory;
 
@@ -51,7 +53,7 @@ class ControlComponentTest {
 
   @Test
   void withNoSettingsItIsAJobOfOneWhosePrivateDirectoryGoesWithIt() throws Exception {
-    ControlComponent alone = start(Map.of());
+    JobLink alone = start(Map.of());
     Job job = alone.job();
     Path own = job.directory();
 
@@ -65,11 +67,11 @@ class ControlComponentTest {
 
   @Test
   void theNewestAdvertReachesAPeerThatStartsAndListensLater() throws Exception {
-    ControlComponent first = listed(0);
+    JobLink first = listed(0);
     first.advertise(1, Map.of("tcp", "old"));
     first.advertise(1, Map.of("tcp", "new"));
     Thread.sleep(100);
-    ControlComponent second = listed(1);
+    JobLink second = listed(1);
     Thread.sleep(300);
 
     assertThat(next(hear(second))).isEqualTo("0 {tcp=new}");
@@ -78,7 +80,7 @@ class ControlComponentTest {
   @Test
   void advertsAreNeverReordered() throws Exception {
     BlockingQueue<String> heard = hear(listed(1));
-    ControlComponent sender = listed(0);
+    JobLink sender = listed(0);
     for (int i = 1000; i <= 1300; i++) {
       sender.advertise(1, Map.of("n", Integer.toString(i)));
       Thread.sleep(1);
@@ -93,7 +95,7 @@ class ControlComponentTest {
 
   @Test
   void aBrokenHandshakeIsRetriedAndCondemnsNobody() throws Exception {
-    ControlComponent sender = listed(0);
+    JobLink sender = listed(0);
     BlockingQueue<String> senderHeard = hear(sender);
     try (ServerSocketChannel stalled = Sockets.listen(listedAddress(1))) {
       sender.advertise(1, Map.of("shm", "here"));
@@ -107,9 +109,9 @@ class ControlComponentTest {
 
   @Test
   void withNoLauncherAPeerThatWasMetAndNowRefusesHasEnded() throws Exception {
-    ControlComponent survivor = listed(0);
+    JobLink survivor = listed(0);
     BlockingQueue<String> heard = hear(survivor);
-    ControlComponent leaver = listed(1);
+    JobLink leaver = listed(1);
     leaver.advertise(0, Map.of());
     assertThat(next(heard)).isEqualTo("1 {}");
 
@@ -120,26 +122,60 @@ class ControlComponentTest {
   }
 
   @Test
-  void aRestartedPeerHasEnded() throws Exception {
-    BlockingQueue<String> heard = hear(listed(0));
-    ControlComponent before = listed(1);
-    before.advertise(0, Map.of());
-    assertThat(next(heard)).isEqualTo("1 {}");
-
+  void aRestartedPeerHasEndedIsHeardAnewAndGetsWhatItsPredecessorGot() throws Exception {
+    JobLink survivor = listed(0);
+    BlockingQueue<String> heard = hear(survivor);
+    JobLink before = listed(1);
+    survivor.advertise(1, Map.of("tcp", "there"));
+    assertThat(next(hear(before))).isEqualTo("0 {tcp=there}");
+    before.advertise(0, Map.of("life", "1"));
+    assertThat(next(heard)).isEqualTo("1 {life=1}");
     before.close();
-    listed(1).advertise(0, Map.of());
 
-    assertThat(next(heard)).isEqualTo("1 has been restarted");
+    JobLink after = listed(1);
+
+    assertThat(next(heard)).startsWith("1 ").doesNotContain("{");
+    assertThat(next(hear(after))).isEqualTo("0 {tcp=there}");
+    after.advertise(0, Map.of("life", "2"));
+    assertThat(next(heard)).isEqualTo("1 {life=2}");
+  }
+
+  @Test
+  void theSocketOfAKilledRankIsReplacedButNoOtherFileIs() throws Exception {
+    Sockets.listen(listedAddress(0)).close();
+    Files.writeString(listedAddress(1).getPath(), "precious");
+
+    listed(0);
+
+    assertThatThrownBy(() -> listed(0)).hasMessageContaining("cannot listen at");
+    assertThatThrownBy(() -> listed(1)).hasMessageContaining("cannot listen at");
+    assertThat(listedAddress(1).getPath()).hasContent("precious");
+  }
+
+  @Test
+  void tcpListensWhereTheControlLinkDoesUnlessItIsToldOtherwise() throws IOException {
+    String peers;
+    try (ServerSocketChannel free = Sockets.listen(new InetSocketAddress("127.0.0.2", 0))) {
+      peers = "127.0.0.2:" + free.socket().getLocalPort() + ",unix:" + listedAddress(1);
+    }
+    Map<String, String> keys =
+        new HashMap<>(
+            Map.of(JobKeys.RANK, "0", JobKeys.PEERS, peers, JobKeys.SECRET, "known to both ranks"));
+    Settings settings = start(keys).job().settings();
+    assertThat(settings.text("canele.tcp.interface")).contains("127.0.0.2");
+
+    keys.put("canele.tcp.interface", "lo");
+    assertThat(settings.text("canele.tcp.interface")).contains("lo");
   }
 
   @Test
   void launchedRanksFindEachOtherAndOnlyTheLauncherReportsEnds() throws Exception {
     RosterServer launcher = new RosterServer(directory, 3);
     opened.add(launcher);
-    ControlComponent first = launched(0);
+    JobLink first = launched(0);
     BlockingQueue<String> heard = hear(first);
     first.advertise(1, Map.of("shm", "a"));
-    ControlComponent second = launched(1);
+    JobLink second = launched(1);
     assertThat(next(hear(second))).isEqualTo("0 {shm=a}");
 
     second.close();
@@ -153,7 +189,7 @@ class ControlComponentTest {
 
   @Test
   void aWrongPeerOrAnOversizedAdvertIsRefusedAtItsOrigin() {
-    ControlComponent link = listed(0);
+    JobLink link = listed(0);
 
     assertThatIllegalArgumentException().isThrownBy(() -> link.advertise(2, Map.of()));
     assertThatIllegalArgumentException()
@@ -167,6 +203,7 @@ class ControlComponentTest {
           """
           0 | 127.0.0.1:1,nonsense    | sixteen characters | is neither HOST:PORT
           0 | 127.0.0.1:1,127.0.0.1:2 | short              | canele.job.secret
+          0 | 127.0.0.1:1,127.0.0.1:1 | sixteen characters | the same address
           2 | 127.0.0.1:1,127.0.0.1:2 | sixteen characters | canele.job.rank is '2'
           """)
   void wrongJobSettingsAreNamed(String rank, String peers, String secret, String message) {
@@ -182,7 +219,7 @@ class ControlComponentTest {
     return directory.controlSocket(rank);
   }
 
-  private ControlComponent listed(int rank) {
+  private JobLink listed(int rank) {
     return start(
         Map.of(
             JobKeys.RANK,
@@ -193,7 +230,7 @@ class ControlComponentTest {
             "known to both ranks"));
   }
 
-  private ControlComponent launched(int rank) {
+  private JobLink launched(int rank) {
     return start(
         Map.of(
             JobKeys.RANK, Integer.toString(rank),
@@ -201,11 +238,11 @@ class ControlComponentTest {
             JobKeys.DIRECTORY, directory.path().toString()));
   }
 
-  private ControlComponent start(Map<String, String> keys) {
+  private JobLink start(Map<String, String> keys) {
     Settings settings = key -> Optional.ofNullable(keys.get(key));
-    ControlComponent component = new ControlComponent(settings);
-    opened.add(component::close);
-    return component;
+    JobLink link = new JobLink(settings, _ -> {});
+    opened.add(link);
+    return link;
   }
 
   private static BlockingQueue<String> hear(ControlLink link) {

@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The keys of cnf/canele.properties that a container has, and those that place it in a job. -->
+<metatype:MetaData xmlns:metatype="http://www.osgi.org/xmlns/metatype/v1.2.0">
+  <OCD id="org.canele" name="Canele engine" description="An engine, and the job that it is a rank of.">
+    <AD id="canele.name" type="String" required="false" name="Name"
+        description="The service property by which components pick this engine. Blank is the factory configuration's name. A change restarts the engine."/>
+    <AD id="canele.job.peers" type="String" required="false" name="Addresses of all ranks"
+        description="Every rank's control address in rank order, separated by commas: HOST:PORT or unix:PATH. Blank is a job of one. A change restarts the engine."/>
+    <AD id="canele.job.rank" type="Integer" min="0" required="false" name="Rank"
+        description="Which of those addresses is this engine's, from 0. A change restarts the engine."/>
+    <AD id="canele.job.secret" type="Password" required="false" name="Secret"
+        description="Random text of 16 characters or more, the same on all ranks. A change restarts the engine."/>
+    <AD id="canele.job.directory" type="String" required="false" name="Directory"
+        description="A private directory with a short path, which you remove. Blank makes and removes one. A change restarts the engine."/>
+    <AD id="canele.strategy" type="String" required="false" name="Strategy"
+        description="What decides the contents of packets. Blank is the best all-round one that is running."/>
+    <AD id="canele.engine.credit.bytes" type="Integer" default="2097152" min="131072" max="1073741824" required="false" name="Credit (bytes)"
+        description="The bytes of eager messages that one peer may have waiting here unreceived. A change applies to gates that open later."/>
+    <AD id="canele.engine.announcements" type="Integer" default="1048576" min="1" required="false" name="Waiting sends"
+        description="The sends to one peer that may wait unmatched at their origin. Past that, a send fails."/>
+    <AD id="canele.engine.unreachable.seconds" type="Integer" default="120" min="1" required="false" name="Time without a rail (s)"
+        description="The time with no working rail after which a peer counts as dead."/>
+    <AD id="canele.engine.silence.millis" type="Integer" default="5000" min="20" required="false" name="Silence (ms)"
+        description="The time for which a rail may owe an answer before it is closed and made again."/>
+    <AD id="canele.engine.spin" type="String" default="auto" required="false" name="Spinning"
+        description="Whether a waiting thread spins before it sleeps.">
+      <Option value="auto" label="While each rank has a core to itself"/>
+      <Option value="true" label="Always"/>
+      <Option value="false" label="Never"/>
+    </AD>
+    <AD id="canele.shm.directory" type="String" required="false" name="Shared memory's directory"
+        description="Where shared memory is mapped from. Blank is /dev/shm or, failing that, the job's directory."/>
+    <AD id="canele.tcp.interface" type="String" required="false" name="TCP interface"
+        description="The interface name or address at which TCP listens. Blank is that of this rank's control address, or else loopback."/>
+    <AD id="canele.tcp.port" type="Integer" default="0" min="0" max="65535" required="false" name="TCP port"
+        description="The port at which TCP listens. 0 takes a free one."/>
+  </OCD>
+  <Designate factoryPid="org.canele">
+    <Object ocdref="org.canele"/>
+  </Designate>
+</metatype:MetaData>

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- To add a bundle: a line or a feature here, and its dependency in this module's pom.xml. -->
+<features name="canele-${project.version}" xmlns="http://karaf.apache.org/xmlns/features/v1.6.0">
+  <feature name="canele" version="${project.version}" description="Every interface, over shared memory and TCP">
+    <feature>canele-shm</feature>
+    <feature>canele-tcp</feature>
+    <feature>canele-admin</feature>
+    <feature>canele-sendrecv</feature>
+  </feature>
+
+  <feature name="canele-engine" version="${project.version}" description="The engine and its strategies, with no driver or interface">
+    <feature>scr</feature>
+    <bundle>mvn:org.canele/canele-core/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-control/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-engine/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-strategies-default/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-strategies-aggreg/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-shm" version="${project.version}" description="The shared-memory driver">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-drivers-shm/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-tcp" version="${project.version}" description="The TCP driver">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-drivers-tcp/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-admin" version="${project.version}" description="Shell commands that show and swap bundles">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-admin/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-sendrecv" version="${project.version}" description="Tagged sends and receives">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-sendrecv/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-sendrecv-provider/${project.version}</bundle>
+  </feature>
+</features>
