@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The job as its roster and settings describe it. */
 final class RankJob implements Job {
+  private final Roster roster;
   private final Roster.Place place;
   private final Settings settings;
   private final Handshakes handshakes;
@@ -21,6 +22,7 @@ final class RankJob implements Job {
 
   RankJob(Roster roster, Settings settings, Consumer<String> warnings) {
     this.warnings = warnings;
+    this.roster = roster;
     this.place = roster.place();
     this.settings = key -> settings.text(key).or(() -> roster.defaults().text(key));
     this.handshakes = new Authenticator(roster.secret(), place.rank(), place.size());
@@ -39,6 +41,11 @@ final class RankJob implements Job {
   @Override
   public int localSize() {
     return place.localSize();
+  }
+
+  @Override
+  public int hostOf(int rank) {
+    return roster.hostOf(rank);
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
@@ -154,10 +155,7 @@ class JobLinkTest {
 
   @Test
   void tcpListensWhereTheControlLinkDoesUnlessItIsToldOtherwise() throws IOException {
-    String peers;
-    try (ServerSocketChannel free = Sockets.listen(new InetSocketAddress("127.0.0.2", 0))) {
-      peers = "127.0.0.2:" + free.socket().getLocalPort() + ",unix:" + listedAddress(1);
-    }
+    String peers = "127.0.0.2:" + freePort("127.0.0.2") + ",unix:" + listedAddress(1);
     Map<String, String> keys =
         new HashMap<>(
             Map.of(JobKeys.RANK, "0", JobKeys.PEERS, peers, JobKeys.SECRET, "known to both ranks"));
@@ -166,6 +164,19 @@ class JobLinkTest {
 
     keys.put("canele.tcp.interface", "lo");
     assertThat(settings.text("canele.tcp.interface")).contains("lo");
+  }
+
+  @Test
+  void ranksWithTheSameHostInTheListShareAMachine() throws IOException {
+    String peers = "unix:" + listedAddress(0);
+    for (String host : List.of("127.0.0.2", "127.0.0.3", "127.0.0.2")) {
+      peers += "," + host + ":" + freePort(host);
+    }
+    Job job =
+        start(Map.of(JobKeys.RANK, "0", JobKeys.PEERS, peers, JobKeys.SECRET, "known to all ranks"))
+            .job();
+
+    assertThat(IntStream.range(0, 4).map(job::hostOf)).containsExactly(0, 1, 2, 1);
   }
 
   @Test
@@ -213,6 +224,12 @@ class JobLinkTest {
     assertThatThrownBy(() -> start(keys))
         .isInstanceOf(CaneleException.class)
         .hasMessageContaining(message);
+  }
+
+  private static int freePort(String host) throws IOException {
+    try (ServerSocketChannel free = Sockets.listen(new InetSocketAddress(host, 0))) {
+      return free.socket().getLocalPort();
+    }
   }
 
   private UnixDomainSocketAddress listedAddress(int rank) {

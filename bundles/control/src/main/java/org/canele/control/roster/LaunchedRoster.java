@@ -45,6 +45,11 @@ final class LaunchedRoster implements Roster {
   }
 
   @Override
+  public int hostOf(int rank) {
+    return 0;
+  }
+
+  @Override
   public byte[] secret() {
     return secret.clone();
   }

@@ -6,8 +6,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.canele.CaneleException;
@@ -23,11 +26,17 @@ final class ListedRoster implements Roster {
   private final Place place;
   private final byte[] secret;
   private final List<SocketAddress> addresses;
+  private final List<Integer> hosts = new ArrayList<>();
 
   private ListedRoster(Place place, byte[] secret, List<SocketAddress> addresses) {
     this.place = place;
     this.secret = secret;
     this.addresses = addresses;
+    Map<String, Integer> firstRanks = new HashMap<>();
+    for (SocketAddress address : addresses) {
+      String host = address instanceof InetSocketAddress inet ? inet.getHostString() : "";
+      hosts.add(firstRanks.computeIfAbsent(host, _ -> hosts.size()));
+    }
   }
 
   static ListedRoster alone() {
@@ -79,6 +88,12 @@ final class ListedRoster implements Roster {
   @Override
   public Place place() {
     return place;
+  }
+
+  /** Goes by the names as they are written, which all ranks see alike. */
+  @Override
+  public int hostOf(int rank) {
+    return hosts.isEmpty() ? 0 : hosts.get(rank);
   }
 
   @Override

@@ -23,6 +23,9 @@ public interface Roster {
   /** Returns this rank's place in the job. */
   Place place();
 
+  /** See {@link org.canele.core.job.Job#hostOf}. */
+  int hostOf(int rank);
+
   /** Returns the job's secret. */
   byte[] secret();
 
