@@ -15,6 +15,8 @@
     <bundle>mvn:org.canele/canele-engine/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-strategies-default/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-strategies-aggreg/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-strategies-prio/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-strategies-split_balance/${project.version}</bundle>
   </feature>
 
   <feature name="canele-shm" version="${project.version}" description="The shared-memory driver">
