@@ -6,6 +6,7 @@ import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,18 @@ public final class Interfaces {
         return null;
       }
       // Registered as the API bundle, whose class space is the one that clients must share.
-      return new InterfaceService<>(api.getBundleContext(), facade, engine, properties);
+      return new InterfaceService<>(
+          api.getBundleContext(), facade, engine, properties, this::serve);
+    }
+
+    private @Nullable Object serve(Class<?> type, Client client) {
+      for (InterfaceService<?> each : getTracked().values()) {
+        Object service = each.serveIf(type, client);
+        if (service != null) {
+          return service;
+        }
+      }
+      return null;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import org.canele.CaneleException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one bundle holds of one interface, so that nothing outlives the bundle's use of the service.
@@ -16,6 +17,38 @@ public final class Client {
   private final SequencedMap<Object, Runnable> releases = new LinkedHashMap<>();
   private int nextSweep = FIRST_SWEEP;
   private boolean released;
+  private final Interfaces interfaces;
+
+  /** The interfaces of one engine. */
+  @FunctionalInterface
+  public interface Interfaces {
+    /** Returns the service of that type for {@code client}, or null if there is none. */
+    @Nullable Object serve(Class<?> type, Client client);
+  }
+
+  /** Makes a client of an interface that stands on no other. */
+  public Client() {
+    this((_, _) -> null);
+  }
+
+  /** Makes a client whose interface may {@link #use} others. */
+  public Client(Interfaces interfaces) {
+    this.interfaces = interfaces;
+  }
+
+  /**
+   * Returns a lower interface on the same engine. What is opened through it is this client's too.
+   *
+   * @throws CaneleException if its API bundle is not running
+   */
+  public <S> S use(Class<S> type) {
+    Object service = interfaces.serve(type, this);
+    if (service == null) {
+      throw new CaneleException(
+          CaneleException.Reason.SETUP, "the bundle of " + type.getName() + " is not running");
+    }
+    return type.cast(service);
+  }
 
   /**
    * Has {@code release} run when the client goes. It must not wait for a peer or call a provider.
