@@ -19,6 +19,9 @@
     <module>bundles/reduce</module>
     <module>bundles/coll/api</module>
     <module>bundles/coll/provider</module>
+    <module>bundles/mpi/api</module>
+    <module>bundles/mpi/provider</module>
+    <module>bundles/mpi/openmpi</module>
     <module>drivers.shm</module>
     <module>drivers.tcp</module>
     <module>strategies/default</module>
@@ -38,6 +41,7 @@
     <module>tests/container</module>
     <module>tests/jobs</module>
     <module>tests/soak</module>
+    <module>tests/mpi</module>
     <module>tests/stress</module>
   </modules>
 

@@ -8,6 +8,12 @@
   <module name="FileLength">
     <property name="max" value="450"/>
   </module>
+  <!-- Existing programs fix these names, such as MPI.Init and MPI.doubleInt. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="openmpi.src.main.java.mpi.MPI\.java"/>
+    <property name="checks" value="MethodName|ConstantName"/>
+  </module>
+
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

@@ -17,6 +17,11 @@
       <artifactId>canele-sendrecv</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-openmpi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

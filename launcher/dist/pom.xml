@@ -17,6 +17,8 @@
     <built>${maven.build.timestamp}</built>
     <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->
     <lib.groups>org.canele,org.apache.felix,org.osgi,org.jspecify</lib.groups>
+    <!-- Each owns the package mpi, so each has a directory of its own under api. -->
+    <api.jars>canele-mpi-openmpi</api.jars>
     <cli.jars>canele-cli,canele-admin,canele-control,picocli</cli.jars>
   </properties>
 
@@ -24,6 +26,11 @@
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-openmpi</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -57,7 +64,7 @@
             <configuration>
               <outputDirectory>${distribution}/lib</outputDirectory>
               <includeGroupIds>${lib.groups}</includeGroupIds>
-              <excludeArtifactIds>${cli.jars},canele-benchmarks</excludeArtifactIds>
+              <excludeArtifactIds>${cli.jars},${api.jars},canele-benchmarks</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -69,6 +76,17 @@
             <configuration>
               <outputDirectory>${distribution}/cli</outputDirectory>
               <includeArtifactIds>${cli.jars}</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>openmpi</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}/api/openmpi</outputDirectory>
+              <includeArtifactIds>canele-mpi-openmpi</includeArtifactIds>
             </configuration>
           </execution>
           <execution>

@@ -34,6 +34,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mpi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
       <exclusions>
@@ -94,6 +99,12 @@
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-coll-provider</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-provider</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -20,7 +20,9 @@ final class BenchCommand extends PassThrough implements Callable<Integer> {
     command.add(
         "-Dcanele.benchmarks.jar=" + Installation.home().resolve("bench/canele-benchmarks.jar"));
     command.add("-cp");
-    command.add(new ClassPath(Installation.jars("bench", "cli", "lib"), List.of()).toString());
+    command.add(
+        new ClassPath(Installation.jars("bench", "cli", "lib", Api.OPENMPI.directory()), List.of())
+            .toString());
     command.add("org.canele.benchmarks.Bench");
     command.addAll(arguments);
     ProcessBuilder bench = new ProcessBuilder(command);

@@ -20,11 +20,12 @@ import picocli.CommandLine.Mixin;
       "    --sun-misc-unsafe-memory-access=allow -cp \"$(canele classpath):.\" Main"
     })
 final class ClasspathCommand implements Callable<Integer> {
+  @Mixin private ApiOption api = new ApiOption();
   @Mixin HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException {
-    System.out.println(new ClassPath(Installation.runtime(), List.of()));
+    System.out.println(new ClassPath(Installation.runtime(api.chosen()), List.of()));
     return 0;
   }
 }

@@ -22,8 +22,8 @@ final class Installation {
   }
 
   /** Returns the jars that programs compile against and run with. */
-  static List<Path> runtime() throws IOException {
-    return jars("lib");
+  static List<Path> runtime(Api api) throws IOException {
+    return jars("lib", api.directory());
   }
 
   static List<Path> jars(String... directories) throws IOException {

@@ -21,6 +21,7 @@ final class ProgramOptions {
       description = "The program's class path. Default: CLASSPATH, or the current directory.")
   private @Nullable String classPath;
 
+  @Mixin private ApiOption api = new ApiOption();
   @Mixin private SettingOptions settings = new SettingOptions();
 
   @Option(
@@ -60,7 +61,7 @@ final class ProgramOptions {
     Configuration configuration = new Configuration();
     List<String> options = new ArrayList<>(jvmOptions);
     settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
-    ClassPath path = ClassPath.of(Installation.runtime(), classPath);
+    ClassPath path = ClassPath.of(Installation.runtime(api.chosen()), classPath);
     Program ready = Program.of(program, path, jvmOptions.contains("--enable-preview"));
     return new JobSpec(size, name, ready, arguments, options, configuration);
   }

@@ -1,0 +1,42 @@
+package org.canele.mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.canele.core.engine.Client;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.TagSpace;
+
+/**
+ * Opens and closes the channels of communicators. Closing cancels receives, and those on a freed
+ * communicator must still complete. So its channel closes only when no request refers to it any
+ * more, which the collector finds out at no cost to any message.
+ */
+final class Channels {
+  /** ANY_TAG compares the high half, where a program's tags have zeros and MPI's own do not. */
+  private static final long MASK = -1L << Integer.SIZE;
+
+  private final Engine engine;
+  private final Client client;
+  private final ReferenceQueue<Communicator> unused = new ReferenceQueue<>();
+  private final Map<WeakReference<Communicator>, TagSpace> retired = new ConcurrentHashMap<>();
+
+  Channels(Engine engine, Client client) {
+    this.engine = engine;
+    this.client = client;
+  }
+
+  TagSpace open(String name) {
+    for (Object gone = unused.poll(); gone != null; gone = unused.poll()) {
+      requireNonNull(retired.remove(gone)).close();
+    }
+    return client.own(engine.open(name, MASK, false));
+  }
+
+  void retire(Communicator freed) {
+    retired.put(new WeakReference<>(freed, unused), freed.channel());
+  }
+}

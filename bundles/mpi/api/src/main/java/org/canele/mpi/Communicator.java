@@ -1,0 +1,144 @@
+package org.canele.mpi;
+
+import java.util.Collections;
+import java.util.List;
+import org.canele.coll.Collectives;
+import org.canele.coll.Group;
+import org.canele.core.engine.TagSpace;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Likeness;
+import org.canele.mpi.group.Members;
+import org.canele.mpi.group.Topology;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator's state. It has a channel of the engine's for messages and a group of coll's for
+ * collectives, both named after its context. Any thread may call any method.
+ */
+public final class Communicator {
+  private final Session session;
+  private final String name;
+  private final Contexts contexts;
+  private final Members local;
+  private final @Nullable Members remote;
+  private final Members peers;
+  private final @Nullable Topology topology;
+  private final int rank;
+  private final TagSpace channel;
+  private @Nullable Collectives collectives;
+
+  /**
+   * Opens this rank's end, which takes no message.
+   *
+   * @param context the same on all members, and on no other communicator of any of them
+   * @param remote null unless it is an intercommunicator
+   */
+  public Communicator(
+      Session session,
+      long context,
+      Members local,
+      @Nullable Members remote,
+      @Nullable Topology topology) {
+    this.session = session;
+    this.name = "mpi/" + (context == 0 ? "world" : Long.toHexString(context));
+    this.contexts = new Contexts(context);
+    this.local = local;
+    this.remote = remote;
+    this.peers = remote == null ? local : remote;
+    this.topology = topology;
+    this.rank = local.rankOf(session.engine().rank());
+    this.channel = session.channels().open(name);
+  }
+
+  /** Returns the session. */
+  public Session session() {
+    return session;
+  }
+
+  /**
+   * Returns a name that is the same on all members, and that no other communicator of theirs has.
+   */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the maker of children's contexts. */
+  public Contexts contexts() {
+    return contexts;
+  }
+
+  /** Returns this process's rank in the local group. */
+  public int rank() {
+    return rank;
+  }
+
+  /** Returns the size of the local group. */
+  public int size() {
+    return local.size();
+  }
+
+  /** Returns the group that this process is in. */
+  public Members local() {
+    return local;
+  }
+
+  /** Returns the other group of an intercommunicator, or null. */
+  public @Nullable Members remote() {
+    return remote;
+  }
+
+  /** Returns the group that sources and destinations are ranks of. */
+  public Members peers() {
+    return peers;
+  }
+
+  /** Returns the topology, or null. */
+  public @Nullable Topology topology() {
+    return topology;
+  }
+
+  /** Returns the channel. Tags with a bit in their high half are MPI's own: ANY_TAG misses them. */
+  public TagSpace channel() {
+    return channel;
+  }
+
+  /** Returns a {@link Group}, or for an intercommunicator a {@link Bridge}; opened on first use. */
+  public synchronized Collectives collectives() {
+    if (collectives == null) {
+      int[] ranks = local.jobRanks().toArray();
+      collectives =
+          remote == null
+              ? session.groups().open(name, ranks)
+              : session.groups().bridge(name, ranks, remote.jobRanks().toArray());
+    }
+    return collectives;
+  }
+
+  /** Returns the group of collectives, or throws if this is an intercommunicator. */
+  public Group group() {
+    if (collectives() instanceof Group group) {
+      return group;
+    }
+    throw ErrorClass.COMM.error("the communicator must not be an intercommunicator");
+  }
+
+  /** Compares two communicators as {@code MPI_Comm_compare} does. */
+  public Likeness compare(Communicator other) {
+    if (equals(other)) {
+      return Likeness.IDENT;
+    }
+    if ((remote == null) != (other.remote == null)) {
+      return Likeness.UNEQUAL;
+    }
+    return Collections.max(
+        List.of(Likeness.CONGRUENT, local.compare(other.local), peers.compare(other.peers)));
+  }
+
+  /** Lets go of it, without waiting. What is under way on it goes on. */
+  public synchronized void free() {
+    if (collectives != null) {
+      collectives.close();
+    }
+    session.channels().retire(this);
+  }
+}

@@ -1,0 +1,14 @@
+package org.canele.mpi;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service that a binding's {@code Init} calls. */
+@ProviderType
+public interface Mpi {
+  /**
+   * Starts MPI on this rank, without waiting for any other. An engine has one session at a time.
+   *
+   * @throws MpiError if it has one already
+   */
+  Session start();
+}

@@ -1,0 +1,131 @@
+package org.canele.mpi;
+
+import java.util.concurrent.atomic.AtomicReference;
+import org.canele.coll.Groups;
+import org.canele.core.engine.Client;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.mpi.buffered.SendBuffer;
+import org.canele.mpi.directory.Directory;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Members;
+import org.canele.mpi.request.Orphans;
+import org.canele.mpi.spi.MpiProvider;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's MPI, from Init to Finalize. Any thread may call any method. */
+public final class Session {
+  private static final long WORLD_CONTEXT = 0;
+  private static final long SELF_CONTEXT = 1;
+
+  private final Engine engine;
+  private final ProviderSlot<MpiProvider> provider;
+  private final Client client;
+  private final Groups groups;
+  private final Channels channels;
+  private final Orphans orphans = new Orphans();
+  private final AtomicReference<@Nullable SendBuffer> buffer = new AtomicReference<>();
+  private final Communicator world;
+  private final Communicator self;
+  private final Directory directory;
+  private volatile boolean open = true;
+
+  /** Starts a session that ends, at the latest, when {@code client} goes. */
+  public Session(Engine engine, ProviderSlot<MpiProvider> provider, Client client) {
+    this.engine = engine;
+    this.provider = provider;
+    this.client = client;
+    this.groups = client.use(Groups.class);
+    this.channels = new Channels(engine, client);
+    this.directory = new Directory(engine, client);
+    this.world = new Communicator(this, WORLD_CONTEXT, Members.range(0, engine.size()), null, null);
+    this.self = new Communicator(this, SELF_CONTEXT, Members.range(engine.rank(), 1), null, null);
+    client.own(this::end);
+  }
+
+  /** Returns the provider of the moment. Do not keep it. */
+  public MpiProvider provider() {
+    return provider.get();
+  }
+
+  /** Returns the engine. */
+  public Engine engine() {
+    return engine;
+  }
+
+  /** Returns the owner of all that the session opens, and the way to lower interfaces. */
+  public Client client() {
+    return client;
+  }
+
+  /** Returns the communicator of all ranks. */
+  public Communicator world() {
+    return world;
+  }
+
+  /** Returns the communicator of this rank alone. */
+  public Communicator self() {
+    return self;
+  }
+
+  /** Returns this rank's share of the job's ports and published names. */
+  public Directory directory() {
+    return directory;
+  }
+
+  /** Returns the requests that were freed while under way. */
+  public Orphans orphans() {
+    return orphans;
+  }
+
+  /** Returns the attached buffer, or null. */
+  public @Nullable SendBuffer buffer() {
+    return buffer.get();
+  }
+
+  /** Makes room for buffered sends, in place of a program's {@code attached} of that capacity. */
+  public synchronized void attach(Object attached, long capacity) {
+    if (buffer.get() != null) {
+      throw ErrorClass.BUFFER.error("a buffer is attached already; detach it first");
+    }
+    buffer.set(new SendBuffer(engine, attached, capacity));
+  }
+
+  /**
+   * Waits until all buffered messages have been fetched, and returns what was attached, or null.
+   */
+  public @Nullable Object detach() {
+    SendBuffer detached = buffer.getAndSet(null);
+    if (detached == null) {
+      return null;
+    }
+    detached.drain();
+    return detached.attached();
+  }
+
+  /** Tells whether the session has yet to end. */
+  public boolean isOpen() {
+    return open;
+  }
+
+  /** Frees all that the session holds, and withdraws what has not matched, without waiting. */
+  public void close() {
+    client.release();
+  }
+
+  private void end() {
+    open = false;
+    SendBuffer left = buffer.getAndSet(null);
+    if (left != null) {
+      left.release(engine.steps());
+    }
+  }
+
+  Groups groups() {
+    return groups;
+  }
+
+  Channels channels() {
+    return channels;
+  }
+}

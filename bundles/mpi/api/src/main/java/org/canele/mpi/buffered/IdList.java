@@ -1,0 +1,44 @@
+package org.canele.mpi.buffered;
+
+import java.util.Arrays;
+
+/** A doubly linked list of small numbers, each of which is in it at most once. */
+final class IdList {
+  static final int NONE = -1;
+
+  // Indexed by id + 1. Place 0 belongs to NONE, which closes the ring.
+  private int[] next = {NONE};
+  private int[] previous = {NONE};
+
+  int first() {
+    return after(NONE);
+  }
+
+  int last() {
+    return previous[0];
+  }
+
+  int after(int id) {
+    return next[id + 1];
+  }
+
+  /** Links {@code id} after {@code before}; first, if that is {@link #NONE}. */
+  void insert(int id, int before) {
+    if (id + 1 >= next.length) {
+      next = Arrays.copyOf(next, 2 * (id + 1));
+      previous = Arrays.copyOf(previous, next.length);
+    }
+    int following = after(before);
+    link(before, id);
+    link(id, following);
+  }
+
+  void remove(int id) {
+    link(previous[id + 1], after(id));
+  }
+
+  private void link(int one, int other) {
+    next[one + 1] = other;
+    previous[other + 1] = one;
+  }
+}

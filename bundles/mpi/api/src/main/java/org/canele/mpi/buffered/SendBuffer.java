@@ -1,0 +1,143 @@
+package org.canele.mpi.buffered;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.SharedBlock;
+import org.canele.core.engine.Steps;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.memory.Memory;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.request.Waits;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attached buffer. Receivers cannot reach a program's array, so that gives only the size, and
+ * the messages lie in a block of the engine's. Any thread may call any method.
+ *
+ * <pre>
+ * | payloads: the program's capacity | padding | "buffer used" flags, 4 bytes for each id |
+ * </pre>
+ */
+public final class SendBuffer {
+  private static final int CACHE_LINE = 128;
+
+  private final Object attached;
+  private final long capacity;
+  private final long flagsOffset;
+  private final SharedBlock block;
+  private final BufferManager manager;
+
+  /** By id; null once the message has been seen to end. */
+  private final List<@Nullable Request> offers = new ArrayList<>();
+
+  private @Nullable CaneleException firstFailure;
+  private boolean closed;
+
+  /** Makes room for {@code capacity} bytes, in place of the program's {@code attached}. */
+  public SendBuffer(Engine engine, Object attached, long capacity) {
+    this.attached = attached;
+    this.capacity = capacity;
+    this.flagsOffset = (capacity / CACHE_LINE + 1) * CACHE_LINE;
+    this.block = engine.allocate(flagOffset(BufferManager.mostMessages(capacity)));
+    this.manager = new BufferManager(capacity, this::isUsed);
+  }
+
+  /** Returns what the program attached. */
+  public Object attached() {
+    return attached;
+  }
+
+  /** Copies the first {@code size} bytes of {@code memory} and offers them, without waiting. */
+  public synchronized void send(TagSpace space, int peer, long tag, Object memory, long size) {
+    int id = closed ? BufferManager.NO_ROOM : manager.allocate(size);
+    if (id == BufferManager.NO_ROOM) {
+      throw noRoom(size);
+    }
+    if (id == offers.size()) {
+      offers.add(null);
+    }
+    long address = manager.address(id);
+    try {
+      Memory.copyOut(memory, 0, block.segment(), address, size);
+    } catch (IllegalStateException | WrongThreadException unreachable) {
+      throw new MpiError(
+          ErrorClass.BUFFER, "buf cannot be read: " + unreachable.getMessage(), unreachable);
+    }
+    block.segment().set(JAVA_INT, flagOffset(id), 1);
+    offers.set(id, space.offer(peer, tag, block, address, size, flagOffset(id), 0));
+  }
+
+  private MpiError noRoom(long size) {
+    return ErrorClass.BUFFER.error(
+        closed
+            ? "the buffer has been detached"
+            : "the attached buffer of %s bytes has no room for %s more and BSEND_OVERHEAD; it holds %s messages not yet received"
+                .formatted(
+                    capacity, size, Arrays.stream(manager.linked()).filter(this::isUsed).count()));
+  }
+
+  /** Testing an offer reads its flag; one that has failed is over with its flag still set. */
+  private boolean isUsed(int id) {
+    Request offer = offers.get(id);
+    if (offer != null && !offer.test()) {
+      return true;
+    }
+    settle(id);
+    return false;
+  }
+
+  private void settle(int id) {
+    Request offer = offers.set(id, null);
+    try {
+      if (offer != null) {
+        Waits.join(offer);
+      }
+    } catch (CaneleException failure) {
+      firstFailure = firstFailure == null ? failure : firstFailure;
+    }
+  }
+
+  /** Returns the flag of each message that is linked, in the order of their addresses. */
+  public synchronized List<Boolean> flags() {
+    return Arrays.stream(manager.linked())
+        .mapToObj(
+            id -> (int) JAVA_INT.varHandle().getVolatile(block.segment(), flagOffset(id)) != 0)
+        .toList();
+  }
+
+  /**
+   * Waits until every message has been fetched, and frees the memory.
+   *
+   * @throws CaneleException if one could not be delivered
+   */
+  public void drain() {
+    synchronized (this) {
+      closed = true;
+    }
+    for (int id = 0; id < offers.size(); id++) {
+      settle(id);
+    }
+    block.close();
+    if (firstFailure != null) {
+      throw firstFailure;
+    }
+  }
+
+  /** Frees the memory once the engine has let go of it, without waiting. */
+  public synchronized void release(Steps steps) {
+    closed = true;
+    steps.after(offers.stream().filter(Objects::nonNull).toList(), block::close);
+  }
+
+  private long flagOffset(int id) {
+    return flagsOffset + (long) Integer.BYTES * id;
+  }
+}

@@ -1,0 +1,9 @@
+/** Buffered mode, after the buffer manager of "MPI On Cell". */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.mpi.buffered;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,147 @@
+package org.canele.mpi.directory;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.canele.core.engine.Client;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Steps;
+import org.canele.core.engine.TagSpace;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.request.Waits;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names and open ports that this rank keeps, and the way to ask another rank about its own.
+ * Questions are answered in the engine's steps, which cannot wait for a provider. Any thread may
+ * call any method.
+ */
+public final class Directory {
+  private static final long QUESTIONS = 0;
+
+  /** Enough for the ranks of any group. */
+  private static final int MOST_BYTES = 16 << 20;
+
+  private final Steps steps;
+  private final TagSpace channel;
+  private final AtomicLong lastAnswerTag = new AtomicLong(QUESTIONS);
+  private final Map<String, ByteBuffer> names = new HashMap<>();
+  private final Map<String, Deque<Caller>> ports = new HashMap<>();
+
+  /** A rank that waits for an answer. */
+  public record Caller(int jobRank, Question question) {}
+
+  /** Answers from now until {@code client} goes. */
+  public Directory(Engine engine, Client client) {
+    steps = engine.steps();
+    try {
+      channel = client.own(engine.open("mpi/directory", 0, false));
+    } catch (IllegalStateException taken) {
+      throw new MpiError(ErrorClass.OTHER, "another program has started MPI on this engine", taken);
+    }
+    client.own(this::forgetPorts);
+    channel.serve(QUESTIONS, false, this::receive);
+  }
+
+  /** Asks a rank, and returns the value of its answer, or null if that is no. */
+  public @Nullable ByteBuffer ask(int jobRank, Question.Verb verb, String key, ByteBuffer value) {
+    long tag = lastAnswerTag.incrementAndGet();
+    byte[] question = new Question(verb, tag, key, value).encode();
+    Waits.join(channel.startSend(jobRank, QUESTIONS, question, 0, question.length, 0, false));
+    ByteBuffer answer = receiveWhole(channel, jobRank, tag);
+    return answer.get() == 1 ? answer.slice() : null;
+  }
+
+  /** Waits for a message of MPI's own, whose length is not known, and returns it. */
+  public static ByteBuffer receiveWhole(TagSpace channel, int jobRank, long tag) {
+    TagSpace.Claim claim =
+        requireNonNull(
+            Waits.<TagSpace.@Nullable Claim>uninterrupted(
+                () -> channel.claim(jobRank, tag, false, Long.MAX_VALUE)));
+    byte[] bytes = roomFor(claim);
+    claim.receive(bytes, 0, bytes.length, 0);
+    return ByteBuffer.wrap(bytes);
+  }
+
+  private static byte[] roomFor(TagSpace.Claim claim) {
+    return new byte[(int) Math.min(claim.status().size(), MOST_BYTES)];
+  }
+
+  /** Lets others connect to a port from now on. */
+  public synchronized void openPort(String port) {
+    ports.put(port, new ArrayDeque<>());
+  }
+
+  /** Refuses those who wait at a port, and all later ones. Returns false if it was not open. */
+  public synchronized boolean closePort(String port) {
+    Deque<Caller> waiting = ports.remove(port);
+    notifyAll();
+    if (waiting != null) {
+      waiting.forEach(caller -> answer(caller, null));
+    }
+    return waiting != null;
+  }
+
+  /** Waits for someone to connect; null if the port is not open, or closes. */
+  public synchronized @Nullable Caller nextCaller(String port) throws InterruptedException {
+    for (Deque<Caller> waiting = ports.get(port); waiting != null; waiting = ports.get(port)) {
+      if (!waiting.isEmpty()) {
+        return waiting.remove();
+      }
+      wait();
+    }
+    return null;
+  }
+
+  /** Answers with a value, or with no if that is null. */
+  public void answer(Caller caller, @Nullable ByteBuffer value) {
+    byte[] answer =
+        value == null
+            ? new byte[1]
+            : ByteBuffer.allocate(1 + value.remaining())
+                .put((byte) 1)
+                .put(value.duplicate())
+                .array();
+    channel.startSend(
+        caller.jobRank(), caller.question().answerTag(), answer, 0, answer.length, 0, false);
+  }
+
+  private void receive(TagSpace.Claim claim) {
+    byte[] bytes = roomFor(claim);
+    steps.after(
+        List.of(claim.startReceive(bytes, 0, bytes.length, 0)),
+        () -> handle(new Caller(claim.status().source(), Question.decode(bytes))));
+  }
+
+  private synchronized void handle(Caller caller) {
+    String key = caller.question().key();
+    ByteBuffer value = caller.question().value();
+    switch (caller.question().verb()) {
+      case PUBLISH -> answer(caller, names.putIfAbsent(key, value) == null ? value : null);
+      case UNPUBLISH -> answer(caller, names.remove(key, value) ? value : null);
+      case LOOK_UP -> answer(caller, names.get(key));
+      case CONNECT -> enqueue(caller, ports.get(key));
+    }
+  }
+
+  private void enqueue(Caller caller, @Nullable Deque<Caller> port) {
+    if (port == null) {
+      answer(caller, null);
+    } else {
+      port.add(caller);
+      notifyAll();
+    }
+  }
+
+  private synchronized void forgetPorts() {
+    ports.clear();
+    notifyAll();
+  }
+}

@@ -1,0 +1,50 @@
+package org.canele.mpi.error;
+
+import org.canele.CaneleException;
+import org.jspecify.annotations.Nullable;
+
+/** A call has failed. The binding names the call, and hands this to the right error handler. */
+public final class MpiError extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorClass errorClass;
+
+  /** Makes an error that {@code cause} led to. */
+  public MpiError(ErrorClass errorClass, String problem, @Nullable Throwable cause) {
+    super(problem, cause);
+    this.errorClass = errorClass;
+  }
+
+  /** Gives a class to whatever a call has thrown. */
+  public static MpiError from(RuntimeException thrown) {
+    if (thrown instanceof MpiError error) {
+      return error;
+    }
+    if (thrown instanceof CaneleException failure) {
+      ErrorClass errorClass =
+          switch (failure.reason()) {
+            case TRUNCATED -> ErrorClass.TRUNCATE;
+            case MEMORY -> ErrorClass.BUFFER;
+            default -> ErrorClass.OTHER;
+          };
+      // The binding names the rank itself.
+      String problem = String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
+      return new MpiError(errorClass, problem, failure);
+    }
+    if (thrown instanceof IllegalArgumentException) {
+      // A lower interface has refused, as for blocks of a collective whose sizes do not agree.
+      return new MpiError(ErrorClass.ARG, String.valueOf(thrown.getMessage()), thrown);
+    }
+    return new MpiError(ErrorClass.INTERN, thrown.toString(), thrown);
+  }
+
+  /** Returns the standard's class for it. */
+  public ErrorClass errorClass() {
+    return errorClass;
+  }
+
+  /** Returns the class's name and the problem, as in "ERR_TAG: tag is -5, but ...". */
+  public String describe() {
+    return "ERR_" + errorClass + ": " + getMessage();
+  }
+}

@@ -1,0 +1,9 @@
+/** MPI's error classes, and the exception that carries one to a binding's error handler. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.mpi.error;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,43 @@
+package org.canele.mpi.handle;
+
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.mpi.Mpi;
+import org.canele.mpi.Session;
+import org.canele.mpi.spi.MpiProvider;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Offers {@link Mpi} on every engine. It stays registered while providers come and go. */
+@Component(immediate = true)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"org.canele.mpi.Mpi\"")
+public final class MpiFacade implements Facade<Mpi> {
+  private final ProviderSlot<MpiProvider> provider = new ProviderSlot<>("mpi");
+
+  /** Has later calls run {@code arrived}. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setProvider(MpiProvider arrived) {
+    provider.set(arrived);
+  }
+
+  /** Has later calls wait for another provider, unless one has already replaced {@code left}. */
+  public void unsetProvider(MpiProvider left) {
+    provider.clear(left);
+  }
+
+  @Override
+  public Class<Mpi> type() {
+    return Mpi.class;
+  }
+
+  @Override
+  public Attachment<Mpi> attach(Engine engine) {
+    return client -> () -> new Session(engine, provider, client);
+  }
+}

@@ -1,0 +1,99 @@
+package org.canele.mpi.request;
+
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.Status;
+import org.canele.core.engine.Engine;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.error.ErrorClass;
+import org.jspecify.annotations.Nullable;
+
+/** One operation under way. A binding's null, inactive and persistent requests hold none or one. */
+public final class MpiRequest {
+  /** What kind of operation it is. */
+  public enum Kind {
+    SEND,
+    RECEIVE,
+    /** It cannot be cancelled, and its status is empty. */
+    COLLECTIVE,
+    /** Cancelling it does nothing, and its status is the operation's own. */
+    OTHER
+  }
+
+  private final Communicator communicator;
+  private final Kind kind;
+  private final @Nullable Request operation;
+
+  /** Wraps the engine's request; null stands for one that was over at once, as with PROC_NULL. */
+  public MpiRequest(Communicator communicator, Kind kind, @Nullable Request operation) {
+    this.communicator = communicator;
+    this.kind = kind;
+    this.operation = operation;
+  }
+
+  /** Makes progress, and tells whether the operation has ended. */
+  public boolean test() {
+    return operation == null || operation.test();
+  }
+
+  /** Waits for the end, and throws if the operation failed. A cancelled one has not. */
+  public void join() {
+    try {
+      if (operation != null) {
+        Waits.join(operation);
+      }
+    } catch (CaneleException failure) {
+      rethrowUnlessCancelled(failure);
+    }
+  }
+
+  /** Waits as {@link #join} does, and returns the status. */
+  public Status await() {
+    if (operation == null) {
+      return kind == Kind.RECEIVE ? Statuses.NO_PROCESS : Statuses.EMPTY;
+    }
+    try {
+      Status status = Waits.uninterrupted(operation::await);
+      return switch (kind) {
+        case RECEIVE -> Statuses.among(communicator.peers(), status);
+        case OTHER -> status;
+        case SEND, COLLECTIVE -> Statuses.EMPTY;
+      };
+    } catch (CaneleException failure) {
+      rethrowUnlessCancelled(failure);
+      return Statuses.CANCELLED;
+    }
+  }
+
+  private void rethrowUnlessCancelled(CaneleException failure) {
+    // The end of the session cancels too, and that is no success.
+    if (failure.reason() != CaneleException.Reason.CANCELLED || !communicator.session().isOpen()) {
+      throw failure;
+    }
+  }
+
+  /** Withdraws a send or receive unless it has matched. It must still be waited for or freed. */
+  public void cancel() {
+    if (kind == Kind.COLLECTIVE) {
+      throw ErrorClass.REQUEST.error("a collective's request cannot be cancelled");
+    }
+    if (operation != null) {
+      operation.cancel();
+    }
+  }
+
+  /** Lets the operation go on with nobody to wait for it. */
+  public void free() {
+    if (!test()) {
+      communicator.session().orphans().adopt(this);
+    }
+  }
+
+  @Nullable Request operation() {
+    return operation;
+  }
+
+  Engine engine() {
+    return communicator.session().engine();
+  }
+}

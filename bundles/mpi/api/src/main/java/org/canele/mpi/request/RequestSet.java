@@ -1,0 +1,63 @@
+package org.canele.mpi.request;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.canele.Request;
+import org.canele.core.engine.Engine;
+import org.jspecify.annotations.Nullable;
+
+/** Finds which of several requests have ended. A null entry is a request that is not active. */
+public final class RequestSet {
+  private final List<@Nullable Request> operations;
+  private final BitSet overAtOnce = new BitSet();
+  private @Nullable Engine engine;
+
+  /** Looks at {@code count} requests, which it gets by index. */
+  public RequestSet(int count, IntFunction<@Nullable MpiRequest> requests) {
+    operations = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      MpiRequest request = requests.apply(i);
+      operations.add(request == null ? null : request.operation());
+      if (request != null) {
+        engine = request.engine();
+        overAtOnce.set(i, request.operation() == null);
+      }
+    }
+  }
+
+  /** Tells whether no request is active. */
+  public boolean isIdle() {
+    return engine == null;
+  }
+
+  /**
+   * Returns the index of one that has ended; -1 if none is active, or none has and we may not wait.
+   */
+  public int any(boolean wait) {
+    return overAtOnce.isEmpty()
+        ? firstFrom(0, wait ? Long.MAX_VALUE : 0)
+        : overAtOnce.nextSetBit(0);
+  }
+
+  /** Returns the indexes of all that have ended, in order; if {@code wait}, not before one has. */
+  public int[] some(boolean wait) {
+    BitSet ended = (BitSet) overAtOnce.clone();
+    int next = firstFrom(0, wait && ended.isEmpty() ? Long.MAX_VALUE : 0);
+    for (; next >= 0; next = firstFrom(next + 1, 0)) {
+      ended.set(next);
+    }
+    return ended.stream().toArray();
+  }
+
+  private int firstFrom(int from, long timeoutNs) {
+    Engine driven = engine;
+    if (driven == null) {
+      return -1;
+    }
+    List<@Nullable Request> rest = operations.subList(from, operations.size());
+    int found = Waits.uninterrupted(() -> driven.awaitAny(rest, timeoutNs));
+    return found < 0 ? -1 : from + found;
+  }
+}

@@ -1,0 +1,30 @@
+package org.canele.mpi.request;
+
+import org.canele.Status;
+import org.canele.mpi.group.Members;
+import org.canele.mpi.group.Special;
+
+/** The statuses that describe no message. In MPI's statuses, a source is a communicator's rank. */
+public final class Statuses {
+  /** Of a send, a collective, and a request that is null or not active. */
+  public static final Status EMPTY = new Status(Special.ANY_SOURCE, Special.ANY_TAG, 0);
+
+  /** Of a receive from {@link Special#PROC_NULL}. */
+  public static final Status NO_PROCESS = new Status(Special.PROC_NULL, Special.ANY_TAG, 0);
+
+  /** Of a request that was cancelled. It is like {@link #EMPTY} in all that a program can read. */
+  static final Status CANCELLED = new Status(Special.ANY_SOURCE, Long.MAX_VALUE, 0);
+
+  private Statuses() {}
+
+  /** Tells whether the request that gave {@code status} was cancelled. */
+  public static boolean isCancelled(Status status) {
+    return status.tag() == CANCELLED.tag();
+  }
+
+  /** Returns the engine's status with its source as a rank of {@code peers}. */
+  public static Status among(Members peers, Status status) {
+    int source = peers.rankOf(status.source());
+    return source == status.source() ? status : new Status(source, status.tag(), status.size());
+  }
+}

@@ -1,0 +1,9 @@
+/** Operations under way, and the ways to wait for them. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.mpi.request;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,30 @@
+package org.canele.mpi.spi;
+
+import org.canele.mpi.Communicator;
+import org.canele.mpi.Session;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service behind both bindings. Any thread may call any method. */
+@ProviderType
+public interface MpiProvider {
+  /** Returns the calls between two ranks. */
+  PointToPoint pointToPoint();
+
+  /**
+   * Returns a communicator's collectives.
+   *
+   * @param blocking whether the caller will wait for the request before it returns to the program
+   */
+  CollectiveCalls collectives(Communicator communicator, boolean blocking);
+
+  /** Returns the calls that make communicators. */
+  Constructors constructors();
+
+  /** Returns the calls on ports and published names. */
+  Ports ports();
+
+  /**
+   * Waits for all ranks to get here and for this one's messages to arrive, and ends the session.
+   */
+  void finish(Session session);
+}

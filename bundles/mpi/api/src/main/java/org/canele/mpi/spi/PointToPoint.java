@@ -1,0 +1,83 @@
+package org.canele.mpi.spi;
+
+import org.canele.Status;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.request.Matched;
+import org.canele.mpi.request.MpiRequest;
+import org.canele.mpi.type.TypeMap;
+import org.canele.mpi.type.Typed;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The calls between two ranks. Memory, count and type are those of a {@link Typed}; the usual calls
+ * take them apart, so that they allocate nothing. Ranks and tags may be {@link Special}.
+ */
+@ProviderType
+public interface PointToPoint {
+  /** Sends, blocking. */
+  void send(
+      Communicator communicator,
+      SendMode mode,
+      @Nullable Object memory,
+      long count,
+      @Nullable TypeMap type,
+      int dest,
+      int tag);
+
+  /** Starts a send. */
+  MpiRequest startSend(
+      Communicator communicator,
+      SendMode mode,
+      @Nullable Object memory,
+      long count,
+      @Nullable TypeMap type,
+      int dest,
+      int tag);
+
+  /** Receives, blocking. */
+  Status receive(
+      Communicator communicator,
+      @Nullable Object memory,
+      long count,
+      @Nullable TypeMap type,
+      int source,
+      int tag);
+
+  /** Starts a receive. */
+  MpiRequest startReceive(
+      Communicator communicator,
+      @Nullable Object memory,
+      long count,
+      @Nullable TypeMap type,
+      int source,
+      int tag);
+
+  /** Checks the arguments of a persistent send, and sends nothing. */
+  void checkSend(Communicator communicator, Typed sent, int dest, int tag);
+
+  /** Checks the arguments of a persistent receive, and receives nothing. */
+  void checkReceive(Communicator communicator, Typed received, int source, int tag);
+
+  /** Sends and receives at once. If both are in the same memory, what is sent is copied first. */
+  Status exchange(
+      Communicator communicator,
+      Typed sent,
+      int dest,
+      int sendTag,
+      Typed received,
+      int source,
+      int receiveTag);
+
+  /** Describes the message that a receive would take; null if there is none and we may not wait. */
+  @Nullable Status probe(Communicator communicator, int source, int tag, boolean wait);
+
+  /** As {@link #probe}, and takes the message. */
+  @Nullable Matched match(Communicator communicator, int source, int tag, boolean wait);
+
+  /**
+   * Starts to receive a message that was taken; for {@code blocking} see {@link
+   * MpiProvider#collectives}.
+   */
+  MpiRequest startReceiveMatched(Matched message, Typed received, boolean blocking);
+}

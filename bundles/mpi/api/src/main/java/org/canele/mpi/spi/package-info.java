@@ -1,0 +1,13 @@
+/**
+ * What the MPI provider implements and the bindings call. A provider keeps nothing between calls.
+ * Its methods check their arguments, and throw what {@link org.canele.mpi.error.MpiError#from}
+ * gives a class to. An interrupt ends none of them.
+ */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.mpi.spi;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,40 @@
+package org.canele.mpi.type;
+
+import org.canele.Data;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.reduce.Combiner;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
+import org.canele.reduce.Reduction;
+
+/** MPI's rules for which operation applies to which datatype. */
+public final class Reductions {
+  private Reductions() {}
+
+  /** Returns a predefined operation on a type that is made of one predefined type. */
+  public static Reduction.Predefined predefined(Operator operator, TypeMap type) {
+    ElementType element = type.only();
+    if (element == null && type.size() == 0) {
+      return Operator.BIT_OR.on(ElementType.BYTE);
+    }
+    if (element == null || !operator.appliesTo(element)) {
+      throw ErrorClass.OP.error(
+          "op "
+              + operator
+              + " is not defined on "
+              + (element == null ? "a datatype of several predefined types" : element));
+    }
+    return operator.on(element);
+  }
+
+  /** Returns a program's operation on whole items of a type; see {@link Reduction.Function}. */
+  public static Reduction custom(TypeMap type, boolean commutative, Reduction.Function function) {
+    return new Reduction.Custom(Math.max(1, type.size()), commutative, function);
+  }
+
+  /** Makes each item of {@code inOut} the result of the item of {@code in} and itself. */
+  public static void applyLocally(Reduction reduction, Typed in, Typed inOut) {
+    Data right = inOut.data(Access.WRITE);
+    new Combiner().combine(reduction, in.data(Access.READ), 0, right, 0, right, 0, right.size());
+  }
+}

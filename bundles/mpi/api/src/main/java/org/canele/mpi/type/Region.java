@@ -1,0 +1,50 @@
+package org.canele.mpi.type;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import org.canele.Data;
+import org.canele.core.memory.Memory;
+import org.canele.mpi.error.ErrorClass;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All of a program's array, buffer or segment, and where in it the first item's origin is.
+ *
+ * @param segment a view of all of {@code data}, if it has one
+ */
+record Region(Data data, @Nullable MemorySegment segment, long origin) {
+  static Region of(Object memory, Access access, String name) {
+    Object whole = memory;
+    long origin = 0;
+    while (whole instanceof Anchored(Object inner, long offset)) {
+      whole = inner;
+      origin += offset;
+    }
+    if (whole instanceof Buffer buffer && buffer.hasArray() && buffer.arrayOffset() > 0) {
+      // What lies before a slice of an array can be reached; what lies after it cannot.
+      Data data = Memory.describe(buffer.array(), 0, buffer.arrayOffset() + buffer.capacity());
+      long before = data.size() - Memory.size(buffer.duplicate().clear());
+      return new Region(data, view(data), origin + before);
+    }
+    Data data =
+        describe(whole instanceof Buffer buffer ? buffer.duplicate().clear() : whole, access, name);
+    if (access.writes() && data.isReadOnly()) {
+      throw ErrorClass.BUFFER.error(name + " is read-only");
+    }
+    return new Region(data, view(data), origin);
+  }
+
+  private static Data describe(Object memory, Access access, String name) {
+    try {
+      // The engine cannot see through a datatype to the memory, so confinement is settled here.
+      return Memory.describe(access.outlivesCall() ? Memory.retain(memory) : Memory.borrow(memory));
+    } catch (IllegalArgumentException unfit) {
+      throw ErrorClass.BUFFER.error(name + ": " + unfit.getMessage());
+    }
+  }
+
+  private static @Nullable MemorySegment view(Data data) {
+    MemorySegment first = data.size() == 0 ? null : data.blockAt(0);
+    return first != null && first.byteSize() == data.size() ? first : null;
+  }
+}

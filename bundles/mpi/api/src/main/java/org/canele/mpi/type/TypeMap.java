@@ -1,0 +1,194 @@
+package org.canele.mpi.type;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.reduce.ElementType;
+import org.jspecify.annotations.Nullable;
+
+/** A datatype, as a value that never changes. Sizes, bounds and displacements are in bytes. */
+public final class TypeMap {
+  private final Layout layout;
+  private final Signature signature;
+  private final Bounds bounds;
+  private final Makeup makeup;
+  private final long size;
+  private final boolean dense;
+
+  /**
+   * What a type was built from.
+   *
+   * @param only the one predefined type in it, or null if there are several or none
+   * @param depth how many constructors are nested in it
+   */
+  record Makeup(@Nullable ElementType only, int alignment, int depth) {}
+
+  TypeMap(Layout layout, Signature signature, Bounds bounds, Makeup makeup) {
+    this.layout = layout;
+    this.signature = signature;
+    this.bounds = bounds;
+    this.makeup = makeup;
+    this.size = layout.size();
+    this.dense =
+        layout instanceof Layout.Block block && block.offset() == 0 && bounds.extent() == size;
+  }
+
+  /** Returns a predefined type. A pair's index lies where a C compiler would put it. */
+  public static TypeMap of(ElementType type) {
+    return switch (type) {
+      case SHORT_INT, INT_INT, LONG_INT, FLOAT_INT, DOUBLE_INT -> pair(type, Integer.BYTES);
+      case SHORT_SHORT, LONG_LONG, FLOAT_FLOAT, DOUBLE_DOUBLE -> pair(type, type.bytes() / 2);
+      default -> basic(type, type.bytes(), type.isPrimitive() ? type.bytes() : type.bytes() / 2);
+    };
+  }
+
+  private static TypeMap pair(ElementType type, int indexBytes) {
+    int valueBytes = type.bytes() - indexBytes;
+    return new TypeBuilder()
+        .add(0, 1, basic(type, valueBytes, valueBytes))
+        .add(Math.max(valueBytes, indexBytes), 1, basic(type, indexBytes, indexBytes))
+        .build();
+  }
+
+  private static TypeMap basic(ElementType type, int bytes, int alignment) {
+    return new TypeMap(
+        new Layout.Block(0, bytes),
+        Signature.basic(bytes),
+        new Bounds(0, bytes, false, false, 0, bytes),
+        new Makeup(type, alignment, 0));
+  }
+
+  /** Returns MPI-1's LB or UB: no data, but a bound for a struct that holds it. */
+  public static TypeMap marker(boolean lower) {
+    return new TypeMap(
+        new Layout.Block(0, 0),
+        new Signature(0, 0, List.of()),
+        new Bounds(0, 0, lower, !lower, 0, 0),
+        new Makeup(null, 1, 0));
+  }
+
+  /** Returns {@code count} items of this type, one after the other. */
+  public TypeMap contiguous(long count) {
+    return new TypeBuilder().add(0, ErrorClass.COUNT.nonNegative(count, "count"), this).build();
+  }
+
+  /** Returns {@code count} blocks of this type; the stride counts units of {@code unitBytes}. */
+  public TypeMap vector(long count, long blockLength, long stride, long unitBytes) {
+    ErrorClass.COUNT.nonNegative(count, "count");
+    TypeMap block = contiguous(ErrorClass.ARG.nonNegative(blockLength, "blockLength"));
+    return new TypeBuilder().add(0, count, TypeBuilder.product(stride, unitBytes), block).build();
+  }
+
+  /** Returns blocks of this type, at displacements that count units of {@code unitBytes}. */
+  public TypeMap indexed(
+      int @Nullable [] blockLengths, int @Nullable [] displacements, long unitBytes) {
+    return struct(blockLengths, displacements, unitBytes, _ -> this);
+  }
+
+  /** Returns blocks that each have a type of their own; else as {@link #indexed}. */
+  public static TypeMap struct(
+      int @Nullable [] blockLengths,
+      int @Nullable [] displacements,
+      long unitBytes,
+      IntFunction<TypeMap> types) {
+    int[] lengths = ErrorClass.ARG.nonNull(blockLengths, "blockLengths");
+    int[] places = ErrorClass.ARG.atLeast(displacements, lengths.length, "displacements");
+    TypeBuilder builder = new TypeBuilder();
+    for (int i = 0; i < lengths.length; i++) {
+      if (lengths[i] < 0) {
+        ErrorClass.ARG.nonNegative(lengths[i], "blockLengths[" + i + "]");
+      }
+      builder.add(TypeBuilder.product(places[i], unitBytes), lengths[i], types.apply(i));
+    }
+    return builder.build();
+  }
+
+  /** Returns this type with other bounds. */
+  public TypeMap resized(long lower, long extent) {
+    return new TypeMap(
+        layout,
+        signature,
+        new Bounds(lower, lower + extent, true, true, bounds.trueLower(), bounds.trueUpper()),
+        makeup);
+  }
+
+  /** Returns the length of one item in a message. */
+  public long size() {
+    return size;
+  }
+
+  /** Returns the distance from one item to the next in memory. */
+  public long extent() {
+    return bounds.extent();
+  }
+
+  /** Returns the bounds. */
+  public Bounds bounds() {
+    return bounds;
+  }
+
+  /** Tells whether items lie in memory just as they do in a message. */
+  public boolean isDense() {
+    return dense;
+  }
+
+  /** Tells whether some count of items has data before the origin. */
+  public boolean reachesBack() {
+    return !dense && (bounds.trueLower() < 0 || extent() < 0);
+  }
+
+  /** Returns the one predefined type that this is made of, or null if there are several or none. */
+  public @Nullable ElementType only() {
+    return makeup.only();
+  }
+
+  /**
+   * Returns the length of {@code count} items in a message; -1 if that is negative or overflows.
+   */
+  public long bytesOfItems(long count) {
+    long bytes = count * size;
+    return count >= 0 && bytes >= 0 && Math.multiplyHigh(count, size) == 0 ? bytes : -1;
+  }
+
+  /** Returns how many items a message of {@code bytes} holds; -1 if the last is cut. */
+  public long itemsIn(long bytes) {
+    if (size == 0) {
+      return 0;
+    }
+    return bytes % size == 0 ? bytes / size : -1;
+  }
+
+  /** Returns how many basic elements a message of {@code bytes} holds; -1 if the last is cut. */
+  public long elementsIn(long bytes) {
+    return signature.elementsIn(bytes);
+  }
+
+  /** Returns the length of a message of {@code count} basic elements. */
+  public long bytesOfElements(long count) {
+    return signature.bytesOf(count);
+  }
+
+  /**
+   * Visits where {@code length} bytes of a message lie, after its first {@code skip}, when the
+   * first item's origin is at {@code origin}. There are as many items as that takes.
+   */
+  public void walk(BlockVisitor visitor, long origin, long skip, long length) {
+    if (length > 0) {
+      layout
+          .repeated(Math.ceilDiv(skip + length, size), extent())
+          .walk(visitor, origin, skip, length);
+    }
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  Signature signature() {
+    return signature;
+  }
+
+  Makeup makeup() {
+    return makeup;
+  }
+}

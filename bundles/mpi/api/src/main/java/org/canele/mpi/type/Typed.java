@@ -1,0 +1,126 @@
+package org.canele.mpi.type;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import org.canele.Data;
+import org.canele.core.memory.Memory;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program's buffer, count and datatype, not yet checked: some calls ignore some on some ranks.
+ *
+ * @param memory a primitive array, a buffer from index 0 to its capacity, a segment, a {@link Data}
+ *     or an {@link Anchored}; it may be null if no byte is selected
+ * @param type null if the program's is null, freed or not committed
+ * @param role what the arguments' names start with, such as "send" in sendbuf; it may be empty
+ */
+public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type, String role) {
+  /** No memory and no items. */
+  public static final Typed NOTHING = new Typed(null, 0, null, "");
+
+  /**
+   * Returns memory for the engine whose first bytes are the message. For the usual array, buffer or
+   * segment that is the very object: nothing is allocated, and the engine checks its confinement.
+   *
+   * @param bytes what {@link #bytes(long, TypeMap, String)} returned
+   */
+  public static Object select(
+      @Nullable Object memory, long count, @Nullable TypeMap type, long bytes, Access access) {
+    if (memory != null && type != null && type.isDense() && isReady(memory, bytes, access)) {
+      return memory;
+    }
+    return new Typed(memory, count, type, "").data(access);
+  }
+
+  private static boolean isReady(Object memory, long bytes, Access access) {
+    if (memory instanceof Buffer buffer) {
+      return buffer.position() == 0
+          && Memory.size(buffer) >= bytes
+          && !(buffer.isReadOnly() && access.writes());
+    }
+    if (memory.getClass().isArray()) {
+      return !(memory instanceof Object[]) && Memory.size(memory) >= bytes;
+    }
+    return memory instanceof MemorySegment segment
+        && segment.byteSize() >= bytes
+        && !(segment.isReadOnly() && access.writes());
+  }
+
+  /** Checks a count and a type, and returns the length of their message. */
+  public static long bytes(long count, @Nullable TypeMap type, String role) {
+    long bytes = type == null ? -1 : type.bytesOfItems(count);
+    if (bytes < 0) {
+      throw refuse(count, type, role);
+    }
+    return bytes;
+  }
+
+  /** Checks the count and the type, and returns the length of the message. */
+  public long bytes() {
+    return bytes(count, type, role);
+  }
+
+  private static MpiError refuse(long count, @Nullable TypeMap type, String role) {
+    if (type == null) {
+      return ErrorClass.TYPE.error(role + "type is null, freed or not committed");
+    }
+    return ErrorClass.COUNT.error(
+        role
+            + "count is "
+            + count
+            + (count < 0 ? ", but must not be negative" : ", which makes 2^63 bytes or more"));
+  }
+
+  /** Returns the type, once it is checked. */
+  public TypeMap checkedType() {
+    if (type == null) {
+      throw refuse(count, null, role);
+    }
+    return type;
+  }
+
+  /** Returns {@code items} of the same type, {@code displacement} extents further on. */
+  public Typed at(long displacement, long items) {
+    return atByte(TypeBuilder.product(displacement, checkedType().extent()), items, type);
+  }
+
+  /** Returns {@code items} of another type, {@code offset} bytes further on. */
+  public Typed atByte(long offset, long items, @Nullable TypeMap itemType) {
+    return new Typed(
+        memory == null || offset == 0 ? memory : new Anchored(memory, offset),
+        items,
+        itemType,
+        role);
+  }
+
+  /** Tells whether the program passed one object for both. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean sharesMemoryWith(Typed other) {
+    return memory != null && Anchored.strip(memory) == Anchored.strip(other.memory);
+  }
+
+  /** Checks everything, and returns the message's bytes where they lie. */
+  public Data data(Access access) {
+    long bytes = bytes();
+    if (bytes == 0) {
+      return Data.of(new byte[0]);
+    }
+    TypeMap map = checkedType();
+    Region region =
+        Region.of(ErrorClass.BUFFER.nonNull(memory, role + "buf"), access, role + "buf");
+    long reach = TypeBuilder.product(count - 1, map.extent());
+    long low = region.origin() + map.bounds().trueLower() + Math.min(0, reach);
+    long high = region.origin() + map.bounds().trueUpper() + Math.max(0, reach);
+    if (low < 0 || high > region.data().size()) {
+      throw ErrorClass.BUFFER.error(
+          "%sbuf has %s bytes, but %scount %s of %stype needs bytes %s to %s"
+              .formatted(role, region.data().size(), role, count, role, low, high - 1));
+    }
+    Layout layout = map.layout().repeated(count, map.extent());
+    return layout instanceof Layout.Block
+        ? region.data().slice(low, bytes)
+        : new TypedData(region, layout);
+  }
+}

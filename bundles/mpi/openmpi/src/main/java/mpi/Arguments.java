@@ -1,0 +1,69 @@
+package mpi;
+
+import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Special;
+import org.canele.mpi.type.Blocks;
+import org.canele.mpi.type.TypeMap;
+import org.canele.mpi.type.Typed;
+import org.canele.reduce.Reduction;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a program's arguments in the provider's terms. */
+final class Arguments {
+  private Arguments() {}
+
+  static Typed items(@Nullable Object buf, long count, @Nullable Datatype type) {
+    return named("", buf, count, type);
+  }
+
+  static Typed sent(@Nullable Object buf, long count, @Nullable Datatype type) {
+    return named("send", buf, count, type);
+  }
+
+  static Typed received(@Nullable Object buf, long count, @Nullable Datatype type) {
+    return named("recv", buf, count, type);
+  }
+
+  static Typed named(String role, @Nullable Object buf, long count, @Nullable Datatype type) {
+    return new Typed(memory(buf, type), count, Datatype.usable(type), role);
+  }
+
+  /** Gives a type that reaches before the start of a slice the memory that is there. */
+  static @Nullable Object memory(@Nullable Object buf, @Nullable Datatype type) {
+    TypeMap map = Datatype.usable(type);
+    return map != null && map.reachesBack() && buf instanceof Buffer slice
+        ? Slices.widen(slice)
+        : buf;
+  }
+
+  static Blocks mixed(
+      String role,
+      @Nullable Object buf,
+      int @Nullable [] counts,
+      int @Nullable [] displacements,
+      @Nullable Datatype @Nullable [] types) {
+    List<@Nullable TypeMap> maps = new ArrayList<>();
+    for (Datatype type : ErrorClass.TYPE.nonNull(types, role + "types")) {
+      maps.add(Datatype.usable(type));
+    }
+    return new Blocks.Mixed(new Typed(buf, 0, null, role), counts, displacements, maps);
+  }
+
+  static Reduction reduction(@Nullable Op op, @Nullable Datatype type, @Nullable Object buf) {
+    return ErrorClass.OP.nonNull(op, "op").on(ErrorClass.TYPE.nonNull(type, "type"), buf);
+  }
+
+  /** Returns a count for a call that answers in an int; -1 stands for "not a whole number". */
+  static int intOrUndefined(long count) {
+    return count < 0 || count > Integer.MAX_VALUE ? Special.UNDEFINED : (int) count;
+  }
+
+  /** Cuts an object's name to the length that the standard lets us keep. */
+  static String objectName(@Nullable String name) {
+    String given = ErrorClass.ARG.nonNull(name, "name");
+    return given.substring(0, Math.min(given.length(), MPI.MAX_OBJECT_NAME - 1));
+  }
+}

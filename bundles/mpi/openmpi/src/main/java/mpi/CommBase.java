@@ -1,0 +1,109 @@
+package mpi;
+
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.request.MpiRequest;
+import org.canele.mpi.request.Waits;
+import org.canele.mpi.spi.CollectiveCalls;
+import org.canele.mpi.spi.Constructors;
+import org.canele.mpi.spi.PointToPoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a communicator holds, and how its calls reach the provider. {@link Comm} has some two
+ * hundred methods, so they are spread by subject over a chain of classes between this one and it.
+ * They are not final, so that the compiler gives {@code Comm} a public bridge to each, which
+ * reflection needs.
+ */
+abstract sealed class CommBase permits BlockingCalls {
+  final Handling handling;
+  private volatile @Nullable Communicator state;
+
+  CommBase(Handling handling) {
+    this.handling = handling;
+  }
+
+  final void bind(@Nullable Communicator communicator) {
+    state = communicator;
+  }
+
+  /** Tells whether this has been freed, or was made by a call that left this rank out. */
+  public boolean isNull() {
+    return state == null;
+  }
+
+  final Communicator live() {
+    Communicator comm = state;
+    if (comm == null || !comm.session().isOpen()) {
+      throw unusable("the communicator");
+    }
+    return comm;
+  }
+
+  static Communicator live(@Nullable CommBase comm, String name) {
+    if (comm == null || comm.state == null) {
+      throw unusable(name);
+    }
+    return comm.live();
+  }
+
+  private static MpiError unusable(String name) {
+    return Objects.requireNonNullElse(
+        Library.obstacle(), ErrorClass.COMM.error(name + " is null or has been freed"));
+  }
+
+  static PointToPoint messages(Communicator comm) {
+    return comm.session().provider().pointToPoint();
+  }
+
+  static Constructors constructors(Communicator comm) {
+    return comm.session().provider().constructors();
+  }
+
+  final <T extends @Nullable Object> T call(String call, Function<Communicator, T> work)
+      throws MPIException {
+    try {
+      return work.apply(live());
+    } catch (RuntimeException failure) {
+      throw raise(call, failure);
+    }
+  }
+
+  final void run(String call, Consumer<Communicator> work) throws MPIException {
+    call(
+        call,
+        comm -> {
+          work.accept(comm);
+          return comm;
+        });
+  }
+
+  /** A null communicator has no handler of its own. */
+  final MPIException raise(String call, RuntimeException failure) {
+    return (state == null ? Handling.WORLD : handling).raise("Comm." + call, failure);
+  }
+
+  final void await(String call, Function<CollectiveCalls, org.canele.Request> collective)
+      throws MPIException {
+    run(
+        call,
+        comm -> Waits.join(collective.apply(comm.session().provider().collectives(comm, true))));
+  }
+
+  final Request start(String call, Function<CollectiveCalls, org.canele.Request> collective)
+      throws MPIException {
+    return call(
+        call,
+        comm ->
+            new Request(
+                handling,
+                new MpiRequest(
+                    comm,
+                    MpiRequest.Kind.COLLECTIVE,
+                    collective.apply(comm.session().provider().collectives(comm, false)))));
+  }
+}

@@ -1,0 +1,104 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+import mpi.host.Host;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** The error handler of one communicator, window or file, through which all its failures pass. */
+final class Handling {
+  /** Also takes the errors that belong to no communicator. */
+  static final Handling WORLD = new Handling();
+
+  private volatile Errhandler handler = Errhandler.FATAL;
+
+  Errhandler get() {
+    return handler;
+  }
+
+  void set(@Nullable Errhandler errhandler) {
+    handler = ErrorClass.ARG.nonNull(errhandler, "errhandler");
+  }
+
+  /** Makes a call, between Init and Finalize, and hands what it throws to the handler. */
+  <T extends @Nullable Object> T call(String call, Supplier<T> work) throws MPIException {
+    try {
+      Library.running();
+      return work.get();
+    } catch (RuntimeException failure) {
+      throw raise(call, failure);
+    }
+  }
+
+  void run(String call, Runnable work) throws MPIException {
+    call(
+        call,
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  /**
+   * Returns the exception to throw, unless the handler ends the job. None runs outside MPI's life.
+   */
+  MPIException raise(String call, RuntimeException failure) {
+    MpiError error = MpiError.from(failure);
+    if (Library.hasEnded()) {
+      return new MPIException(call, requireNonNull(Library.obstacle()));
+    }
+    return Library.hasStarted() ? handle(call, error) : new MPIException(call, error);
+  }
+
+  MPIException handle(String call, MpiError error) {
+    MPIException exception = new MPIException(call, error);
+    if (handler.isFatal()) {
+      Host.abort(exception.getMessage() + whereCalled(exception), exception.getErrorCode());
+    }
+    return exception;
+  }
+
+  /** Calls the handler for an error of the program's own. */
+  void callHandler(String call, int errorCode) throws MPIException {
+    run(
+        call,
+        () -> {
+          if (handler.isFatal()) {
+            Host.abort(
+                Library.speaker()
+                    + call
+                    + ": ERR_"
+                    + ErrorClass.of(errorCode)
+                    + ": the program raised error "
+                    + errorCode,
+                errorCode);
+          }
+        });
+  }
+
+  /** A call that may fail. */
+  interface Checked<T> {
+    T call() throws MPIException;
+  }
+
+  /** Makes a call for {@code clone}, which cannot throw a checked exception. */
+  static <T> T unchecked(Checked<T> work) {
+    try {
+      return work.call();
+    } catch (MPIException failure) {
+      throw new IllegalStateException(failure.getMessage(), failure);
+    }
+  }
+
+  private static String whereCalled(MPIException exception) {
+    return Arrays.stream(exception.getStackTrace())
+        .filter(frame -> !frame.getClassName().startsWith("mpi."))
+        .findFirst()
+        .map(frame -> "\n\tat " + frame)
+        .orElse("");
+  }
+}

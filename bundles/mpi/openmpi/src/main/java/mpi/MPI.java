@@ -1,0 +1,409 @@
+package mpi;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Map;
+import java.util.Objects;
+import org.canele.mpi.Hosts;
+import org.canele.mpi.buffered.BufferManager;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Members;
+import org.canele.mpi.group.Special;
+import org.canele.mpi.spi.Ports;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
+import org.jspecify.annotations.Nullable;
+
+/** MPI's constants, its start and end, and the calls that belong to no object. */
+public final class MPI {
+  public static final Intracomm COMM_WORLD = new Intracomm(Handling.WORLD, "MPI_COMM_WORLD");
+  public static final Intracomm COMM_SELF = new Intracomm(new Handling(), "MPI_COMM_SELF");
+  public static final Request REQUEST_NULL = new Request(Handling.WORLD, null);
+  public static final Group GROUP_EMPTY = new Group(Members.EMPTY);
+  public static final Info INFO_ENV = new Info(Map.of());
+  public static final Info INFO_NULL = new Info(null);
+  public static final Errhandler ERRORS_ARE_FATAL = Errhandler.FATAL;
+  public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
+
+  public static final Op MAX = new Op(Operator.MAX);
+  public static final Op MIN = new Op(Operator.MIN);
+  public static final Op SUM = new Op(Operator.SUM);
+  public static final Op PROD = new Op(Operator.PRODUCT);
+  public static final Op LAND = new Op(Operator.LOGICAL_AND);
+  public static final Op BAND = new Op(Operator.BIT_AND);
+  public static final Op LOR = new Op(Operator.LOGICAL_OR);
+  public static final Op BOR = new Op(Operator.BIT_OR);
+  public static final Op LXOR = new Op(Operator.LOGICAL_XOR);
+  public static final Op BXOR = new Op(Operator.BIT_XOR);
+  public static final Op REPLACE = new Op(Operator.REPLACE);
+  public static final Op NO_OP = new Op(Operator.NO_OP);
+  public static final Op MINLOC = new Op(Operator.MIN_LOCATION);
+  public static final Op MAXLOC = new Op(Operator.MAX_LOCATION);
+
+  public static final Datatype DATATYPE_NULL = Datatype.none();
+  public static final Datatype BYTE = Datatype.predefined(ElementType.BYTE, "MPI_BYTE");
+  public static final Datatype CHAR = Datatype.predefined(ElementType.CHAR, "MPI_CHAR");
+  public static final Datatype SHORT = Datatype.predefined(ElementType.SHORT, "MPI_SHORT");
+  public static final Datatype BOOLEAN = Datatype.predefined(ElementType.BOOLEAN, "MPI_BOOLEAN");
+  public static final Datatype INT = Datatype.predefined(ElementType.INT, "MPI_INT");
+  public static final Datatype LONG = Datatype.predefined(ElementType.LONG, "MPI_LONG");
+  public static final Datatype FLOAT = Datatype.predefined(ElementType.FLOAT, "MPI_FLOAT");
+  public static final Datatype DOUBLE = Datatype.predefined(ElementType.DOUBLE, "MPI_DOUBLE");
+  public static final Datatype PACKED = Datatype.predefined(ElementType.BYTE, "MPI_PACKED");
+  public static final Datatype FLOAT_COMPLEX =
+      Datatype.predefined(ElementType.FLOAT_COMPLEX, "MPI_FLOAT_COMPLEX");
+  public static final Datatype DOUBLE_COMPLEX =
+      Datatype.predefined(ElementType.DOUBLE_COMPLEX, "MPI_DOUBLE_COMPLEX");
+  public static final Datatype INT2 = Datatype.predefined(ElementType.INT_INT, "MPI_2INT");
+  public static final Datatype SHORT_INT =
+      Datatype.predefined(ElementType.SHORT_INT, "MPI_SHORT_INT");
+  public static final Datatype LONG_INT = Datatype.predefined(ElementType.LONG_INT, "MPI_LONG_INT");
+  public static final Datatype FLOAT_INT =
+      Datatype.predefined(ElementType.FLOAT_INT, "MPI_FLOAT_INT");
+  public static final Datatype DOUBLE_INT =
+      Datatype.predefined(ElementType.DOUBLE_INT, "MPI_DOUBLE_INT");
+
+  public static final Int2 int2 = new Int2(INT2);
+  public static final ShortInt shortInt = new ShortInt(SHORT_INT);
+  public static final LongInt longInt = new LongInt(LONG_INT);
+  public static final FloatInt floatInt = new FloatInt(FLOAT_INT);
+  public static final DoubleInt doubleInt = new DoubleInt(DOUBLE_INT);
+
+  // Ranks, tags and answers
+  public static final int ANY_SOURCE = Special.ANY_SOURCE;
+  public static final int ANY_TAG = Special.ANY_TAG;
+  public static final int PROC_NULL = Special.PROC_NULL;
+  public static final int ROOT = Special.ROOT;
+  public static final int UNDEFINED = Special.UNDEFINED;
+  public static final int IDENT = 0;
+  public static final int CONGRUENT = 1;
+  public static final int SIMILAR = 2;
+  public static final int UNEQUAL = 3;
+  public static final int CART = 1;
+  public static final int GRAPH = 2;
+  public static final int DIST_GRAPH = 3;
+
+  // Levels of thread support
+  public static final int THREAD_SINGLE = 0;
+  public static final int THREAD_FUNNELED = 1;
+  public static final int THREAD_SERIALIZED = 2;
+  public static final int THREAD_MULTIPLE = 3;
+
+  // Keys of attributes
+  public static final int KEYVAL_INVALID = -1;
+  public static final int TAG_UB = 0;
+  public static final int HOST = 1;
+  public static final int IO = 2;
+  public static final int WTIME_IS_GLOBAL = 3;
+  public static final int APPNUM = 4;
+  public static final int LASTUSEDCODE = 5;
+  public static final int UNIVERSE_SIZE = 6;
+  public static final int WIN_BASE = 7;
+  public static final int WIN_SIZE = 8;
+  public static final int WIN_DISP_UNIT = 9;
+
+  // The standard's version, and limits
+  public static final int VERSION = 3;
+  public static final int SUBVERSION = 1;
+  public static final int BSEND_OVERHEAD = BufferManager.OVERHEAD;
+  public static final int MAX_OBJECT_NAME = 64;
+  public static final int MAX_PORT_NAME = Ports.MOST_CHARACTERS;
+  public static final int MAX_DATAREP_STRING = 128;
+  public static final int MAX_INFO_KEY = 36;
+  public static final int MAX_INFO_VAL = 256;
+
+  // Distributed arrays
+  public static final int ORDER_C = 0;
+  public static final int ORDER_FORTRAN = 1;
+  public static final int DISTRIBUTE_BLOCK = 0;
+  public static final int DISTRIBUTE_CYCLIC = 1;
+  public static final int DISTRIBUTE_NONE = 2;
+  public static final int DISTRIBUTE_DFLT_DARG = -1;
+
+  // Files
+  public static final int MODE_CREATE = 1;
+  public static final int MODE_RDONLY = 2;
+  public static final int MODE_WRONLY = 4;
+  public static final int MODE_RDWR = 8;
+  public static final int MODE_DELETE_ON_CLOSE = 16;
+  public static final int MODE_UNIQUE_OPEN = 32;
+  public static final int MODE_EXCL = 64;
+  public static final int MODE_APPEND = 128;
+  public static final int MODE_SEQUENTIAL = 256;
+  public static final int DISPLACEMENT_CURRENT = -54278278;
+  public static final int SEEK_SET = 600;
+  public static final int SEEK_CUR = 602;
+  public static final int SEEK_END = 604;
+
+  // Windows
+  public static final int MODE_NOCHECK = 1;
+  public static final int MODE_NOPRECEDE = 2;
+  public static final int MODE_NOPUT = 4;
+  public static final int MODE_NOSTORE = 8;
+  public static final int MODE_NOSUCCEED = 16;
+  public static final int LOCK_EXCLUSIVE = 1;
+  public static final int LOCK_SHARED = 2;
+
+  // Error classes
+  public static final int SUCCESS = 0;
+  public static final int ERR_BUFFER = ErrorClass.BUFFER.code();
+  public static final int ERR_COUNT = ErrorClass.COUNT.code();
+  public static final int ERR_TYPE = ErrorClass.TYPE.code();
+  public static final int ERR_TAG = ErrorClass.TAG.code();
+  public static final int ERR_COMM = ErrorClass.COMM.code();
+  public static final int ERR_RANK = ErrorClass.RANK.code();
+  public static final int ERR_REQUEST = ErrorClass.REQUEST.code();
+  public static final int ERR_ROOT = ErrorClass.ROOT.code();
+  public static final int ERR_GROUP = ErrorClass.GROUP.code();
+  public static final int ERR_OP = ErrorClass.OP.code();
+  public static final int ERR_TOPOLOGY = ErrorClass.TOPOLOGY.code();
+  public static final int ERR_DIMS = ErrorClass.DIMS.code();
+  public static final int ERR_ARG = ErrorClass.ARG.code();
+  public static final int ERR_UNKNOWN = ErrorClass.UNKNOWN.code();
+  public static final int ERR_TRUNCATE = ErrorClass.TRUNCATE.code();
+  public static final int ERR_OTHER = ErrorClass.OTHER.code();
+  public static final int ERR_INTERN = ErrorClass.INTERN.code();
+  public static final int ERR_IN_STATUS = ErrorClass.IN_STATUS.code();
+  public static final int ERR_PENDING = ErrorClass.PENDING.code();
+  public static final int ERR_ACCESS = ErrorClass.ACCESS.code();
+  public static final int ERR_AMODE = ErrorClass.AMODE.code();
+  public static final int ERR_ASSERT = ErrorClass.ASSERT.code();
+  public static final int ERR_BAD_FILE = ErrorClass.BAD_FILE.code();
+  public static final int ERR_BASE = ErrorClass.BASE.code();
+  public static final int ERR_CONVERSION = ErrorClass.CONVERSION.code();
+  public static final int ERR_DISP = ErrorClass.DISP.code();
+  public static final int ERR_DUP_DATAREP = ErrorClass.DUP_DATAREP.code();
+  public static final int ERR_FILE_EXISTS = ErrorClass.FILE_EXISTS.code();
+  public static final int ERR_FILE_IN_USE = ErrorClass.FILE_IN_USE.code();
+  public static final int ERR_FILE = ErrorClass.FILE.code();
+  public static final int ERR_INFO_KEY = ErrorClass.INFO_KEY.code();
+  public static final int ERR_INFO_NOKEY = ErrorClass.INFO_NOKEY.code();
+  public static final int ERR_INFO_VALUE = ErrorClass.INFO_VALUE.code();
+  public static final int ERR_INFO = ErrorClass.INFO.code();
+  public static final int ERR_IO = ErrorClass.IO.code();
+  public static final int ERR_KEYVAL = ErrorClass.KEYVAL.code();
+  public static final int ERR_LOCKTYPE = ErrorClass.LOCKTYPE.code();
+  public static final int ERR_NAME = ErrorClass.NAME.code();
+  public static final int ERR_NO_MEM = ErrorClass.NO_MEM.code();
+  public static final int ERR_NOT_SAME = ErrorClass.NOT_SAME.code();
+  public static final int ERR_NO_SPACE = ErrorClass.NO_SPACE.code();
+  public static final int ERR_NO_SUCH_FILE = ErrorClass.NO_SUCH_FILE.code();
+  public static final int ERR_PORT = ErrorClass.PORT.code();
+  public static final int ERR_QUOTA = ErrorClass.QUOTA.code();
+  public static final int ERR_READ_ONLY = ErrorClass.READ_ONLY.code();
+  public static final int ERR_RMA_CONFLICT = ErrorClass.RMA_CONFLICT.code();
+  public static final int ERR_RMA_SYNC = ErrorClass.RMA_SYNC.code();
+  public static final int ERR_SERVICE = ErrorClass.SERVICE.code();
+  public static final int ERR_SIZE = ErrorClass.SIZE.code();
+  public static final int ERR_SPAWN = ErrorClass.SPAWN.code();
+  public static final int ERR_UNSUPPORTED_DATAREP = ErrorClass.UNSUPPORTED_DATAREP.code();
+  public static final int ERR_UNSUPPORTED_OPERATION = ErrorClass.UNSUPPORTED_OPERATION.code();
+  public static final int ERR_WIN = ErrorClass.WIN.code();
+  public static final int ERR_LASTCODE = 92;
+  public static final int ERR_SYSRESOURCE = -2;
+
+  /** Does nothing: all members are static. */
+  public MPI() {}
+
+  /** Starts MPI, and returns {@code args}. Any thread may make any call, whatever the level. */
+  public static String @Nullable [] Init(String @Nullable [] args) throws MPIException {
+    Library.start("MPI.Init", THREAD_SINGLE);
+    return args;
+  }
+
+  /** Starts MPI, and returns {@code required}: every level is provided. */
+  public static int InitThread(String @Nullable [] args, int required) throws MPIException {
+    Library.start("MPI.InitThread", required);
+    return required;
+  }
+
+  /** Returns the level of thread support that MPI was started with. */
+  public static int queryThread() throws MPIException {
+    return Handling.WORLD.call("MPI.queryThread", () -> Library.running().level());
+  }
+
+  /** Tells whether this is the thread that started MPI. */
+  public static boolean isThreadMain() throws MPIException {
+    return Handling.WORLD.call(
+        "MPI.isThreadMain", () -> Library.running().main().equals(Thread.currentThread()));
+  }
+
+  /** Ends MPI once all ranks have called this, and this rank's messages have been delivered. */
+  public static void Finalize() throws MPIException {
+    Library.finish();
+  }
+
+  /** Tells whether MPI has been started, even if it has ended since. */
+  public static boolean isInitialized() throws MPIException {
+    return Library.hasStarted();
+  }
+
+  /** Tells whether MPI has ended. */
+  public static boolean isFinalized() throws MPIException {
+    return Library.hasEnded();
+  }
+
+  /** Returns seconds since a moment in this process's past. It never goes back. */
+  public static double wtime() throws MPIException {
+    return (System.nanoTime() - Library.EPOCH_NS) * wtick();
+  }
+
+  /** Returns the unit that {@link #wtime} counts in, in seconds. */
+  public static double wtick() throws MPIException {
+    return 1e-9;
+  }
+
+  /** Returns the version of the MPI standard. */
+  public static Version getVersion() {
+    return new Version(VERSION, SUBVERSION);
+  }
+
+  /** Returns the name and version of this library. */
+  public static String getLibVersion() {
+    return "Canele "
+        + Objects.requireNonNullElse(
+            MPI.class.getPackage().getImplementationVersion(), "(not from a jar)");
+  }
+
+  /** Returns the local host's name. */
+  public static String getProcessorName() throws MPIException {
+    return Handling.WORLD.call("MPI.getProcessorName", Hosts::localName);
+  }
+
+  /** Makes room for buffered sends: each takes its packed size and {@link #BSEND_OVERHEAD}. */
+  public static void attachBuffer(byte @Nullable [] buffer) throws MPIException {
+    Handling.WORLD.run(
+        "MPI.attachBuffer",
+        () -> {
+          byte[] array = ErrorClass.BUFFER.nonNull(buffer, "buffer");
+          Library.session().attach(array, array.length);
+        });
+  }
+
+  /**
+   * Waits until all buffered messages have been received, and returns the attached array, or null.
+   */
+  public static byte @Nullable [] detachBuffer() throws MPIException {
+    return (byte[])
+        Handling.WORLD.<@Nullable Object>call("MPI.detachBuffer", () -> Library.session().detach());
+  }
+
+  /** Does nothing, as the standard says: it is there for a profiler to intercept. */
+  public static void pControl(int level, @Nullable Object obj) {}
+
+  /** Returns a direct buffer in native order. */
+  public static ByteBuffer newByteBuffer(int capacity) {
+    return Slices.allocate(capacity, Byte.BYTES);
+  }
+
+  /** Returns a direct buffer in native order. */
+  public static CharBuffer newCharBuffer(int capacity) {
+    return Slices.allocate(capacity, Character.BYTES).asCharBuffer();
+  }
+
+  /** Returns a direct buffer in native order. */
+  public static ShortBuffer newShortBuffer(int capacity) {
+    return Slices.allocate(capacity, Short.BYTES).asShortBuffer();
+  }
+
+  /** Returns a direct buffer in native order. */
+  public static IntBuffer newIntBuffer(int capacity) {
+    return Slices.allocate(capacity, Integer.BYTES).asIntBuffer();
+  }
+
+  /** Returns a direct buffer in native order. */
+  public static LongBuffer newLongBuffer(int capacity) {
+    return Slices.allocate(capacity, Long.BYTES).asLongBuffer();
+  }
+
+  /** Returns a direct buffer in native order. */
+  public static FloatBuffer newFloatBuffer(int capacity) {
+    return Slices.allocate(capacity, Float.BYTES).asFloatBuffer();
+  }
+
+  /** Returns a direct buffer in native order. */
+  public static DoubleBuffer newDoubleBuffer(int capacity) {
+    return Slices.allocate(capacity, Double.BYTES).asDoubleBuffer();
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static ByteBuffer slice(ByteBuffer buf, int offset) {
+    return Slices.remembered(buf)
+        .duplicate()
+        .clear()
+        .position(offset)
+        .slice()
+        .order(ByteOrder.nativeOrder());
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static ByteBuffer slice(byte[] buf, int offset) {
+    return ByteBuffer.wrap(buf, offset, buf.length - offset).slice().order(ByteOrder.nativeOrder());
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static CharBuffer slice(CharBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static CharBuffer slice(char[] buf, int offset) {
+    return CharBuffer.wrap(buf, offset, buf.length - offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static ShortBuffer slice(ShortBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static ShortBuffer slice(short[] buf, int offset) {
+    return ShortBuffer.wrap(buf, offset, buf.length - offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static IntBuffer slice(IntBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static IntBuffer slice(int[] buf, int offset) {
+    return IntBuffer.wrap(buf, offset, buf.length - offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static LongBuffer slice(LongBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static LongBuffer slice(long[] buf, int offset) {
+    return LongBuffer.wrap(buf, offset, buf.length - offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static FloatBuffer slice(FloatBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static FloatBuffer slice(float[] buf, int offset) {
+    return FloatBuffer.wrap(buf, offset, buf.length - offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the capacity. */
+  public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** Returns a view from index {@code offset} to the end. */
+  public static DoubleBuffer slice(double[] buf, int offset) {
+    return DoubleBuffer.wrap(buf, offset, buf.length - offset).slice();
+  }
+}

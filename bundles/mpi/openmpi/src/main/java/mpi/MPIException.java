@@ -1,0 +1,39 @@
+package mpi;
+
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** A call has failed, and its error handler lets the program go on. */
+public final class MPIException extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorClass errorClass;
+
+  MPIException(String call, MpiError error) {
+    super(Library.speaker() + call + ": " + error.describe(), error.getCause());
+    errorClass = error.errorClass();
+  }
+
+  /** Makes a program's own exception, of class {@link MPI#ERR_OTHER}. */
+  public MPIException(@Nullable String message) {
+    super(message);
+    errorClass = ErrorClass.OTHER;
+  }
+
+  /** Makes a program's own exception, of class {@link MPI#ERR_OTHER}. */
+  public MPIException(@Nullable Throwable cause) {
+    super(cause);
+    errorClass = ErrorClass.OTHER;
+  }
+
+  /** Returns the error's code, which is always that of its class. */
+  public int getErrorCode() {
+    return errorClass.code();
+  }
+
+  /** Returns one of the {@code MPI.ERR_} constants. */
+  public int getErrorClass() {
+    return errorClass.code();
+  }
+}

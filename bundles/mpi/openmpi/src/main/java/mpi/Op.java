@@ -1,0 +1,89 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.type.Reductions;
+import org.canele.mpi.type.TypeMap;
+import org.canele.reduce.Operator;
+import org.canele.reduce.Reduction;
+import org.jspecify.annotations.Nullable;
+
+/** A way to combine two items. */
+public final class Op implements Freeable {
+  private final @Nullable Operator operator;
+  private final boolean commutative;
+  private final boolean takesArrays;
+  private final boolean takesBuffers;
+  private volatile @Nullable UserFunction function;
+
+  Op(Operator operator) {
+    this.operator = operator;
+    this.commutative = true;
+    this.takesArrays = false;
+    this.takesBuffers = false;
+  }
+
+  /** Makes an operation of an associative function. Unless it commutes, ranks keep their order. */
+  public Op(UserFunction function, boolean commute) {
+    this.operator = null;
+    this.function = requireNonNull(function, "function is null");
+    this.commutative = commute;
+    this.takesArrays = UserCall.overrides(function, Object.class);
+    this.takesBuffers = UserCall.overrides(function, ByteBuffer.class);
+  }
+
+  /** Tells whether operands may change places. */
+  public boolean isCommutative() {
+    return commutative;
+  }
+
+  @Override
+  public void free() throws MPIException {
+    Handling.WORLD.run(
+        "Op.free",
+        () -> {
+          if (function == null) {
+            throw ErrorClass.OP.error("the operation is predefined, or has been freed");
+          }
+          function = null;
+        });
+  }
+
+  /** Tells whether this has been freed. */
+  public boolean isNull() {
+    return operator == null && function == null;
+  }
+
+  /** Returns the operator of a predefined operation, or null. */
+  @Nullable Operator operator() {
+    return operator;
+  }
+
+  /**
+   * Returns this as a collective's operation; {@code buf} chooses between a function's two forms.
+   */
+  Reduction on(Datatype type, @Nullable Object buf) {
+    TypeMap map = Datatype.defined(type, "type");
+    if (operator == Operator.REPLACE || operator == Operator.NO_OP) {
+      throw ErrorClass.OP.error("op is " + operator + ", which is only for windows");
+    }
+    if (operator != null) {
+      return Reductions.predefined(operator, map);
+    }
+    UserFunction own = function;
+    if (own == null || !(takesArrays || takesBuffers)) {
+      throw ErrorClass.OP.error(
+          own == null ? "op has been freed" : "op's function overrides neither form of call");
+    }
+    if (map.reachesBack()) {
+      throw ErrorClass.TYPE.error(
+          "type has data before its origin, where op's function cannot reach it");
+    }
+    boolean direct = buf instanceof Buffer buffer && buffer.isDirect();
+    return Reductions.custom(
+        map, commutative, new UserCall(own, type, map, takesArrays && !(takesBuffers && direct)));
+  }
+}

@@ -1,0 +1,48 @@
+package mpi;
+
+import java.util.function.Supplier;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.request.MpiRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A send or receive that can be started again and again. */
+public final class Prequest extends Request {
+  private @Nullable Supplier<MpiRequest> starter;
+
+  Prequest(Handling handling, Supplier<MpiRequest> starter) {
+    super(handling, null);
+    this.starter = starter;
+  }
+
+  /** Starts the operation. The request must be inactive. */
+  public void start() throws MPIException {
+    active =
+        handling.call(
+            "Prequest.start",
+            () -> {
+              if (starter == null || active != null) {
+                throw ErrorClass.REQUEST.error(
+                    starter == null ? "the request has been freed" : "the request is still active");
+              }
+              return starter.get();
+            });
+  }
+
+  /** Starts the requests, in order. */
+  public static void startAll(Prequest[] requests) throws MPIException {
+    for (Prequest request : Requests.checked("startAll", requests)) {
+      request.start();
+    }
+  }
+
+  @Override
+  public void free() throws MPIException {
+    super.free();
+    starter = null;
+  }
+
+  @Override
+  boolean canStart() {
+    return starter != null;
+  }
+}

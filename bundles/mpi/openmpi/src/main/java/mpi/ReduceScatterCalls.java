@@ -1,0 +1,176 @@
+package mpi;
+
+import static mpi.Arguments.items;
+import static mpi.Arguments.received;
+import static mpi.Arguments.reduction;
+import static mpi.Arguments.sent;
+
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Comm}'s reductions whose results are shared out. */
+abstract sealed class ReduceScatterCalls extends ReduceCalls permits Comm {
+  ReduceScatterCalls(Handling handling) {
+    super(handling);
+  }
+
+  /** Reduces, and gives each rank as many of the results as its count says. */
+  public void reduceScatter(
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    await(
+        "reduceScatter",
+        c ->
+            c.reduceScatter(
+                sent(sendbuf, 0, type),
+                received(recvbuf, 0, type),
+                recvcounts,
+                reduction(op, type, sendbuf)));
+  }
+
+  /** Starts what {@code reduceScatter} does with these arguments. */
+  public Request iReduceScatter(
+      @Nullable Buffer sendbuf,
+      @Nullable Buffer recvbuf,
+      int @Nullable [] recvcounts,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    return iReduceScatter((Object) sendbuf, (Object) recvbuf, recvcounts, type, op);
+  }
+
+  /** The same, with any memory. */
+  public Request iReduceScatter(
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      int @Nullable [] recvcounts,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    return start(
+        "iReduceScatter",
+        c ->
+            c.reduceScatter(
+                sent(sendbuf, 0, type),
+                received(recvbuf, 0, type),
+                recvcounts,
+                reduction(op, type, sendbuf)));
+  }
+
+  /** Reduces and scatters in place: a rank's results go to the start of {@code buf}. */
+  public void reduceScatter(
+      @Nullable Object buf, int @Nullable [] counts, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    await(
+        "reduceScatter",
+        c -> c.reduceScatter(null, items(buf, 0, type), counts, reduction(op, type, buf)));
+  }
+
+  /** Starts what {@code reduceScatter} does with these arguments. */
+  public Request iReduceScatter(
+      @Nullable Buffer buf, int @Nullable [] counts, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    return iReduceScatter((Object) buf, counts, type, op);
+  }
+
+  /** The same, with any memory. */
+  public Request iReduceScatter(
+      @Nullable Object buf, int @Nullable [] counts, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    return start(
+        "iReduceScatter",
+        c -> c.reduceScatter(null, items(buf, 0, type), counts, reduction(op, type, buf)));
+  }
+
+  /** Reduces, and gives each rank {@code count} of the results. */
+  public void reduceScatterBlock(
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      int count,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    reduceScatterBlock(sendbuf, recvbuf, (long) count, type, op);
+  }
+
+  /** The same, with a long count. */
+  public void reduceScatterBlock(
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    await(
+        "reduceScatterBlock",
+        c ->
+            c.reduceScatter(
+                sent(sendbuf, count, type),
+                received(recvbuf, count, type),
+                reduction(op, type, sendbuf)));
+  }
+
+  /** Starts what {@code reduceScatterBlock} does with these arguments. */
+  public Request iReduceScatterBlock(
+      @Nullable Buffer sendbuf,
+      @Nullable Buffer recvbuf,
+      int count,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    return iReduceScatterBlock(sendbuf, recvbuf, (long) count, type, op);
+  }
+
+  /** The same, with any memory and a long count. */
+  public Request iReduceScatterBlock(
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      long count,
+      @Nullable Datatype type,
+      @Nullable Op op)
+      throws MPIException {
+    return start(
+        "iReduceScatterBlock",
+        c ->
+            c.reduceScatter(
+                sent(sendbuf, count, type),
+                received(recvbuf, count, type),
+                reduction(op, type, sendbuf)));
+  }
+
+  /** Reduces and scatters equal blocks, in place. */
+  public void reduceScatterBlock(
+      @Nullable Object buf, int count, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    reduceScatterBlock(buf, (long) count, type, op);
+  }
+
+  /** The same, with a long count. */
+  public void reduceScatterBlock(
+      @Nullable Object buf, long count, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    await(
+        "reduceScatterBlock",
+        c -> c.reduceScatter(null, items(buf, count, type), reduction(op, type, buf)));
+  }
+
+  /** Starts what {@code reduceScatterBlock} does with these arguments. */
+  public Request iReduceScatterBlock(
+      @Nullable Buffer buf, int count, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    return iReduceScatterBlock(buf, (long) count, type, op);
+  }
+
+  /** The same, with any memory and a long count. */
+  public Request iReduceScatterBlock(
+      @Nullable Object buf, long count, @Nullable Datatype type, @Nullable Op op)
+      throws MPIException {
+    return start(
+        "iReduceScatterBlock",
+        c -> c.reduceScatter(null, items(buf, count, type), reduction(op, type, buf)));
+  }
+}

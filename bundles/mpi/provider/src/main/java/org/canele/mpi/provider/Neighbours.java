@@ -1,0 +1,57 @@
+package org.canele.mpi.provider;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.coll.Neighbourhood;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Grid;
+import org.canele.mpi.group.Special;
+import org.canele.mpi.group.Topology;
+import org.canele.mpi.type.Blocks;
+import org.canele.mpi.type.Typed;
+
+/** The collectives along the edges of a communicator's topology. */
+final class Neighbours {
+  private final Topology topology;
+  private final Operands operands;
+  private final int[] sources;
+  private final int[] destinations;
+  private final Neighbourhood neighbourhood;
+
+  Neighbours(Communicator communicator, Operands operands) {
+    this.topology =
+        ErrorClass.TOPOLOGY.nonNull(communicator.topology(), "the communicator's topology");
+    this.operands = operands;
+    this.sources = members(topology.sources(communicator.rank()));
+    this.destinations = members(topology.destinations(communicator.rank()));
+    this.neighbourhood = communicator.group().neighbourhood(sources, destinations);
+  }
+
+  private static int[] members(int[] ranks) {
+    return Arrays.stream(ranks)
+        .map(rank -> rank == Special.PROC_NULL ? Neighbourhood.NOBODY : rank)
+        .toArray();
+  }
+
+  Request allGather(Typed mine, Blocks all) {
+    return neighbourhood.startAllGatherUneven(
+        operands.input(mine, all.base()), operands.outputs(all, sources.length));
+  }
+
+  Request allToAll(Blocks sent, Blocks received) {
+    List<Data> rooms = new ArrayList<>(operands.outputs(received, sources.length));
+    // Where a dimension's two neighbours are one rank, what that sent downwards came from above.
+    for (int below = 0; topology instanceof Grid && below < sources.length; below += 2) {
+      if (sources[below] == sources[below + 1]) {
+        Collections.swap(rooms, below, below + 1);
+      }
+    }
+    return neighbourhood.startAllToAllUneven(
+        operands.inputs(sent, destinations.length, received.base()), rooms);
+  }
+}

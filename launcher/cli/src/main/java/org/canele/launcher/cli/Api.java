@@ -1,0 +1,36 @@
+package org.canele.launcher.cli;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.canele.launcher.runtime.SetupFailure;
+
+/** The artifacts that own the package {@code mpi}. Their classes clash, so a program sees one. */
+enum Api {
+  OPENMPI;
+
+  /** Returns the one that {@code --api} names. */
+  static Api named(String name) {
+    return Arrays.stream(values())
+        .filter(api -> api.option().equalsIgnoreCase(name.strip()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SetupFailure.of(
+                    "unknown API '"
+                        + name
+                        + "'; the choices are "
+                        + Arrays.stream(values())
+                            .map(Api::option)
+                            .collect(Collectors.joining(", "))));
+  }
+
+  /** Returns the installation's directory that holds its jar. */
+  String directory() {
+    return "api/" + option();
+  }
+
+  private String option() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

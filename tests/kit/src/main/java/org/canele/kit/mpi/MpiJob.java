@@ -1,0 +1,99 @@
+package org.canele.kit.mpi;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
+import org.canele.core.driver.Driver;
+import org.canele.kit.Ranks;
+import org.canele.kit.memory.MemoryNetwork;
+import org.canele.kit.memory.Variant;
+
+/** The ranks of one job in this JVM, each with its own copy of the package {@code mpi}. */
+public final class MpiJob implements AutoCloseable {
+  private final MemoryNetwork network = new MemoryNetwork(Variant.RING_WITH_LARGE_TRACK);
+  private final Ranks engines;
+  private final List<MpiRank> ranks;
+  private boolean toFinalize;
+
+  /** What each rank does. */
+  public interface Work {
+    /** Does it on one rank, on that rank's main thread. */
+    void on(MpiRank rank) throws Throwable;
+  }
+
+  /** Starts engines that have one driver; see {@link MpiTest#drivers}. */
+  public MpiJob(int size, String driver) {
+    engines =
+        Ranks.start(
+            size, Map.of(), () -> driver.equals("memory") ? network.driver() : load(driver));
+    ranks = IntStream.range(0, size).mapToObj(rank -> new MpiRank(engines, rank)).toList();
+  }
+
+  private static Driver load(String name) {
+    String type =
+        "org.canele.drivers.%s.%s%sDriver"
+            .formatted(name, name.substring(0, 1).toUpperCase(Locale.ROOT), name.substring(1));
+    try {
+      return Class.forName(type).asSubclass(Driver.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException missing) {
+      throw new IllegalArgumentException("cannot make the driver " + type, missing);
+    }
+  }
+
+  /** Calls Init on every rank unless that has been done; closing then calls Finalize. */
+  public void startMpi() throws Throwable {
+    if (!toFinalize) {
+      run(rank -> ProcessSuite.init(rank.loader()));
+      toFinalize = true;
+    }
+  }
+
+  /** Runs {@code work} on all ranks at once. The first failure is thrown, and spoils the job. */
+  public void run(Work work) throws Throwable {
+    BlockingQueue<Optional<Throwable>> outcomes = new LinkedBlockingQueue<>();
+    boolean started = toFinalize;
+    toFinalize = false;
+    for (MpiRank rank : ranks) {
+      rank.execute(() -> outcomes.add(attempt(work, rank)));
+    }
+    for (int ended = 0; ended < ranks.size(); ended++) {
+      Optional<Throwable> failure = outcomes.take();
+      if (failure.isPresent()) {
+        throw failure.get();
+      }
+    }
+    toFinalize = started;
+  }
+
+  private static Optional<Throwable> attempt(Work work, MpiRank rank) {
+    try {
+      work.on(rank);
+      return Optional.empty();
+    } catch (InvocationTargetException thrown) {
+      return Optional.of(thrown.getTargetException());
+    } catch (Throwable thrown) {
+      return Optional.of(thrown);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (network;
+        engines) {
+      try {
+        if (toFinalize) {
+          run(rank -> ProcessSuite.finish(rank.loader()));
+        }
+      } catch (Throwable failure) {
+        throw new AssertionError("Finalize failed", failure);
+      } finally {
+        ranks.forEach(MpiRank::close);
+      }
+    }
+  }
+}

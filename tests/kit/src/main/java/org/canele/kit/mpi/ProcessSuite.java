@@ -1,0 +1,75 @@
+package org.canele.kit.mpi;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A program that runs the {@link MpiTest}s of some classes as a rank of a real job. */
+public final class ProcessSuite {
+  private ProcessSuite() {}
+
+  /** Takes the job's size and then the classes, and prints how many tests passed. */
+  public static void main(String[] args) throws ReflectiveOperationException {
+    ClassLoader loader = ProcessSuite.class.getClassLoader();
+    int size = Integer.parseInt(args[0]);
+    int passed = 0;
+    init(loader);
+    for (String name : Arrays.asList(args).subList(1, args.length)) {
+      Class<?> type = loader.loadClass(name);
+      for (String method : testsOf(type, size)) {
+        invoke(type, method);
+        // Keeps one test's messages from the wildcard receives of the one before.
+        barrier(loader);
+        passed++;
+      }
+    }
+    finish(loader);
+    System.out.println(passed + " passed");
+  }
+
+  /** Returns the names of the tests that a real job of this size runs, in order. */
+  public static List<String> testsOf(Class<?> type, int size) {
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> suits(method.getAnnotation(MpiTest.class), size))
+        .map(Method::getName)
+        .sorted()
+        .toList();
+  }
+
+  private static boolean suits(@Nullable MpiTest test, int size) {
+    return test != null
+        && !test.fresh()
+        && !test.inProcess()
+        && Arrays.stream(test.ranks()).anyMatch(each -> each == size);
+  }
+
+  static void invoke(Class<?> type, String name) throws ReflectiveOperationException {
+    Constructor<?> constructor = type.getDeclaredConstructor();
+    Method method = type.getDeclaredMethod(name);
+    constructor.setAccessible(true);
+    method.setAccessible(true);
+    method.invoke(constructor.newInstance());
+  }
+
+  static void init(ClassLoader loader) throws ReflectiveOperationException {
+    loader
+        .loadClass("mpi.MPI")
+        .getMethod("Init", String[].class)
+        .invoke(null, (Object) new String[0]);
+  }
+
+  static void finish(ClassLoader loader) throws ReflectiveOperationException {
+    loader.loadClass("mpi.MPI").getMethod("Finalize").invoke(null);
+  }
+
+  private static void barrier(ClassLoader loader) throws ReflectiveOperationException {
+    Object world = loader.loadClass("mpi.MPI").getField("COMM_WORLD").get(null);
+    Arrays.stream(world.getClass().getMethods())
+        .filter(method -> method.getName().equalsIgnoreCase("barrier"))
+        .findFirst()
+        .orElseThrow()
+        .invoke(world);
+  }
+}
