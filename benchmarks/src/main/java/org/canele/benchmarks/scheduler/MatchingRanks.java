@@ -14,6 +14,9 @@ import org.canele.sendrecv.ChannelOptions;
  * scrambled order. One in eight takes any source, one a masked tag, and one both.
  */
 public final class MatchingRanks {
+  /** The sender has this many under way in both cases, so that only the receiver's work differs. */
+  private static final int FEW = 10_000;
+
   private static final long MASK = 0xffff_ffffL;
   private static final byte[] BYTE = new byte[1];
 
@@ -22,7 +25,7 @@ public final class MatchingRanks {
   /** Runs one rank. */
   public static void main(String[] args) throws InterruptedException {
     try (Channel channel = Channel.open("bench", ChannelOptions.DEFAULT.withTagMask(MASK))) {
-      measure(new Pair(channel), 10_000, 200, 101);
+      measure(new Pair(channel), FEW, 200, 101);
       measure(new Pair(channel), 1_000_000, 2, 5);
     }
   }
@@ -41,11 +44,13 @@ public final class MatchingRanks {
 
   private static long send(Pair pair, int count) throws InterruptedException {
     pair.awaitSignal();
-    var requests = new Request[count];
-    for (int tag = 0; tag < count; tag++) {
-      requests[tag] = pair.channel().startSend(1, tag, BYTE);
+    var requests = new Request[FEW];
+    for (int first = 0; first < count; first += FEW) {
+      for (int i = 0; i < FEW; i++) {
+        requests[i] = pair.channel().startSend(1, first + i, BYTE);
+      }
+      Request.awaitAll(requests);
     }
-    Request.awaitAll(requests);
     return 0;
   }
 

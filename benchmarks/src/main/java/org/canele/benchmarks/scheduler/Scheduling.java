@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.canele.benchmarks.Ranks;
 import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
@@ -109,9 +110,12 @@ public final class Scheduling implements Suite {
           + cannotShape.getMessage()
           + ")";
     }
-    var grid = new Grid("32 MiB, rails of MB/s", "both", "of their sum", "the job's first message");
+    var grid =
+        new Grid("32 MiB, rails of MB/s", "together", "of their sum", "the job's first message");
     for (List<Integer> rates :
-        List.of(List.of(200, 200), List.of(320, 80), List.of(80, 320), List.of(320, 3))) {
+        List.of(
+            List.of(200, 200), List.of(320, 80), List.of(80, 320), List.of(320, 3), List.of(320))) {
+      var rails = new ShapedRails(rates);
       List<String> job =
           rig.job(
               2,
@@ -120,15 +124,12 @@ public final class Scheduling implements Suite {
                   "tcp",
                   "--strategy",
                   "split_balance",
-                  "-Dcanele.tcp.interface="
-                      + ShapedRails.address(0)
-                      + ","
-                      + ShapedRails.address(1)),
+                  "-Dcanele.tcp.interface=" + rails.addresses()),
               BulkRanks.class);
-      double[] ns = figures(rig, new ShapedRails(rates).around(job), 2);
-      double idealNs = BulkRanks.BYTES * 1e3 / (rates.get(0) + rates.get(1));
+      double[] ns = figures(rig, rails.around(job), 2);
+      double idealNs = BulkRanks.BYTES * 1e3 / rates.stream().mapToInt(Integer::intValue).sum();
       grid.add(
-          rates.get(0) + " + " + rates.get(1),
+          rates.stream().map(String::valueOf).collect(Collectors.joining(" + ")),
           Figures.of(BulkRanks.BYTES * 1e3 / ns[1], "MB/s"),
           decimal(idealNs / ns[1]),
           decimal(idealNs / ns[0]));

@@ -2,10 +2,19 @@ package org.canele.benchmarks.scheduler;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Loopback addresses that the kernel limits in rate, in a network namespace of a job's own. */
 record ShapedRails(List<Integer> megabytesPerSecond) {
-  static String address(int rail) {
+  /** Returns the value of {@code canele.tcp.interface} that makes a rail of each. */
+  String addresses() {
+    return IntStream.range(0, megabytesPerSecond.size())
+        .mapToObj(ShapedRails::address)
+        .collect(Collectors.joining(","));
+  }
+
+  private static String address(int rail) {
     return "127.0.0." + (rail + 2);
   }
 

@@ -7,6 +7,24 @@ import org.canele.core.strategy.Gate;
 
 /** A rail of known rate, and what it has yet to carry. */
 record Load(Gate.RailView rail, double bytesPerSecond, long awaitedBytes) {
+  /** How much of a measured rate is counted on, for all rails but the fastest. */
+  private static final double TRUST = 0.7;
+
+  /**
+   * Understates all rates but the highest. If the fastest rail ends last, little is lost; if a slow
+   * one does, the message waits for it.
+   */
+  static List<Load> doubtingAllButFastest(List<Load> loads) {
+    Load fastest = Collections.max(loads, Comparator.comparingDouble(Load::bytesPerSecond));
+    return loads.stream()
+        .map(
+            load ->
+                load.equals(fastest)
+                    ? load
+                    : new Load(load.rail, TRUST * load.bytesPerSecond, load.awaitedBytes))
+        .toList();
+  }
+
   /**
    * Returns when all would end if they took {@code bytes} more; one too busy for that takes none.
    */

@@ -69,7 +69,8 @@ public final class SplitBalanceStrategy implements Strategy {
     return receive.unasked() < before;
   }
 
-  private static void share(Gate.LargeReceive receive, List<Load> loads) {
+  private static void share(Gate.LargeReceive receive, List<Load> measured) {
+    List<Load> loads = Load.doubtingAllButFastest(measured);
     double seconds = Load.secondsToFinishTogether(loads, receive.unasked());
     Load main = Load.withLargestShare(loads, seconds);
     for (Load load : loads) {
