@@ -3,6 +3,7 @@ package org.canele.core.driver;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.canele.MemorySpace;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -67,6 +68,14 @@ public interface PacketWrapper {
    * limits. They may be on the heap. A driver that moves bytes through them calls {@link #advance}.
    */
   List<MemorySegment> vector(int maxBlocks, long maxBytes);
+
+  /**
+   * Returns the space that a piece's data is a range of, or null. Such a piece has no views: the
+   * engine stages it behind {@link #copyOut} and {@link #copyIn}.
+   */
+  default @Nullable MemorySpace space() {
+    return null;
+  }
 
   /** Counts bytes that were moved through {@link #vector}. */
   void advance(long bytes);

@@ -2,6 +2,7 @@ package org.canele.core.engine;
 
 import java.util.ServiceLoader;
 import org.canele.CaneleException;
+import org.canele.MemorySpace;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** How a program on the class path reaches the services of its process's embedded framework. */
@@ -13,6 +14,12 @@ public interface ServiceLocator {
    * @throws CaneleException if the framework cannot start, or has no such service
    */
   <T> T service(Class<T> type);
+
+  /** See {@link MemorySpace#named}. */
+  default MemorySpace space(String name) {
+    throw new CaneleException(
+        CaneleException.Reason.SETUP, "there is no memory space '" + name + "'");
+  }
 
   /** Returns the locator that is on the class path. */
   static ServiceLocator onClassPath() {

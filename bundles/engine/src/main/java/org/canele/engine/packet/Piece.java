@@ -6,8 +6,10 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.canele.Data;
+import org.canele.MemorySpace;
 import org.canele.engine.request.BaseRequest;
 import org.canele.engine.request.Failure;
+import org.canele.engine.space.Staging;
 import org.jspecify.annotations.Nullable;
 
 /** A wrapper with no header: a range of a request's memory, which moves straight to its place. */
@@ -40,6 +42,7 @@ public final class Piece extends Wrapper {
 
   /** Sets the range of the owner's message. */
   void cover(Owner owner, long start, long length) {
+    owner.request().stage();
     this.owner = owner;
     this.start = start;
     this.length = length;
@@ -118,6 +121,11 @@ public final class Piece extends Wrapper {
       fail(Failure.ofMemory(cause));
       return List.of();
     }
+  }
+
+  @Override
+  public @Nullable MemorySpace space() {
+    return owner().request().memory() instanceof Staging staging ? staging.space() : null;
   }
 
   @Override

@@ -15,9 +15,11 @@ import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
+import org.canele.MemorySpace;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.memory.Memory;
+import org.canele.core.memory.SpaceData;
 import org.canele.engine.progress.Awaitable;
 import org.canele.engine.progress.CoarseClock;
 import org.canele.engine.progress.Fields;
@@ -25,6 +27,7 @@ import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Progress.Outcome;
 import org.canele.engine.progress.Sleepers;
 import org.canele.engine.queue.Node;
+import org.canele.engine.space.Staging;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,6 +116,18 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     return Memory.describe(memory);
   }
 
+  /** Has memory in a {@link MemorySpace} go through a pipeline from now on. */
+  public final void stage() {
+    if (memory instanceof SpaceData data) {
+      memory = new Staging(data, offset + size);
+    }
+  }
+
+  private static @Nullable Failure unstage(Staging staging, @Nullable Failure why) {
+    Throwable cause = staging.finish();
+    return cause == null ? why : Failure.ofMemory(cause);
+  }
+
   /** Returns the memory as it was given, for a copy under the lock. */
   public final Object memory() {
     return memory;
@@ -125,8 +140,8 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Ends the request, with success if {@code why} is null. Nothing may still use its memory. */
   public void end(@Nullable Failure why) {
+    failure = memory instanceof Staging staging ? unstage(staging, why) : why;
     memory = NO_MEMORY;
-    failure = why;
     ENDED.setRelease(this, true);
     wakeSleepers();
     if (listeners != null) {
