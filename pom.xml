@@ -24,6 +24,10 @@
     <module>bundles/mpi/openmpi</module>
     <module>drivers.shm</module>
     <module>drivers.tcp</module>
+    <module>drivers.cellsim</module>
+    <module>spaces/gpu</module>
+    <module>spaces/cuda</module>
+    <module>spaces/hip</module>
     <module>strategies/default</module>
     <module>strategies/aggreg</module>
     <module>strategies/prio</module>

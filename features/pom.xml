@@ -63,6 +63,21 @@
       <artifactId>canele-admin</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-drivers-cellsim</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-cuda</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-hip</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

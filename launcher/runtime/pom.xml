@@ -23,6 +23,12 @@
       <artifactId>canele-sendrecv</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the stand-alone machine. The driver runs from the carried copy, like any other. -->
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-drivers-cellsim</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-reduce</artifactId>
@@ -140,7 +146,19 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-cuda</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-strategies-split_balance</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-hip</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -29,6 +29,21 @@
     <bundle>mvn:org.canele/canele-drivers-tcp/${project.version}</bundle>
   </feature>
 
+  <feature name="canele-cellsim" version="${project.version}" description="The simulated Cell, which takes over all traffic on one machine">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-drivers-cellsim/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-cuda" version="${project.version}" description="An NVIDIA GPU's memory, as a memory space">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-cuda/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-hip" version="${project.version}" description="An AMD GPU's memory, as a memory space">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-hip/${project.version}</bundle>
+  </feature>
+
   <feature name="canele-admin" version="${project.version}" description="Shell commands that show and swap bundles">
     <feature>canele-engine</feature>
     <bundle>mvn:org.canele/canele-admin/${project.version}</bundle>

@@ -1,6 +1,7 @@
 package org.canele.benchmarks;
 
 import java.util.List;
+import org.canele.benchmarks.cell.CellSuite;
 import org.canele.benchmarks.scheduler.Scheduling;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
@@ -12,6 +13,8 @@ final class Suites {
 
   static List<Suite> all() {
     return List.of(
+        // The simulated Cell, beside the published figures.
+        new CellSuite(),
         // Two-sided messages, beside the C libraries.
         new PointToPoint(),
         // What a change of driver costs.

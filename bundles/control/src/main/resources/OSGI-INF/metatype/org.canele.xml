@@ -34,6 +34,28 @@
         description="The interface name or address at which TCP listens. Blank is that of this rank's control address, or else loopback."/>
     <AD id="canele.tcp.port" type="Integer" default="0" min="0" max="65535" required="false" name="TCP port"
         description="The port at which TCP listens. 0 takes a free one."/>
+    <AD id="canele.cellsim.bus.megabytes" type="Integer" default="204800" min="100" max="2048000" required="false" name="Cell's bus (MB/s)"
+        description="What the bus of the simulated Cell carries in all."/>
+    <AD id="canele.cellsim.memory.megabytes" type="Integer" default="25600" min="100" max="2048000" required="false" name="Cell's memory (MB/s)"
+        description="What the main memory of the simulated Cell reads and writes in all."/>
+    <AD id="canele.cellsim.compute.percent" type="Integer" default="0" min="0" max="100000" required="false" name="Cell's compute time (%)"
+        description="How much of the CPU time that a rank spends between calls counts as simulated time."/>
+    <AD id="canele.cellsim.reorder.seed" type="Long" required="false" name="Cell's reordering seed"
+        description="Any whole number has DMA commands complete in a random order, as far as the rules allow."/>
+    <AD id="canele.cellsim.report" type="String" required="false" name="Cell's report"
+        description="The file for the report at the end of a run, or none. Blank is the log."/>
+    <AD id="canele.cellsim.timeline" type="String" required="false" name="Cell's timeline"
+        description="The file for a timeline that opens in Perfetto. Blank keeps no timeline."/>
+    <AD id="canele.cellsim.timeline.spans" type="Integer" default="100000" min="1" max="10000000" required="false" name="Spans of the Cell's timeline"
+        description="The spans that each SPE keeps, from the start."/>
+    <AD id="canele.cuda.library" type="String" required="false" name="CUDA runtime"
+        description="Its name or path. Blank tries the usual names of libcudart."/>
+    <AD id="canele.cuda.device" type="Integer" min="0" required="false" name="CUDA device"
+        description="The GPU that the memory space cuda uses. Blank is the rank, modulo their number."/>
+    <AD id="canele.hip.library" type="String" required="false" name="HIP runtime"
+        description="Its name or path. Blank tries the usual names of libamdhip64."/>
+    <AD id="canele.hip.device" type="Integer" min="0" required="false" name="HIP device"
+        description="The GPU that the memory space hip uses. Blank is the rank, modulo their number."/>
   </OCD>
   <Designate factoryPid="org.canele">
     <Object ocdref="org.canele"/>

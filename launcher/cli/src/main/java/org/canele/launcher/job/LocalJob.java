@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.canele.cell.job.Outputs;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
@@ -65,6 +66,7 @@ public final class LocalJob {
       stopRanks();
       output.drain();
     }
+    Outputs.giveOutstanding(directory.path(), spec.settings(), Reports::print);
     if (failure == null) {
       return 0;
     }

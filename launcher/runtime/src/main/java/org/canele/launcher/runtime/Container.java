@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.felix.framework.FrameworkFactory;
 import org.canele.CaneleException;
+import org.canele.MemorySpace;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
@@ -19,6 +20,7 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.launch.Framework;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
@@ -106,6 +108,32 @@ public final class Container implements AutoCloseable {
   private <T> Optional<T> startAndFind(Class<T> type) {
     start(catalog.behind(type.getName()));
     return find(type);
+  }
+
+  /** Returns a memory space that works. A driver that is one must have been started already. */
+  MemorySpace space(String name) {
+    StartThread.join(StartThread.run(() -> startAndFind(MemorySpace.class)));
+    List<MemorySpace> spaces = all(MemorySpace.class);
+    for (MemorySpace space : spaces) {
+      if (space.name().equals(name)) {
+        // One that cannot run here says why on its first use.
+        space.stage().close();
+        return space;
+      }
+    }
+    throw SetupFailure.of(
+        "there is no memory space '%s', only %s; a driver's is there while that driver runs"
+            .formatted(
+                name, String.join(", ", spaces.stream().map(MemorySpace::name).sorted().toList())));
+  }
+
+  private <T> List<T> all(Class<T> type) {
+    BundleContext context = framework.getBundleContext();
+    try {
+      return context.getServiceReferences(type, null).stream().map(context::getService).toList();
+    } catch (InvalidSyntaxException noFilter) {
+      throw new IllegalStateException(noFilter);
+    }
   }
 
   /** Returns the state of a driver that was started, even one that never reached the engine. */

@@ -1,9 +1,15 @@
 package org.canele.launcher.runtime;
 
+import org.canele.MemorySpace;
 import org.canele.core.engine.ServiceLocator;
 
 /** Finds services in the process's embedded framework. {@code ServiceLoader} makes instances. */
 public final class EmbeddedLocator implements ServiceLocator {
+  @Override
+  public MemorySpace space(String name) {
+    return Rank.OF_THIS_PROCESS.container().space(name);
+  }
+
   @Override
   public <T> T service(Class<T> type) {
     return Rank.OF_THIS_PROCESS.container().service(type);

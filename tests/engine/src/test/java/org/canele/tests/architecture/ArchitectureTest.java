@@ -35,6 +35,10 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> CORE =
       resideInAnyPackage("org.canele", "org.canele.core..");
 
+  /** One bundle: the driver, and the machine that programs may also use on its own. */
+  private static final DescribedPredicate<JavaClass> CELLSIM =
+      resideInAnyPackage("org.canele.drivers.cellsim..", "org.canele.cell..");
+
   /** These are for the compiler and bnd, and are gone at run time. */
   private static final DescribedPredicate<JavaClass> JDK_AND_ANNOTATIONS =
       resideInAnyPackage(
@@ -54,13 +58,22 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"drivers", "strategies", "engine", "sendrecv"})
+  @ValueSource(strings = {"drivers", "strategies", "spaces", "engine", "sendrecv"})
   void aBundleIsPlainJavaThatKnowsOnlyCore(String name) {
     DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele." + name + "..");
     classes()
-        .that(own)
+        .that(own.and(not(CELLSIM)))
         .should()
         .onlyDependOnClassesThat(own.or(CORE).or(JDK_AND_ANNOTATIONS))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theCellSimulatorKnowsOnlyCore() {
+    classes()
+        .that(CELLSIM)
+        .should()
+        .onlyDependOnClassesThat(CELLSIM.or(CORE).or(JDK_AND_ANNOTATIONS))
         .check(PRODUCT);
   }
 

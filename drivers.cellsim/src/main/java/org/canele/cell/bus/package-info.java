@@ -1,0 +1,8 @@
+/**
+ * The element interconnect bus, as calendars that several processes book without a lock. Not for
+ * programs to use.
+ */
+@NullMarked
+package org.canele.cell.bus;
+
+import org.jspecify.annotations.NullMarked;

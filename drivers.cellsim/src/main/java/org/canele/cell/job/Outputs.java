@@ -1,0 +1,96 @@
+package org.canele.cell.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileWriter;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.canele.cell.Report;
+import org.canele.cell.state.TraceWriter;
+import org.canele.core.job.Settings;
+
+/**
+ * Where a job's report and timeline go.
+ *
+ * @param printsReport whether the report goes to the user, for want of a file
+ */
+public record Outputs(boolean printsReport, Optional<Path> report, Optional<Path> timeline) {
+  private static final String REPORT = "canele.cellsim.report";
+  private static final String TIMELINE = "canele.cellsim.timeline";
+
+  /** Reads the settings, and refuses a file that could not be written when the run is over. */
+  public static Outputs of(Settings settings) throws IOException {
+    Optional<String> report = settings.text(REPORT);
+    return new Outputs(
+        report.isEmpty(),
+        writable(REPORT, report.filter(name -> !name.equals("none"))),
+        writable(TIMELINE, settings.text(TIMELINE)));
+  }
+
+  private static Optional<Path> writable(String key, Optional<String> name) throws IOException {
+    if (name.isEmpty()) {
+      return Optional.empty();
+    }
+    Path file = Path.of(name.get()).toAbsolutePath();
+    Path parent = file.getParent();
+    boolean writable =
+        Files.exists(file)
+            ? Files.isWritable(file) && !Files.isDirectory(file)
+            : parent != null && Files.isDirectory(parent) && Files.isWritable(parent);
+    if (!writable) {
+      throw new IOException(key + " is '" + name.get() + "', but no file can be written there");
+    }
+    return Optional.of(file);
+  }
+
+  /**
+   * For a launcher, once all ranks have ended: gives what they have not, as when one has called
+   * {@link System#exit} or been killed.
+   */
+  public static void giveOutstanding(Path directory, Settings settings, Consumer<String> user) {
+    try {
+      for (Path file : JobMachine.filesIn(directory)) {
+        try (JobMachine machine = JobMachine.inspect(file)) {
+          of(settings).give(machine, user);
+        }
+      }
+    } catch (IOException failure) {
+      user.accept("cellsim: no report: " + failure.getMessage());
+    }
+  }
+
+  /** Gives the report and the timeline, unless nothing has happened since they were last given. */
+  public void give(JobMachine machine, Consumer<String> user) {
+    Report totals = machine.report();
+    if (!machine.claim(totals)) {
+      return;
+    }
+    if (printsReport) {
+      user.accept("cellsim: " + totals);
+    }
+    try {
+      if (report.isPresent()) {
+        try (Writer out = writer(report.get())) {
+          out.write(totals + "\n");
+        }
+      }
+      if (timeline.isPresent()) {
+        try (Writer out = writer(timeline.get())) {
+          TraceWriter.write(machine.state(), Purpose.labelsByTag(), out);
+        }
+      }
+    } catch (IOException failure) {
+      user.accept("cellsim: cannot write the report or the timeline: " + failure.getMessage());
+    }
+  }
+
+  /** Not a channel, which the thread's interrupt would close. */
+  private static Writer writer(Path file) throws IOException {
+    return new BufferedWriter(new FileWriter(file.toFile(), UTF_8));
+  }
+}

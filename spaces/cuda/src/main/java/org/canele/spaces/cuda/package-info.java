@@ -1,0 +1,5 @@
+/** The memory of an NVIDIA GPU. */
+@NullMarked
+package org.canele.spaces.cuda;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.canele</groupId>
+    <artifactId>canele-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>canele-spaces-gpu</artifactId>
+  <description>What the CUDA and HIP bundles share</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,13 @@
+package org.canele.spaces.gpu;
+
+import java.util.List;
+
+/**
+ * The names in which one GPU runtime differs from the other.
+ *
+ * @param name of the space, and the prefix of the runtime's functions
+ * @param libraries where the runtime usually is, newest first
+ * @param pin the function that allocates page-locked host memory, without the prefix
+ * @param unpin the one that frees it
+ */
+public record Vendor(String name, List<String> libraries, String pin, String unpin) {}

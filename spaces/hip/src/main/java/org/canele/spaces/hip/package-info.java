@@ -1,0 +1,5 @@
+/** The memory of an AMD GPU. */
+@NullMarked
+package org.canele.spaces.hip;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,10 @@
+package org.canele.tests.drivers;
+
+import java.util.Map;
+
+class ReorderedCellsimContractTest extends CellsimContractTest {
+  @Override
+  public Map<String, String> settings() {
+    return Map.of("canele.cellsim.report", "none", "canele.cellsim.reorder.seed", "7");
+  }
+}
