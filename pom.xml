@@ -22,6 +22,12 @@
     <module>bundles/mpi/api</module>
     <module>bundles/mpi/provider</module>
     <module>bundles/mpi/openmpi</module>
+    <module>bundles/onesided/api</module>
+    <module>bundles/onesided/provider</module>
+    <module>bundles/rpc/api</module>
+    <module>bundles/rpc/provider</module>
+    <module>bundles/pack/api</module>
+    <module>bundles/pack/provider</module>
     <module>drivers.shm</module>
     <module>drivers.tcp</module>
     <module>drivers.cellsim</module>

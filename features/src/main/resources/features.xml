@@ -6,6 +6,9 @@
     <feature>canele-tcp</feature>
     <feature>canele-admin</feature>
     <feature>canele-sendrecv</feature>
+    <feature>canele-onesided</feature>
+    <feature>canele-rpc</feature>
+    <feature>canele-pack</feature>
   </feature>
 
   <feature name="canele-engine" version="${project.version}" description="The engine and its strategies, with no driver or interface">
@@ -47,6 +50,25 @@
   <feature name="canele-admin" version="${project.version}" description="Shell commands that show and swap bundles">
     <feature>canele-engine</feature>
     <bundle>mvn:org.canele/canele-admin/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-onesided" version="${project.version}" description="Puts, gets, atomics and queues">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-reduce/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-onesided/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-onesided-provider/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-rpc" version="${project.version}" description="Remote calls">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-rpc/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-rpc-provider/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-pack" version="${project.version}" description="Messages built from pieces">
+    <feature>canele-sendrecv</feature>
+    <bundle>mvn:org.canele/canele-pack/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-pack-provider/${project.version}</bundle>
   </feature>
 
   <feature name="canele-sendrecv" version="${project.version}" description="Tagged sends and receives">

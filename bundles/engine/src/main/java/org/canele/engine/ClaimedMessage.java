@@ -2,6 +2,7 @@ package org.canele.engine;
 
 import java.util.Arrays;
 import java.util.Set;
+import org.canele.CaneleException;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
@@ -16,6 +17,7 @@ final class ClaimedMessage implements TagSpace.Claim {
   private final Arrival arrival;
   private final Set<ClaimedMessage> unreceived;
   private boolean received;
+  private boolean discarded;
 
   /** {@code unreceived} is its channel's, and may hold it until it is received. */
   ClaimedMessage(RequestContext context, Arrival arrival, Set<ClaimedMessage> unreceived) {
@@ -73,9 +75,17 @@ final class ClaimedMessage implements TagSpace.Claim {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(ReceiveRequest.NO_MEMORY, 0, 0, 0, true);
     deliver(receive);
+    discarded = true;
   }
 
   private void deliver(ReceiveRequest receive) {
+    if (discarded) {
+      throw new CaneleException(
+          CaneleException.Reason.CLOSED,
+          "rank "
+              + context.rank()
+              + ": the claimed message was dropped when its channel's owner stopped");
+    }
     if (received) {
       throw new IllegalStateException("the claimed message has already been received");
     }

@@ -1,7 +1,10 @@
 package org.canele.core.engine;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,7 @@ public final class ProviderSlot<P> {
   private static final Duration LONGEST_GAP = Duration.ofSeconds(30);
 
   private final String name;
+  private final List<Runnable> onArrival = new ArrayList<>();
   private volatile @Nullable P current;
 
   /** Makes an empty slot for the interface that messages call {@code name}. */
@@ -34,6 +38,21 @@ public final class ProviderSlot<P> {
   public synchronized void set(P provider) {
     current = provider;
     notifyAll();
+    onArrival.forEach(Runnable::run);
+    onArrival.clear();
+  }
+
+  /**
+   * Gives {@code work} the provider, which cannot leave meanwhile and so is never unloaded half way
+   * through. If there is none, {@code later} runs when the next one comes.
+   */
+  synchronized void useOrLater(Consumer<P> work, Runnable later) {
+    P provider = current;
+    if (provider != null) {
+      work.accept(provider);
+    } else {
+      onArrival.add(later);
+    }
   }
 
   /** Empties the slot, unless another has already replaced {@code provider}. */

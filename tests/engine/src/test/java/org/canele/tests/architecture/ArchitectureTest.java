@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules that let a bundle be replaced, or embedded, without the others knowing. */
@@ -78,6 +79,18 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"onesided, reduce", "pack, sendrecv", "rpc, rpc"})
+  void anInterfaceKnowsOnlyCoreAndWhatItStandsOn(String name, String lower) {
+    DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele." + name + "..");
+    classes()
+        .that(own)
+        .should()
+        .onlyDependOnClassesThat(
+            own.or(resideInAnyPackage("org.canele." + lower)).or(CORE).or(JDK_AND_ANNOTATIONS))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"control", "admin"})
   void aBundleThatNeedsTheFrameworkKnowsOnlyThatAndCore(String name) {
     DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele." + name + "..");
@@ -100,7 +113,16 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"drivers", "strategies", "engine", "sendrecv.provider"})
+  @ValueSource(
+      strings = {
+        "drivers",
+        "strategies",
+        "engine",
+        "sendrecv.provider",
+        "onesided.provider",
+        "rpc.provider",
+        "pack.provider"
+      })
   void nobodyNamesAnImplementation(String name) {
     String implementation = "org.canele." + name + "..";
     noClasses()
@@ -116,7 +138,11 @@ class ArchitectureTest {
   void interfacesReachTheEngineOnlyThroughItsService() {
     noClasses()
         .that()
-        .resideInAPackage("org.canele.sendrecv..")
+        .resideInAnyPackage(
+            "org.canele.sendrecv..",
+            "org.canele.onesided..",
+            "org.canele.rpc..",
+            "org.canele.pack..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.canele.core.driver..", "org.canele.core.strategy..")

@@ -5,6 +5,9 @@ import java.util.function.Supplier;
 
 /** The interfaces whose providers are updated under their handles, by their short names. */
 public enum Interface {
+  ONESIDED(HeldOneSided::new),
+  RPC(HeldRpc::new),
+  PACK(HeldPack::new),
   SENDRECV(HeldSendRecv::new);
 
   private final Supplier<Held> held;

@@ -1,0 +1,58 @@
+package org.canele.core.engine;
+
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.Status;
+import org.jspecify.annotations.Nullable;
+
+/** Ways for an interface to wait for the engine's requests, and to read those that have ended. */
+public final class Waits {
+  private Waits() {}
+
+  /** Waits as {@link Request#join} does. An interrupt stays set for the caller's next wait. */
+  public static void joinUninterruptibly(Request request) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          request.join();
+          return;
+        } catch (InterruptedException later) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Waits as {@link #joinUninterruptibly} does, and returns the request's failure or null. */
+  public static @Nullable CaneleException failureOf(Request request) {
+    try {
+      joinUninterruptibly(request);
+      return null;
+    } catch (CaneleException failure) {
+      return failure;
+    }
+  }
+
+  /** Returns the status of a request that has succeeded. */
+  public static Status statusOf(Request ended) {
+    try {
+      return ended.await();
+    } catch (InterruptedException waited) {
+      throw new IllegalStateException(ended + " has not ended", waited);
+    }
+  }
+
+  /**
+   * Drops a failure's words for its request, whose tag would mean nothing to an interface's user.
+   */
+  public static CaneleException causeOf(CaneleException failure) {
+    String cause =
+        String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: (the .*? failed: )?", "");
+    return new CaneleException(failure.reason(), cause, failure.getCause());
+  }
+}

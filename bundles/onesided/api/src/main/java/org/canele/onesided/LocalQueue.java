@@ -1,0 +1,11 @@
+package org.canele.onesided;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** A queue of this rank's, to which any rank can add. */
+@ProviderType
+public interface LocalQueue extends Inbox<QueueEntry>, AutoCloseable {
+  /** Refuses further entries. Those that are here can still be taken. */
+  @Override
+  void close();
+}

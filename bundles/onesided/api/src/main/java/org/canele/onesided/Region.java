@@ -1,0 +1,33 @@
+package org.canele.onesided;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.Data;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Memory of this rank's that peers reach by its key. What they have written is visible here after a
+ * completion, a queue's entry or any message that its origin sent after a fence.
+ */
+@ProviderType
+public interface Region extends AutoCloseable {
+  /** Returns what a peer needs to reach the region. */
+  RegionKey key();
+
+  /** Returns the region's memory. */
+  Data data();
+
+  /**
+   * Returns the memory of a region that {@link Domain#allocate} made, until it is closed.
+   *
+   * @throws IllegalStateException if the memory is the program's own
+   */
+  MemorySegment segment();
+
+  /**
+   * Withdraws the region, so that later operations fail at their origins. It waits for the large
+   * transfers that have begun; afterwards no peer touches the memory. Calling it again does
+   * nothing.
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,59 @@
+package org.canele.onesided.handle;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.canele.onesided.LocalQueue;
+import org.canele.onesided.QueueEntry;
+import org.canele.onesided.spi.Mailbox;
+import org.canele.onesided.spi.QueueAddress;
+import org.canele.onesided.spi.Station;
+
+/** A queue, which takes entries from the moment that this is made. */
+final class LocalQueueHandle extends Belongings.Item implements LocalQueue {
+  private final Station station;
+  private final QueueAddress address;
+  private final Mailbox<QueueEntry> entries;
+
+  LocalQueueHandle(
+      Station station, Belongings owner, QueueAddress address, Mailbox<QueueEntry> entries) {
+    super(owner);
+    this.station = station;
+    this.address = address;
+    this.entries = entries;
+    if (station.queues.putIfAbsent(address, entries) != null) {
+      throw new IllegalStateException(
+          "queue " + address.number() + " is already open in this domain");
+    }
+  }
+
+  @Override
+  public Optional<QueueEntry> poll() {
+    return entries.poll();
+  }
+
+  @Override
+  public Optional<QueueEntry> poll(Duration timeout) throws InterruptedException {
+    return entries.poll(timeout);
+  }
+
+  @Override
+  public QueueEntry take() throws InterruptedException {
+    return entries.take();
+  }
+
+  @Override
+  void release(Runnable done) {
+    station.queues.remove(address);
+    // In a step, since one that is running may have found the queue already.
+    station
+        .engine
+        .steps()
+        .after(
+            List.of(),
+            () -> {
+              entries.close();
+              done.run();
+            });
+  }
+}

@@ -1,0 +1,12 @@
+/**
+ * Reading, writing and updating another rank's memory, whose program need not call anything. Start
+ * with {@link org.canele.onesided.Domain}.
+ */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.onesided;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

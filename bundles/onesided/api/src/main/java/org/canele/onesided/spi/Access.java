@@ -1,0 +1,22 @@
+package org.canele.onesided.spi;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.core.engine.PeerBlock;
+import org.canele.onesided.Layout;
+import org.canele.onesided.RegionKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a remote region's handle knows.
+ *
+ * @param block the mapping, or null if the region is not in shared memory
+ * @param layout the blocks that operations reach, or null for contiguous bytes
+ * @param note the data of the completion that operations ask for, or null for no completion
+ */
+public record Access(
+    Outbound link,
+    Ledger ledger,
+    RegionKey key,
+    @Nullable PeerBlock block,
+    @Nullable Layout layout,
+    @Nullable MemorySegment note) {}

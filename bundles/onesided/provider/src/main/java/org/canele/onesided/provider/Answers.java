@@ -1,0 +1,88 @@
+package org.canele.onesided.provider;
+
+import java.util.List;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.Request;
+import org.canele.core.engine.TagSpace.Claim;
+import org.canele.core.engine.Waits;
+import org.canele.onesided.spi.Event;
+import org.canele.onesided.spi.Outbound;
+import org.canele.onesided.spi.Ticket;
+import org.jspecify.annotations.Nullable;
+
+/** An origin's reading of its target's answers. One that it does not expect is dropped. */
+final class Answers {
+  private Answers() {}
+
+  static void arrived(Outbound link, Claim claim) {
+    long sequence = Tags.sequence(claim.status().tag());
+    boolean refused = Tags.kind(claim.status().tag()) == Tags.REFUSED;
+    CaneleException refusal = refused ? readRefusal(claim) : null;
+    synchronized (link) {
+      Ticket.Part part = sequence < link.nextSequence ? answerBefore(link, sequence) : null;
+      if (part != null
+          && !refused
+          && part.result != null
+          && part.result.size() == claim.status().size()) {
+        Request receive = claim.startReceive(part.result, 0, part.result.size(), 0);
+        part.ticket.waits++;
+        link.station.after(List.of(receive), new Event.Landed(part.ticket, receive));
+        Origin.answer(part, null);
+      } else {
+        if (!refused) {
+          discard(claim);
+        }
+        if (part != null) {
+          Origin.answer(part, refused ? refusal : lackOfData(part));
+        }
+      }
+      Origin.finishDue(link);
+    }
+  }
+
+  /** Takes the commands before {@code sequence} as done, and returns that one if it is awaited. */
+  private static Ticket.@Nullable Part answerBefore(Outbound link, long sequence) {
+    while (!link.unanswered.isEmpty() && link.unanswered.getFirst().sequence <= sequence) {
+      Ticket.Part part = link.unanswered.removeFirst();
+      if (part.sequence == sequence) {
+        return part.answered ? null : part;
+      }
+      Origin.answer(part, lackOfData(part));
+    }
+    return null;
+  }
+
+  private static @Nullable CaneleException lackOfData(Ticket.Part part) {
+    return part.result == null
+        ? null
+        : new CaneleException(
+            Reason.REFUSED, "the target's answer lacks the data that was asked for");
+  }
+
+  private static CaneleException readRefusal(Claim claim) {
+    if (!claim.isWhole()) {
+      // Short of credit, only the first bytes have come; they are enough to name the cause.
+      byte[] start = claim.header();
+      discard(claim);
+      return Refusal.read(start);
+    }
+    byte[] bytes = new byte[(int) Math.min(claim.status().size(), Refusal.MOST_BYTES)];
+    claim.startReceive(bytes, 0, bytes.length, 0);
+    return Refusal.read(bytes);
+  }
+
+  static void landed(Ticket ticket, Request receive) {
+    CaneleException failure = Waits.failureOf(receive);
+    synchronized (ticket.link) {
+      Origin.fail(ticket, failure == null ? null : Waits.causeOf(failure));
+      ticket.waits--;
+      Origin.finishDue(ticket.link);
+    }
+  }
+
+  /** Receives none of a message, which frees its sender. */
+  static void discard(Claim claim) {
+    claim.startReceive(Command.NOTHING, 0, 0, 0);
+  }
+}

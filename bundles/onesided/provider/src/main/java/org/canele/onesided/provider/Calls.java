@@ -1,0 +1,193 @@
+package org.canele.onesided.provider;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.core.memory.Memory;
+import org.canele.onesided.Layout;
+import org.canele.onesided.spi.Access;
+import org.canele.onesided.spi.Ledger;
+import org.canele.onesided.spi.Outbound;
+import org.canele.onesided.spi.QueueAddress;
+import org.canele.onesided.spi.Ticket;
+import org.canele.onesided.spi.Update;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a call that has been checked into commands. */
+final class Calls {
+  /** Past this many pending operations on a target, a blocking call waits for them all. */
+  private static final int MOST_PENDING = 4096;
+
+  /** Makes the command for one share of an operation. */
+  @FunctionalInterface
+  private interface Drafter {
+    Outgoing draft(Layouts.Share share, int flags);
+  }
+
+  private Calls() {}
+
+  static @Nullable Request put(
+      Access access, long offset, Object memory, long size, boolean blocking) {
+    boolean copied = size <= Command.MOST_COPIED_BYTES;
+    List<Outgoing> commands =
+        draft(
+            access,
+            Command.PUT,
+            offset,
+            size,
+            Long.MAX_VALUE,
+            (share, flags) -> {
+              Command command =
+                  command(
+                      access, copied ? flags : flags | Command.APART, offset, share.layout(), null);
+              return copied
+                  ? Outgoing.copying(
+                      access.link(), command, memory, share.from(), command.size(), null)
+                  : Outgoing.referring(command, part(memory, share), null);
+            });
+    return submit(access, Ticket.Kind.PUT, size, blocking, commands, !copied);
+  }
+
+  static @Nullable Request get(
+      Access access, long offset, Object memory, long size, boolean blocking) {
+    List<Outgoing> commands =
+        draft(
+            access,
+            Command.GET,
+            offset,
+            size,
+            Long.MAX_VALUE,
+            (share, flags) ->
+                Outgoing.referring(
+                    command(access, flags, offset, share.layout(), null),
+                    null,
+                    part(memory, share)));
+    return submit(access, Ticket.Kind.GET, size, blocking, commands, true);
+  }
+
+  static @Nullable Request update(
+      Access access,
+      long offset,
+      Update update,
+      Object operands,
+      @Nullable Object old,
+      long size,
+      boolean blocking) {
+    boolean copied = size <= Command.MOST_COPIED_BYTES;
+    int mostBytes = Command.MOST_OPERAND_BYTES - Command.MOST_OPERAND_BYTES % update.width();
+    List<Outgoing> commands =
+        draft(
+            access,
+            Command.UPDATE,
+            offset,
+            size,
+            mostBytes,
+            (share, flags) -> {
+              Command command =
+                  command(
+                      access,
+                      old == null ? flags : flags | Command.FETCH,
+                      offset,
+                      share.layout(),
+                      update);
+              Data result = old == null ? null : part(old, share);
+              if (!Updates.hasOperands(update)) {
+                return Outgoing.referring(command, null, result);
+              }
+              return copied
+                  ? Outgoing.copying(
+                      access.link(), command, operands, share.from(), command.size(), result)
+                  : Outgoing.referring(command, part(operands, share), result);
+            });
+    Ticket.Kind kind = old == null ? Ticket.Kind.ACCUMULATE : Ticket.Kind.FETCH;
+    return submit(access, kind, size, blocking, commands, old != null || !copied);
+  }
+
+  static @Nullable Request notice(
+      Access access, int operation, long offset, long size, boolean blocking) {
+    return submit(
+        access,
+        Ticket.Kind.NOTICE,
+        size,
+        blocking,
+        List.of(notice(access, operation, offset, size)),
+        false);
+  }
+
+  private static Outgoing notice(Access access, int flags, long offset, long size) {
+    int all = flags | Command.NOTICE | Command.COMPLETION;
+    return Outgoing.referring(
+        command(access, all, offset, Layouts.contiguous(size), null), null, null);
+  }
+
+  static Request enqueue(
+      Outbound link, Ledger ledger, QueueAddress address, Data entry, boolean blocking) {
+    long size = entry.size();
+    Command command =
+        new Command(
+            Command.QUEUE,
+            address.domain(),
+            address.number(),
+            Layouts.contiguous(size),
+            null,
+            Command.NOTHING,
+            Command.NOTHING);
+    List<Outgoing> commands = List.of(Outgoing.copying(link, command, entry, 0, size, null));
+    return requireNonNull(
+        Origin.submit(
+            new Ticket(link, Ticket.Kind.ENQUEUE, size, ledger, blocking), commands, true));
+  }
+
+  /** An operation of several commands has one completion, which follows them and describes all. */
+  private static List<Outgoing> draft(
+      Access access, int operation, long offset, long size, long mostBytes, Drafter drafter) {
+    List<Layouts.Share> shares =
+        Layouts.cut(Layouts.orContiguous(access.layout(), size), mostBytes);
+    boolean notifies = access.note() != null;
+    if (shares.size() == 1) {
+      return List.of(
+          drafter.draft(shares.getFirst(), notifies ? operation | Command.COMPLETION : operation));
+    }
+    List<Outgoing> commands = new ArrayList<>();
+    for (Layouts.Share share : shares) {
+      commands.add(
+          drafter.draft(share, commands.isEmpty() ? operation : operation | Command.CONTINUES));
+    }
+    if (notifies) {
+      commands.add(notice(access, operation | Command.CONTINUES, offset, size));
+    }
+    return commands;
+  }
+
+  private static Command command(
+      Access access, int flags, long offset, Layout layout, @Nullable Update update) {
+    MemorySegment note =
+        (flags & Command.COMPLETION) == 0 ? Command.NOTHING : requireNonNull(access.note());
+    return new Command(flags, access.key().id(), offset, layout, update, note, Command.NOTHING);
+  }
+
+  /** Confined memory comes here only from a blocking call, which outlasts every use of it. */
+  private static Data part(Object memory, Layouts.Share share) {
+    return Memory.describe(Memory.borrow(memory)).slice(share.from(), share.layout().size());
+  }
+
+  private static @Nullable Request submit(
+      Access access,
+      Ticket.Kind kind,
+      long size,
+      boolean blocking,
+      List<Outgoing> commands,
+      boolean holdsMemory) {
+    Outbound link = access.link();
+    Request request =
+        Origin.submit(
+            new Ticket(link, kind, size, access.ledger(), blocking), commands, holdsMemory);
+    return request == null && blocking && link.pending.get() > MOST_PENDING
+        ? Origin.fence(link, null)
+        : request;
+  }
+}

@@ -1,0 +1,71 @@
+package org.canele.onesided.provider;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.onesided.Layout;
+import org.canele.onesided.spi.Update;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an origin asks of a target, in one message. {@link CommandCodec} has its form.
+ *
+ * @param flags the operation in the low four bits, and the flags above them
+ * @param key the region's id, or for a queue its domain's
+ * @param address the offset in the region, or the queue's number
+ * @param note the completion's data
+ * @param payload the bytes that came with the command; an origin appends them itself
+ */
+record Command(
+    int flags,
+    long key,
+    long address,
+    Layout layout,
+    @Nullable Update update,
+    MemorySegment note,
+    MemorySegment payload) {
+  static final int PUT = 1;
+  static final int GET = 2;
+
+  /** Does nothing, and is answered. It tells a target not to wait for a payload that has failed. */
+  static final int FENCE = 3;
+
+  static final int QUEUE = 4;
+  static final int UPDATE = 5;
+  static final int OPERATION_BITS = 0xf;
+
+  /** Gives the target's program a completion. */
+  static final int COMPLETION = 0x10;
+
+  /** The payload is the next message, so that it can go straight to its place. */
+  static final int APART = 0x20;
+
+  /** The answer has the elements' old values. */
+  static final int FETCH = 0x40;
+
+  /** The bytes have been moved already, and only the completion remains. */
+  static final int NOTICE = 0x80;
+
+  /** A later part of the operation before it, which is refused if that one was. */
+  static final int CONTINUES = 0x100;
+
+  /** Up to here a payload is copied behind its header, or into its answer. */
+  static final int MOST_COPIED_BYTES = 8 * 1024;
+
+  /** The operands of one update, which the target holds whole. */
+  static final int MOST_OPERAND_BYTES = 32 * 1024;
+
+  static final int MOST_BLOCKS = 2048;
+
+  static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
+
+  int operation() {
+    return flags & OPERATION_BITS;
+  }
+
+  boolean has(int flag) {
+    return (flags & flag) != 0;
+  }
+
+  long size() {
+    return layout.size();
+  }
+}

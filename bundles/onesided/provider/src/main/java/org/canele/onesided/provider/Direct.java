@@ -1,0 +1,92 @@
+package org.canele.onesided.provider;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import org.canele.core.engine.PeerBlock;
+import org.canele.core.memory.Memory;
+import org.canele.onesided.Layout;
+import org.canele.onesided.spi.Access;
+import org.canele.onesided.spi.Exposure;
+import org.canele.onesided.spi.Update;
+import org.jspecify.annotations.Nullable;
+
+/** Operations by plain loads and stores. Each returns false if it must go by message instead. */
+final class Direct {
+  private Direct() {}
+
+  /**
+   * Returns the region's block if it may be touched now. A wrong or withdrawn key goes by message,
+   * so that it fails in the same way on every driver.
+   */
+  static @Nullable MemorySegment reach(Access access) {
+    PeerBlock block = access.block();
+    MemorySegment mapped =
+        block == null || access.link().touching.get() != 0 ? null : block.direct();
+    return mapped != null && Exposure.holds(mapped, access.key()) ? mapped : null;
+  }
+
+  static boolean put(Access access, long offset, Object memory, long size) {
+    try {
+      MemorySegment block = reach(access);
+      if (block == null) {
+        return false;
+      }
+      Layout layout = access.layout();
+      if (layout == null) {
+        Memory.copyOut(memory, 0, block, Exposure.START + offset, size);
+      } else {
+        Layouts.forEach(
+            layout,
+            Exposure.START + offset,
+            (at, done, length) -> Memory.copyOut(memory, done, block, at, length));
+      }
+      // A later put must not be seen before this one.
+      VarHandle.releaseFence();
+      return true;
+    } catch (RuntimeException cause) {
+      throw Arguments.unusable(access.link(), cause);
+    }
+  }
+
+  static boolean get(Access access, long offset, Object memory, long size) {
+    try {
+      MemorySegment block = reach(access);
+      if (block == null) {
+        return false;
+      }
+      Layout layout = access.layout();
+      if (layout == null) {
+        Memory.copyIn(memory, 0, block, Exposure.START + offset, size);
+      } else {
+        Layouts.forEach(
+            layout,
+            Exposure.START + offset,
+            (at, done, length) -> Memory.copyIn(memory, done, block, at, length));
+      }
+      VarHandle.acquireFence();
+      return true;
+    } catch (RuntimeException cause) {
+      throw Arguments.unusable(access.link(), cause);
+    }
+  }
+
+  static boolean update(
+      Access access, long offset, Update update, Object operands, @Nullable Object old, long size) {
+    Layout layout = Layouts.orContiguous(access.layout(), size);
+    try {
+      MemorySegment block = reach(access);
+      if (block == null
+          || !Words.suits(update)
+          || !Layouts.isAligned(layout, offset, update.width())) {
+        return false;
+      }
+      Layouts.forEach(
+          layout,
+          Exposure.START + offset,
+          (at, done, length) -> Words.update(block, at, length, update, operands, old, done));
+      return true;
+    } catch (RuntimeException cause) {
+      throw Arguments.unusable(access.link(), cause);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package org.canele.onesided.provider;
+
+import java.util.List;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.core.engine.TagSpace.Claim;
+import org.canele.onesided.QueueEntry;
+import org.canele.onesided.spi.Access;
+import org.canele.onesided.spi.Event;
+import org.canele.onesided.spi.Inbound;
+import org.canele.onesided.spi.Ledger;
+import org.canele.onesided.spi.OneSidedProvider;
+import org.canele.onesided.spi.Outbound;
+import org.canele.onesided.spi.QueueAddress;
+import org.canele.onesided.spi.Station;
+import org.canele.onesided.spi.Ticket;
+import org.canele.onesided.spi.Update;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+/** Checks each call, and does it by loads and stores where it may, or else by message. */
+@Component
+public final class EngineOneSided implements OneSidedProvider {
+  @Override
+  public @Nullable Request put(Access access, long offset, Object memory, boolean blocking) {
+    long size = Arguments.check(access, offset, memory, blocking);
+    return Direct.put(access, offset, memory, size)
+        ? noticeIfAsked(access, Command.PUT, offset, size, blocking)
+        : Calls.put(access, offset, memory, size, blocking);
+  }
+
+  @Override
+  public @Nullable Request get(Access access, long offset, Object memory, boolean blocking) {
+    long size = Arguments.check(access, offset, memory, blocking);
+    Arguments.checkWritable(memory);
+    return Direct.get(access, offset, memory, size)
+        ? noticeIfAsked(access, Command.GET, offset, size, blocking)
+        : Calls.get(access, offset, memory, size, blocking);
+  }
+
+  @Override
+  public @Nullable Request update(
+      Access access,
+      long offset,
+      Update update,
+      Object operands,
+      @Nullable Object old,
+      boolean blocking) {
+    long size = Arguments.checkUpdate(access, offset, update, operands, old, blocking);
+    return Direct.update(access, offset, update, operands, old, size)
+        ? noticeIfAsked(access, Command.UPDATE, offset, size, blocking)
+        : Calls.update(access, offset, update, operands, old, size, blocking);
+  }
+
+  private static @Nullable Request noticeIfAsked(
+      Access access, int operation, long offset, long size, boolean blocking) {
+    return access.note() == null ? null : Calls.notice(access, operation, offset, size, blocking);
+  }
+
+  @Override
+  public boolean isDirect(Access access) {
+    return Direct.reach(access) != null;
+  }
+
+  @Override
+  public Request enqueue(
+      Outbound link, Ledger ledger, QueueAddress address, Data entry, boolean blocking) {
+    long size = Arguments.sizeOf(entry);
+    if (size > QueueEntry.MOST_BYTES) {
+      throw new IllegalArgumentException(
+          "a queue's entry has at most " + QueueEntry.MOST_BYTES + " bytes, and not " + size);
+    }
+    return Calls.enqueue(link, ledger, address, entry, blocking);
+  }
+
+  @Override
+  public Request fence(Outbound link, @Nullable Ledger ledger) {
+    return Origin.fence(link, ledger);
+  }
+
+  @Override
+  public void handle(Station station, Event event) {
+    switch (event) {
+      case Event.Arrived(Claim claim) -> {
+        if (Tags.isAnswer(claim.status().tag())) {
+          Answers.arrived(station.link(claim.status().source()), claim);
+        } else {
+          Inbound origin = station.origins.computeIfAbsent(claim.status().source(), Inbound::new);
+          new Target(station, origin).arrived(claim);
+        }
+      }
+      case Event.Sent(Ticket ticket, List<Request> sends) -> Origin.sent(ticket, sends);
+      case Event.Landed(Ticket ticket, Request receive) -> Answers.landed(ticket, receive);
+      case Event.Lost(Outbound link, Request watch) -> Origin.lost(link, watch);
+      case Event.Resumed(Inbound origin) -> new Target(station, origin).resume();
+      case Event.Drained(Inbound origin) -> new Replies(station, origin).settle();
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package org.canele.onesided.provider;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.canele.Data;
+import org.canele.onesided.Layout;
+import org.jspecify.annotations.Nullable;
+
+/** Walks, checks and cuts layouts. */
+final class Layouts {
+  /** What is done with each block. */
+  @FunctionalInterface
+  interface Visitor {
+    /** {@code at} is the block's place, and {@code done} the length of those before it. */
+    void visit(long at, long done, long length);
+  }
+
+  /** The share of a layout that one command carries, which starts {@code from} bytes into it. */
+  record Share(Layout layout, long from) {}
+
+  private Layouts() {}
+
+  static Layout contiguous(long size) {
+    return Layout.strided(1, size, size);
+  }
+
+  static Layout orContiguous(@Nullable Layout layout, long size) {
+    return layout != null ? layout : contiguous(size);
+  }
+
+  static void forEach(Layout layout, long offset, Visitor visitor) {
+    long done = 0;
+    for (long block = 0; block < layout.count(); block++) {
+      visitor.visit(offset + layout.offsetOf(block), done, layout.lengthOf(block));
+      done += layout.lengthOf(block);
+    }
+  }
+
+  static boolean hasWholeElements(Layout layout, int width) {
+    for (long block = 0; block < distinctBlocks(layout); block++) {
+      if (layout.lengthOf(block) % width != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** {@code width} is a power of two. */
+  static boolean isAligned(Layout layout, long offset, int width) {
+    long bits = 0;
+    for (long block = 0; block < distinctBlocks(layout); block++) {
+      bits |= offset + layout.offsetOf(block);
+    }
+    return (bits & (width - 1)) == 0;
+  }
+
+  private static long distinctBlocks(Layout layout) {
+    return layout.isStrided() ? Math.min(layout.count(), 2) : layout.count();
+  }
+
+  static long strideOf(Layout strided) {
+    return strided.count() > 1 ? strided.offsetOf(1) : strided.size();
+  }
+
+  /** Returns the bytes of {@code region} that a layout reaches, as one run. */
+  static Data view(Data region, long offset, Layout layout) {
+    if (layout.isStrided()) {
+      Data span = region.slice(offset, layout.extent());
+      return layout.size() == layout.extent()
+          ? span
+          : span.strided(layout.count(), layout.lengthOf(0), strideOf(layout));
+    }
+    List<Data> blocks = new ArrayList<>();
+    forEach(layout, offset, (at, _, length) -> blocks.add(region.slice(at, length)));
+    return Data.concat(blocks);
+  }
+
+  /** Cuts a layout into shares of at most {@code mostBytes}, whose lists fit in a command. */
+  static List<Share> cut(Layout layout, long mostBytes) {
+    if (layout.size() <= mostBytes
+        && (layout.isStrided() || layout.count() <= Command.MOST_BLOCKS)) {
+      return List.of(new Share(layout, 0));
+    }
+    List<Share> shares = new ArrayList<>();
+    long[] offsets = new long[Command.MOST_BLOCKS];
+    long[] lengths = new long[Command.MOST_BLOCKS];
+    long block = 0;
+    long taken = 0;
+    for (long from = 0; block < layout.count(); from += shares.getLast().layout().size()) {
+      int count = 0;
+      for (long room = mostBytes;
+          room > 0 && count < offsets.length && block < layout.count();
+          count++) {
+        offsets[count] = layout.offsetOf(block) + taken;
+        lengths[count] = Math.min(layout.lengthOf(block) - taken, room);
+        room -= lengths[count];
+        taken += lengths[count];
+        if (taken == layout.lengthOf(block)) {
+          block++;
+          taken = 0;
+        }
+      }
+      shares.add(
+          new Share(
+              Layout.blocks(Arrays.copyOf(offsets, count), Arrays.copyOf(lengths, count)), from));
+    }
+    return shares;
+  }
+}

@@ -1,0 +1,58 @@
+package org.canele.pack.handle;
+
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.pack.Pack;
+import org.canele.pack.Packer;
+import org.canele.pack.Unpacker;
+import org.canele.pack.spi.PackProvider;
+import org.canele.pack.spi.Parcel;
+import org.canele.sendrecv.Message;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Offers {@link Pack} on every engine. It stays registered while providers come and go. */
+@Component(immediate = true)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"org.canele.pack.Pack\"")
+public final class PackFacade implements Facade<Pack> {
+  private final ProviderSlot<PackProvider> provider = new ProviderSlot<>("pack");
+
+  /** Has later calls run {@code arrived}. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setProvider(PackProvider arrived) {
+    provider.set(arrived);
+  }
+
+  /** Has later calls wait for another provider, unless one has already replaced {@code left}. */
+  public void unsetProvider(PackProvider left) {
+    provider.clear(left);
+  }
+
+  @Override
+  public Class<Pack> type() {
+    return Pack.class;
+  }
+
+  @Override
+  public Attachment<Pack> attach(Engine engine) {
+    return _ -> new Service(provider, engine);
+  }
+
+  private record Service(ProviderSlot<PackProvider> provider, Engine engine) implements Pack {
+    @Override
+    public Packer packer() {
+      return new PackerHandle(provider, new Parcel());
+    }
+
+    @Override
+    public Unpacker unpacker(Message message) {
+      return new UnpackerHandle(provider, engine, message);
+    }
+  }
+}

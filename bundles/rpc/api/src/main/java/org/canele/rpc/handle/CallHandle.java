@@ -1,0 +1,89 @@
+package org.canele.rpc.handle;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.core.engine.Waits;
+import org.canele.core.memory.Memory;
+import org.canele.rpc.Call;
+import org.canele.rpc.spi.Incoming;
+import org.canele.rpc.spi.RpcProvider;
+
+/** A call in its handler's hands. */
+final class CallHandle implements Call {
+  private final ProviderSlot<RpcProvider> provider;
+  private final Incoming incoming;
+  private boolean taken;
+
+  CallHandle(ProviderSlot<RpcProvider> provider, Incoming incoming) {
+    this.provider = provider;
+    this.incoming = incoming;
+  }
+
+  /** Lets confined memory be used by a request for which its thread then waits. */
+  static Data borrowed(Data data) {
+    return Memory.describe(Memory.borrow(requireNonNull(data, "the memory is null")));
+  }
+
+  @Override
+  public int source() {
+    return incoming.claim().status().source();
+  }
+
+  @Override
+  public ByteBuffer header() {
+    return incoming.header().duplicate().order(LITTLE_ENDIAN);
+  }
+
+  @Override
+  public long bodySize() {
+    return incoming.bodySize();
+  }
+
+  @Override
+  public synchronized void receive(Data data) {
+    if (taken) {
+      throw new IllegalStateException("the body has been received, or its handler has returned");
+    }
+    Request receive = provider.get().receive(incoming, borrowed(data));
+    taken = true;
+    Waits.joinUninterruptibly(receive);
+  }
+
+  @Override
+  public ByteBuffer body() {
+    if (bodySize() > MOST_BUFFERED_BYTES) {
+      throw new CaneleException(
+          Reason.LIMIT,
+          "a body of "
+              + bodySize()
+              + " bytes needs the handler's own memory: the library buffers "
+              + MOST_BUFFERED_BYTES
+              + " at most");
+    }
+    ByteBuffer body = ByteBuffer.allocate((int) bodySize()).order(LITTLE_ENDIAN);
+    receive(body);
+    return body;
+  }
+
+  synchronized void end() {
+    if (!taken) {
+      taken = true;
+      try {
+        provider.get().drop(incoming);
+      } catch (CaneleException failure) {
+        // A channel whose owner has stopped has dropped the body itself, and the caller still
+        // waits.
+        if (failure.reason() != Reason.CLOSED) {
+          throw failure;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package org.canele.rpc.handle;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.core.engine.Client;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.core.engine.TagSpace;
+import org.canele.rpc.Handler;
+import org.canele.rpc.Procedure;
+import org.canele.rpc.RpcChannel;
+import org.canele.rpc.Service;
+import org.canele.rpc.spi.Address;
+import org.canele.rpc.spi.Pending;
+import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.Switchboard;
+
+/** An open channel. */
+final class RpcChannelHandle implements RpcChannel {
+  private static final int MOST_THREADS = 1024;
+
+  private final Switchboard board;
+  private final ProviderSlot<RpcProvider> provider;
+  private final String name;
+  private final TagSpace space;
+  private final Map<Long, ServiceHandle> services = new ConcurrentHashMap<>();
+  private final Runnable forget;
+  private boolean closed;
+
+  RpcChannelHandle(
+      Switchboard board, ProviderSlot<RpcProvider> provider, Client client, String name) {
+    this.board = board;
+    this.provider = provider;
+    this.name = requireNonNull(name, "the channel's name is null");
+    space = client.own(board.engine.open(Switchboard.CHANNEL + "/" + name, 0, false));
+    forget = client.own(this::abandon);
+  }
+
+  @Override
+  public int rank() {
+    return board.engine.rank();
+  }
+
+  @Override
+  public int size() {
+    return board.engine.size();
+  }
+
+  @Override
+  public synchronized Service serve(long tag, int threads, Handler handler) {
+    requireNonNull(handler, "the handler is null");
+    if (threads < 1 || threads > MOST_THREADS) {
+      throw new IllegalArgumentException(
+          "a service has 1 to " + MOST_THREADS + " threads, and not " + threads);
+    }
+    if (closed) {
+      throw new CaneleException(
+          Reason.CLOSED, "rank " + rank() + ": the channel '" + name + "' is closed");
+    }
+    ServiceHandle service =
+        new ServiceHandle(
+            space, tag, new Clerk(board, provider, handler), own -> services.remove(tag, own));
+    if (services.putIfAbsent(tag, service) != null) {
+      throw new IllegalStateException("the channel '" + name + "' already serves tag " + tag);
+    }
+    service.start("canele-rpc-" + name + "-" + tag, threads);
+    return service;
+  }
+
+  @Override
+  public Procedure procedure(int rank, long tag) {
+    if (rank < 0 || rank >= size()) {
+      throw new IllegalArgumentException(
+          "rank "
+              + rank()
+              + ": cannot call rank "
+              + rank
+              + ": the job has ranks 0 to "
+              + (size() - 1));
+    }
+    return new ProcedureHandle(
+        board, provider, new Address(space, rank, tag, ByteBuffer.allocate(0)));
+  }
+
+  @Override
+  public void close() {
+    // The channel stays open meanwhile, since the handlers in hand may still make calls.
+    stopServices().forEach(ServiceHandle::close);
+    forget.run();
+    endCalls();
+  }
+
+  private void abandon() {
+    stopServices().forEach(ServiceHandle::interruptHandlers);
+    endCalls();
+  }
+
+  private synchronized List<ServiceHandle> stopServices() {
+    closed = true;
+    List<ServiceHandle> all = List.copyOf(services.values());
+    all.forEach(ServiceHandle::stop);
+    return all;
+  }
+
+  private void endCalls() {
+    space.close();
+    List<Pending> own;
+    synchronized (board.calls) {
+      own =
+          board.calls.values().stream()
+              .filter(call -> call.address.channel().equals(space))
+              .toList();
+    }
+    own.forEach(call -> call.watch.cancel());
+  }
+}

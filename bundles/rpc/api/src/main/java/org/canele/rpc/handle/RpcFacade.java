@@ -1,0 +1,55 @@
+package org.canele.rpc.handle;
+
+import org.canele.core.engine.Client;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.rpc.Rpc;
+import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.Switchboard;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Offers {@link Rpc} on every engine. It stays registered while providers come and go. */
+@Component(immediate = true)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"org.canele.rpc.Rpc\"")
+public final class RpcFacade implements Facade<Rpc> {
+  private final ProviderSlot<RpcProvider> provider = new ProviderSlot<>("rpc");
+
+  /** Has later calls, and the work that is in flight, run {@code arrived}. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setProvider(RpcProvider arrived) {
+    provider.set(arrived);
+  }
+
+  /** Has them wait for another provider, unless one has already replaced {@code left}. */
+  public void unsetProvider(RpcProvider left) {
+    provider.clear(left);
+  }
+
+  @Override
+  public Class<Rpc> type() {
+    return Rpc.class;
+  }
+
+  @Override
+  public Attachment<Rpc> attach(Engine engine) {
+    Switchboard board = new Switchboard(engine, provider);
+    return new Attachment<>() {
+      @Override
+      public Rpc serve(Client client) {
+        return name -> new RpcChannelHandle(board, provider, client, name);
+      }
+
+      @Override
+      public void detach() {
+        board.replies.abandon();
+      }
+    };
+  }
+}

@@ -1,0 +1,93 @@
+package org.canele.rpc.handle;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.canele.CaneleException;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.TagSpace.Claim;
+import org.canele.rpc.Service;
+
+/** The threads of a service. Each waits in the engine itself, so a call costs no hand-off. */
+final class ServiceHandle implements Service {
+  private final TagSpace space;
+  private final long tag;
+  private final Clerk clerk;
+  private final Consumer<ServiceHandle> onClose;
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+  /** Those that wait for a call, and so can be interrupted without a handler's knowing. */
+  private final Set<Thread> idle = new HashSet<>();
+
+  private boolean stopped;
+
+  ServiceHandle(TagSpace space, long tag, Clerk clerk, Consumer<ServiceHandle> onClose) {
+    this.space = space;
+    this.tag = tag;
+    this.clerk = clerk;
+    this.onClose = onClose;
+  }
+
+  void start(String name, int count) {
+    for (int i = 0; i < count; i++) {
+      threads.add(Thread.ofPlatform().daemon().name(name).unstarted(this::work));
+    }
+    threads.forEach(Thread::start);
+  }
+
+  private void work() {
+    while (becomeIdle()) {
+      Claim claim;
+      try {
+        claim = requireNonNull(space.claim(TagSpace.ANY_SOURCE, tag, false, Long.MAX_VALUE));
+      } catch (InterruptedException lookAgain) {
+        continue;
+      } catch (CaneleException channelClosed) {
+        return;
+      }
+      becomeBusy();
+      clerk.attend(claim);
+    }
+  }
+
+  private synchronized boolean becomeIdle() {
+    idle.add(Thread.currentThread());
+    return !stopped;
+  }
+
+  private synchronized void becomeBusy() {
+    idle.remove(Thread.currentThread());
+    // One that was meant for the wait, and came just too late.
+    Thread.interrupted();
+  }
+
+  synchronized void stop() {
+    stopped = true;
+    idle.forEach(Thread::interrupt);
+  }
+
+  void interruptHandlers() {
+    threads.forEach(Thread::interrupt);
+  }
+
+  @Override
+  public void close() {
+    stop();
+    if (!threads.contains(Thread.currentThread())) {
+      threads.forEach(ServiceHandle::join);
+    }
+    onClose.accept(this);
+  }
+
+  private static void join(Thread thread) {
+    try {
+      thread.join();
+    } catch (InterruptedException givenUp) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package org.canele.rpc.spi;
+
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.core.engine.TagSpace.Claim;
+import org.jspecify.annotations.Nullable;
+
+/** What a provider is told of in a step. */
+public sealed interface Event {
+  /** A reply has come, perhaps to a call that has been given up. */
+  record Replied(Claim claim) implements Event {}
+
+  /** A call's message has left, or failed to. */
+  record Sent(Pending call) implements Event {}
+
+  /** The receive that waits for a call's failure has ended. */
+  record Watched(Pending call) implements Event {}
+
+  /** Nothing uses a call's memory any more. One of the last two is null. */
+  record Settled(Pending call, @Nullable Request reply, @Nullable CaneleException failure)
+      implements Event {}
+}
