@@ -61,6 +61,7 @@ final class ProgramOptions {
     Configuration configuration = new Configuration();
     List<String> options = new ArrayList<>(jvmOptions);
     settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
+    configuration.checkSize(size);
     ClassPath path = ClassPath.of(Installation.runtime(api.chosen()), classPath);
     Program ready = Program.of(program, path, jvmOptions.contains("--enable-preview"));
     return new JobSpec(size, name, ready, arguments, options, configuration);

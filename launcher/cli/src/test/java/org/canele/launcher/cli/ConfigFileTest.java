@@ -40,7 +40,7 @@ class ConfigFileTest {
       delimiter = '|',
       textBlock =
           """
-          canele.tcp.prot=1    | unknown key 'canele.tcp.prot'; the choices are canele.drivers,
+          canele.tcp.prot=1    | unknown key 'canele.tcp.prot'; the choices are canele.tcp.interface,
           drivers=tcp          | unknown key 'drivers'
           Canele.Drivers=tcp   | unknown key 'Canele.Drivers'
           canele.job.secret=x  | unknown key 'canele.job.secret'

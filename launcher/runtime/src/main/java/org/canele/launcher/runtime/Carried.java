@@ -111,6 +111,11 @@ final class Carried {
     return header("Canele-Start").equals("on-request");
   }
 
+  int mostRanks() {
+    String most = header("Canele-Most-Ranks");
+    return most.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(most);
+  }
+
   /** Tells whether a file matches the manifest's pattern for the device, if it gives one. */
   boolean hasDevice() {
     String pattern = header("Canele-Device");

@@ -72,7 +72,7 @@ public final class Configuration implements Settings {
    */
   public void set(String key, String value) {
     if (!isFrameworkKey(key)) {
-      requireOneOf("key", key, keys);
+      requireOneOf("key", key, keysLike(key));
     }
     String stripped = value.strip();
     if (key.equals(DRIVERS)) {
@@ -94,6 +94,24 @@ public final class Configuration implements Settings {
     return text(DRIVERS)
         .map(Configuration::names)
         .orElseGet(() -> Catalog.carried().usualDrivers());
+  }
+
+  /** Refuses a job that one of its drivers has no room for, before any rank has started. */
+  public void checkSize(int ranks) {
+    for (Carried driver : Catalog.carried().of(Carried.Kind.DRIVER)) {
+      if (ranks > driver.mostRanks() && drivers().contains(driver.name())) {
+        throw SetupFailure.of(
+            "driver %s takes at most %d ranks, but the job has %d"
+                .formatted(driver.name(), driver.mostRanks(), ranks));
+      }
+    }
+  }
+
+  /** Returns the keys of the same group, such as {@code canele.tcp}, or else all. */
+  private List<String> keysLike(String key) {
+    String group = key.substring(0, key.indexOf('.', OURS.length()) + 1);
+    List<String> siblings = keys.stream().filter(known -> known.startsWith(group)).toList();
+    return siblings.isEmpty() ? keys : siblings;
   }
 
   Map<String, String> values() {

@@ -18,6 +18,7 @@ class BadInputIT {
           """
           -n 0                                      | -n is 0, but must be from 1
           -n 2 --drivers shm,udp                    | unknown driver 'udp'; the choices are
+          -n 17 --drivers cellsim                   | driver cellsim takes at most 16 ranks, but the job has 17
           -n 2 --strategy best                      | unknown strategy 'best'; the choices are aggreg, default, prio, split_balance
           -n 2 -Dcanele.spin=true                   | unknown key 'canele.spin'; the choices are
           -n 1 -J-Dcanele.spin=true                 | unknown key 'canele.spin'; the choices are
