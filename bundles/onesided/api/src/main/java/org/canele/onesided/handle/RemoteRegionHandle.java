@@ -171,23 +171,16 @@ record RemoteRegionHandle(ProviderSlot<OneSidedProvider> provider, Attached atta
   }
 
   private long fetch(long offset, Update update, long operand) {
-    long[] old = new long[1];
-    await(
-        logic()
-            .update(
-                access, offset, update, low(new long[] {operand}, update), low(old, update), true));
-    return old[0];
-  }
-
-  private static Object low(long[] word, Update update) {
-    return update.width() == Long.BYTES ? word : Data.of(word).slice(0, update.width());
+    long[] word = {operand};
+    await(logic().fetch(access, offset, update, word));
+    return word[0];
   }
 
   @Override
   public Request startCompareAndSwap(long offset, long expected, long value, Data old) {
     Update swap = new Update.Swap(Math.clamp(old.size(), 0, Integer.MAX_VALUE), expected);
-    return orEnded(
-        logic().update(access, offset, swap, low(new long[] {value}, swap), old, false), old);
+    Data operand = Data.of(new long[] {value}).slice(0, swap.width());
+    return orEnded(logic().update(access, offset, swap, operand, old, false), old);
   }
 
   @Override

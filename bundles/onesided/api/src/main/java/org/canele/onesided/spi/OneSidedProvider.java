@@ -28,6 +28,12 @@ public interface OneSidedProvider {
       @Nullable Object old,
       boolean blocking);
 
+  /**
+   * Updates one element, for a blocking call. The low bytes of {@code word} are the operand, and it
+   * becomes the old value.
+   */
+  @Nullable Request fetch(Access access, long offset, Update update, long[] word);
+
   /** Tells whether the region's memory may be touched without a message now. */
   boolean isDirect(Access access);
 

@@ -70,6 +70,28 @@ final class Direct {
     }
   }
 
+  /** Spares one aligned element the layout and staging of {@link #update} (benchmark onesided). */
+  static boolean fetch(Access access, long offset, Update update, long[] word) {
+    int width = update.width();
+    if (access.layout() != null
+        || !Words.suits(update)
+        || (offset & (width - 1)) != 0
+        || offset < 0
+        || offset > access.key().size() - width) {
+      return false;
+    }
+    try {
+      MemorySegment block = reach(access);
+      if (block == null) {
+        return false;
+      }
+      word[0] = Words.updateOne(block, Exposure.START + offset, update, word[0]);
+      return true;
+    } catch (RuntimeException cause) {
+      throw Arguments.unusable(access.link(), cause);
+    }
+  }
+
   static boolean update(
       Access access, long offset, Update update, Object operands, @Nullable Object old, long size) {
     Layout layout = Layouts.orContiguous(access.layout(), size);

@@ -52,6 +52,17 @@ public final class EngineOneSided implements OneSidedProvider {
         : Calls.update(access, offset, update, operands, old, size, blocking);
   }
 
+  @Override
+  public @Nullable Request fetch(Access access, long offset, Update update, long[] word) {
+    int width = update.width();
+    if (Direct.fetch(access, offset, update, word)) {
+      return noticeIfAsked(access, Command.UPDATE, offset, width, true);
+    }
+    Data operand = Data.of(word.clone()).slice(0, width);
+    word[0] = 0;
+    return update(access, offset, update, operand, Data.of(word).slice(0, width), true);
+  }
+
   private static @Nullable Request noticeIfAsked(
       Access access, int operation, long offset, long size, boolean blocking) {
     return access.note() == null ? null : Calls.notice(access, operation, offset, size, blocking);

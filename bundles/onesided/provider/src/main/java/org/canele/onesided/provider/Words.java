@@ -66,6 +66,19 @@ final class Words {
     }
   }
 
+  /** Updates one element, and returns what it was, in the low bytes. */
+  static long updateOne(MemorySegment block, long at, Update update, long operand) {
+    int width = update.width();
+    int first = (int) at & (Long.BYTES - 1);
+    int shift = first * Byte.SIZE;
+    long word = exchange(block, at - first, first, first + width, update, operand << shift);
+    return (word >>> shift) & maskOf(width);
+  }
+
+  private static long maskOf(int width) {
+    return -1L >>> (Long.SIZE - width * Byte.SIZE);
+  }
+
   /** Updates bytes {@code first} to {@code last} of a word, and returns what the word was. */
   private static long exchange(
       MemorySegment block, long at, int first, int last, Update update, long operands) {
@@ -76,7 +89,7 @@ final class Words {
       return (long) WORD.getAndAdd(block, at, operands);
     }
     int width = update.width();
-    long mask = -1L >>> (Long.SIZE - width * Byte.SIZE);
+    long mask = maskOf(width);
     long seen = (long) WORD.getVolatile(block, at);
     while (true) {
       long next = seen;
