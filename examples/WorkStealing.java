@@ -58,14 +58,17 @@ public final class WorkStealing {
   private void run() throws InterruptedException {
     if (domain.rank() == 0) {
       work.add(new Range(0, LIMIT));
+    } else {
+      ask(0);
     }
+    domain.barrier();
     while (!work.isEmpty() || totals.fetchAndAdd(TESTED, 0) < LIMIT) {
-      requests.poll().ifPresent(request -> share(request.source()));
       if (work.isEmpty()) {
         steal();
       } else {
         process(work.removeLast());
       }
+      requests.poll().ifPresent(request -> share(request.source()));
     }
     long primes = totals.fetchAndAdd(PRIMES, 0);
     long thefts = totals.fetchAndAdd(THEFTS, 0);
@@ -78,19 +81,22 @@ public final class WorkStealing {
     }
   }
 
-  /** Gives away the oldest range, which is the largest; an empty entry means that there is none. */
+  /** Gives away the oldest range, which is the largest; an empty entry is a refusal. */
   private void share(int thief) {
-    Range range = work.pollFirst();
+    Range range = work.size() > 1 ? work.removeFirst() : null;
     domain
         .queue(thief, LOOT)
         .add(Data.of(range == null ? new int[0] : new int[] {range.from(), range.to()}));
   }
 
+  private void ask(int victim) {
+    domain.queue(victim, REQUESTS).add(new byte[0]);
+    asking = true;
+  }
+
   private void steal() throws InterruptedException {
     if (!asking) {
-      int victim =
-          (domain.rank() + ThreadLocalRandom.current().nextInt(1, domain.size())) % domain.size();
-      domain.queue(victim, REQUESTS).add(new byte[0]);
+      ask((domain.rank() + ThreadLocalRandom.current().nextInt(1, domain.size())) % domain.size());
     }
     // Briefly, since other thieves may be waiting for this rank's answer.
     Optional<QueueEntry> answer = loot.poll(Duration.ofMillis(1));
