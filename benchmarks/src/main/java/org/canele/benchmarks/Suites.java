@@ -2,6 +2,7 @@ package org.canele.benchmarks;
 
 import java.util.List;
 import org.canele.benchmarks.cell.CellSuite;
+import org.canele.benchmarks.onesided.OneSidedSuite;
 import org.canele.benchmarks.scheduler.Scheduling;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
@@ -17,6 +18,8 @@ final class Suites {
         new CellSuite(),
         // Two-sided messages, beside the C libraries.
         new PointToPoint(),
+        // Puts, gets and atomics, beside the C libraries.
+        new OneSidedSuite(),
         // What a change of driver costs.
         new Swaps(),
         // Each strategy beside another, and the engine at scale.

@@ -1,0 +1,58 @@
+/*
+ * The C twin of AccessPart.java, inside one passive-target epoch on a window that MPI allocated.
+ * Access.java describes the work. It is compiled after orders.h.
+ */
+
+enum access { PUT, GET, ADD };
+
+struct kernel {
+  enum access access;
+  int bytes;
+  MPI_Win window;
+  unsigned char *own; /* the origin's own memory, or the target's part of the window */
+};
+
+static unsigned char expected(int offset) { return offset % 251 + 1; }
+
+static struct kernel *new_kernel(const char *pattern, int bytes, int messages, int buffers) {
+  if (ranks != 2) fail("not a job of two ranks; are mpicc and mpiexec from the same MPI?");
+  struct kernel *k = allocate(sizeof *k);
+  k->access = !strcmp(pattern, "PUT") ? PUT : !strcmp(pattern, "GET") ? GET : ADD;
+  k->bytes = bytes;
+  /* Whole pages, so that the target's part is aligned as a region is. */
+  MPI_Win_allocate((bytes + 4095) / 4096 * 4096, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &k->own,
+                   &k->window);
+  if (rank == 0) k->own = allocate(bytes);
+  for (int at = 0; at < bytes; at++) k->own[at] = expected(at);
+  return k;
+}
+
+static long long time_round(const struct kernel *k, int iterations) {
+  MPI_Win window = k->window;
+  int64_t old;
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
+  long long start = now_ns();
+  for (int i = 0; rank == 0 && i < iterations; i++) {
+    if (k->access == PUT)
+      MPI_Put(k->own, k->bytes, MPI_BYTE, 1, 0, k->bytes, MPI_BYTE, window);
+    else if (k->access == GET)
+      MPI_Get(k->own, k->bytes, MPI_BYTE, 1, 0, k->bytes, MPI_BYTE, window);
+    else
+      MPI_Fetch_and_op(k->own, &old, MPI_INT64_T, 1, 0, MPI_SUM, window);
+    MPI_Win_flush(1, window);
+  }
+  long long ns = now_ns() - start;
+  MPI_Win_unlock_all(window);
+  MPI_Barrier(MPI_COMM_WORLD);
+  return ns;
+}
+
+static long long count_right_bytes(const struct kernel *k) {
+  int bytes = rank == (k->access == GET ? 0 : 1) ? k->bytes : 0;
+  memset(k->own, 0, bytes);
+  time_round(k, 1);
+  long long right = 0;
+  for (int at = 0; at < bytes; at++) right += k->own[at] == expected(at);
+  return right;
+}
