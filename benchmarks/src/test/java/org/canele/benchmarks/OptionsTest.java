@@ -49,8 +49,8 @@ class OptionsTest {
   @CsvSource(
       delimiter = ';',
       value = {
-        "latancy; [latency, latency-64k, rate, bandwidth, shuffle, sweep",
-        "rate latancy; [latency, latency-64k, rate, bandwidth, shuffle, sweep",
+        "latancy; latency, latency-64k, rate, bandwidth, shuffle, sweep",
+        "rate latancy; latency, latency-64k, rate, bandwidth, shuffle, sweep",
         "-t udp; is not one of [shm, tcp]",
         "--repeats 0; at least 1",
         "--fast; --fast",
