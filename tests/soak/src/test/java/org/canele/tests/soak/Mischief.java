@@ -19,7 +19,8 @@ import org.canele.admin.wire.Order.Action;
 /** Does to a job what a seed says, one step at a time, and keeps the score. */
 final class Mischief {
   private static final List<String> DRIVERS = List.of("shm", "tcp");
-  private static final List<String> STRATEGIES = List.of("default", "aggreg");
+  private static final List<String> STRATEGIES =
+      List.of("default", "aggreg", "prio", "split_balance");
 
   private record Stopped(String bundle, int rank) {}
 
@@ -66,7 +67,7 @@ final class Mischief {
     } else if (dice < 72) {
       changeStrategy(any(STRATEGIES), ranks);
     } else if (dice < 77) {
-      swap(UPDATE, any(List.of("default", "aggreg", "sendrecv")), ranks);
+      swap(UPDATE, random.nextInt(3) == 0 ? "sendrecv" : any(STRATEGIES), ranks);
     } else if (dice < 98) {
       cut(any(List.of("reset", "reset", "reset-end DIALLER", "reset-end ACCEPTOR")), ranks);
     } else {
