@@ -32,7 +32,10 @@ public final class StatusText {
               .filter(bundle -> bundle.state().equals(state))
               .map(bundle -> bundle.name() + " " + bundle.version()));
     }
-    text.add("strategy", Objects.requireNonNullElse(engine.strategy(), "none"));
+    text.add(
+        "strategy",
+        Objects.requireNonNullElse(
+            engine.strategy(), "none: bursts and large messages wait for one"));
     engine.drivers().forEach(driver -> text.add("driver", describe(driver)));
     engine.gates().forEach(text::gate);
     text.list(
