@@ -1,5 +1,6 @@
 package org.canele.engine;
 
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Job;
+import org.canele.core.memory.Memory;
 import org.canele.core.strategy.Strategy;
 import org.canele.engine.block.Blocks;
 import org.canele.engine.block.MappedPeerBlock;
@@ -42,6 +44,7 @@ import org.canele.engine.request.AnyOf;
 import org.canele.engine.request.EndedRequests;
 import org.canele.engine.request.EngineSteps;
 import org.canele.engine.request.RequestContext;
+import org.canele.engine.request.SendRequest;
 import org.canele.engine.settings.EngineSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -170,12 +173,31 @@ public final class PacketEngine implements Engine {
   public TagSpace open(String name, long mask, boolean overtaking) {
     return query(
         () -> {
-          if (gates.isLeaving()) {
-            throw new CaneleException(
-                CaneleException.Reason.CLOSED, "rank " + rank() + ": the engine has shut down");
-          }
+          checkRunning();
           return new OpenChannel(requests, gates, channels, name, mask, overtaking);
         });
+  }
+
+  @Override
+  public Request deliver(String channel, int source, long tag, MemorySegment message) {
+    Objects.checkIndex(source, size());
+    SendRequest send = new SendRequest(requests, null);
+    send.use(Memory.retain(message), 0, message.byteSize(), 0, true);
+    send.address(Channels.id(channel), rank(), tag, false, false);
+    progress.locked(
+        () -> {
+          checkRunning();
+          gates.deliver(send, source);
+          send.throwIfFailed();
+        });
+    return send;
+  }
+
+  private void checkRunning() {
+    if (gates.isLeaving()) {
+      throw new CaneleException(
+          CaneleException.Reason.CLOSED, "rank " + rank() + ": the engine has shut down");
+    }
   }
 
   @Override
@@ -230,6 +252,7 @@ public final class PacketEngine implements Engine {
 
   private Outcome leaveAndStop(Duration timeout) {
     long startNs = System.nanoTime();
+    steps.announceShutdown();
     Outcome outcome = Settling.await(progress, timeout, steps::allowsShutdown);
     gates.startLeaving();
     if (outcome == Outcome.READY) {

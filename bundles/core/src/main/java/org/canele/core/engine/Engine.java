@@ -1,5 +1,6 @@
 package org.canele.core.engine;
 
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,14 @@ public interface Engine {
    * @throws IllegalStateException if a channel of that name is open
    */
   TagSpace open(String name, long mask, boolean overtaking);
+
+  /**
+   * Gives this rank's receives on a channel, open or not, a message that {@code source} sent by way
+   * of other ranks. It is a send to this rank in all but its source.
+   *
+   * @throws org.canele.CaneleException if too many such messages wait for their receives
+   */
+  Request deliver(String channel, int source, long tag, MemorySegment message);
 
   /** Returns an empty queue for this engine's requests. */
   CompletionQueue newCompletionQueue();

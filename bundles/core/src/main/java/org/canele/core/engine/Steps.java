@@ -28,4 +28,7 @@ public interface Steps {
 
   /** Has the engine's shutdown wait for {@code operation}, while it still takes in messages. */
   void finishBeforeShutdown(Operation operation);
+
+  /** Runs {@code step} as shutdown begins, so that such operations stop waiting for the program. */
+  void beforeShutdown(Runnable step);
 }

@@ -47,6 +47,11 @@ public final class Gates {
     return route;
   }
 
+  /** Has a send to this rank arrive as {@code source}'s. */
+  public void deliver(SendRequest send, int source) {
+    ((SelfGate) to(send.peer())).submit(send, source);
+  }
+
   /** Returns why nothing more can come from {@code source}, or null. */
   public @Nullable Failure ending(int source) {
     Route route = endedPeers == 0 || source == TagSpace.ANY_SOURCE ? null : routes[source];

@@ -30,12 +30,16 @@ public final class Channels {
     return matcher;
   }
 
-  public Matcher open(String name, long mask) {
+  public static long id(String name) {
     long id = FNV_OFFSET;
     for (int i = 0; i < name.length(); i++) {
       id = (id ^ name.charAt(i)) * FNV_PRIME;
     }
-    Matcher matcher = get(id);
+    return id;
+  }
+
+  public Matcher open(String name, long mask) {
+    Matcher matcher = get(id(name));
     if (matcher.isOpen()) {
       throw new IllegalStateException("the channel '" + name + "' is already open on this rank");
     }

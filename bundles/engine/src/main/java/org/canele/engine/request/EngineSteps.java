@@ -1,5 +1,6 @@
 package org.canele.engine.request;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.canele.Request;
 import org.canele.core.engine.Operation;
@@ -10,6 +11,7 @@ import org.canele.engine.progress.Progress;
 public final class EngineSteps implements Steps {
   private final RequestContext context;
   private final Progress progress;
+  private final List<Runnable> atShutdown = new ArrayList<>();
   private int holdingShutdown;
 
   public EngineSteps(RequestContext context) {
@@ -61,6 +63,17 @@ public final class EngineSteps implements Steps {
             pending.whenEnded(() -> holdingShutdown--);
           }
         });
+  }
+
+  @Override
+  public void beforeShutdown(Runnable step) {
+    progress.locked(() -> atShutdown.add(step));
+  }
+
+  /** Called with the lock held. */
+  public void announceShutdown() {
+    atShutdown.forEach(progress::addStep);
+    atShutdown.clear();
   }
 
   /** Called with the lock held. */

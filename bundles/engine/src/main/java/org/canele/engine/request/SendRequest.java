@@ -16,7 +16,7 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     void retract(SendRequest send);
   }
 
-  private final TagSpace opener;
+  private final @Nullable TagSpace opener;
   private long channel;
   private int peer;
   private long tag;
@@ -25,14 +25,15 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
   private @Nullable Keeper keeper;
   private @Nullable Offer offer;
 
-  public SendRequest(RequestContext context, TagSpace opener) {
+  /** {@code opener} is null for a message that this rank delivers for another. */
+  public SendRequest(RequestContext context, @Nullable TagSpace opener) {
     super(context);
     this.opener = opener;
   }
 
   /** Tells one opening of a channel from another, whose sends may still be waiting. */
   public boolean isFrom(TagSpace space) {
-    return opener.equals(space);
+    return space.equals(opener);
   }
 
   public void address(long channel, int peer, long tag, boolean synchronous, boolean overtaking) {
