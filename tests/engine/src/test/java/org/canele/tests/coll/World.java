@@ -1,13 +1,16 @@
 package org.canele.tests.coll;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.canele.coll.Group;
 import org.canele.coll.Groups;
 import org.canele.coll.handle.CollFacade;
 import org.canele.coll.provider.Planner;
+import org.canele.core.driver.Driver;
 import org.canele.core.engine.Client;
 import org.canele.kit.Ranks;
 import org.canele.kit.Task;
@@ -21,6 +24,7 @@ final class World implements AutoCloseable {
   final Planner planner = new Planner();
   final Ranks ranks;
   final List<Client> clients = new ArrayList<>();
+  private final List<Driver> drivers;
   private final List<Groups> services = new ArrayList<>();
 
   /** What one rank does. */
@@ -29,11 +33,8 @@ final class World implements AutoCloseable {
   }
 
   World(int size) {
-    this(size, Map.of());
-  }
-
-  World(int size, Map<String, String> settings) {
-    ranks = Ranks.start(size, settings, network::driver);
+    ranks = new Ranks(size, Map.of());
+    drivers = ranks.addDriver(network::driver);
     facade.setProvider(planner);
     for (int rank = 0; rank < size; rank++) {
       clients.add(new Client());
@@ -43,6 +44,18 @@ final class World implements AutoCloseable {
 
   Groups groups(int rank) {
     return services.get(rank);
+  }
+
+  /** Opens every rank's end of a group of all. */
+  List<Group> openAll(String name) {
+    return services.stream().map(service -> service.open(name)).toList();
+  }
+
+  /** Has a rank go with no goodbye. */
+  void kill(int rank) {
+    ranks.engine(rank).removeDriver(drivers.get(rank));
+    ranks.job().end(rank, "was killed");
+    ranks.engine(rank).shutdown(Duration.ZERO);
   }
 
   void onAll(Program program) {
