@@ -2,6 +2,7 @@ package org.canele.benchmarks;
 
 import java.util.List;
 import org.canele.benchmarks.cell.CellSuite;
+import org.canele.benchmarks.coll.CollectiveSuite;
 import org.canele.benchmarks.onesided.OneSidedSuite;
 import org.canele.benchmarks.scheduler.Scheduling;
 import org.canele.benchmarks.suite.Suite;
@@ -20,6 +21,8 @@ final class Suites {
         new PointToPoint(),
         // Puts, gets and atomics, beside the C libraries.
         new OneSidedSuite(),
+        // Collectives, beside the C libraries.
+        new CollectiveSuite(),
         // What a change of driver costs.
         new Swaps(),
         // Each strategy beside another, and the engine at scale.

@@ -1,0 +1,5 @@
+/** Collectives, beside the C libraries'. */
+@NullMarked
+package org.canele.benchmarks.coll;
+
+import org.jspecify.annotations.NullMarked;
