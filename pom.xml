@@ -28,6 +28,8 @@
     <module>bundles/rpc/provider</module>
     <module>bundles/pack/api</module>
     <module>bundles/pack/provider</module>
+    <module>bundles/mcast/api</module>
+    <module>bundles/mcast/provider</module>
     <module>drivers.shm</module>
     <module>drivers.tcp</module>
     <module>drivers.cellsim</module>

@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-coll</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-onesided</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -35,6 +40,11 @@
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-pack</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mcast</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

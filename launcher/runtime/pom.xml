@@ -60,6 +60,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mcast</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
       <exclusions>
@@ -144,6 +149,12 @@
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-mpi-provider</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mcast-provider</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -9,6 +9,8 @@
     <feature>canele-onesided</feature>
     <feature>canele-rpc</feature>
     <feature>canele-pack</feature>
+    <feature>canele-coll</feature>
+    <feature>canele-mcast</feature>
   </feature>
 
   <feature name="canele-engine" version="${project.version}" description="The engine and its strategies, with no driver or interface">
@@ -75,5 +77,18 @@
     <feature>canele-engine</feature>
     <bundle>mvn:org.canele/canele-sendrecv/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-sendrecv-provider/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-coll" version="${project.version}" description="Groups and collectives">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-reduce/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-coll/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-coll-provider/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-mcast" version="${project.version}" description="Multicasts, which every recipient must have too">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-mcast/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-mcast-provider/${project.version}</bundle>
   </feature>
 </features>

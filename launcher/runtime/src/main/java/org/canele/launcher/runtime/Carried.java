@@ -107,6 +107,10 @@ final class Carried {
         && !sharedExports().isEmpty();
   }
 
+  boolean startsAlways() {
+    return header("Canele-Start").equals("always");
+  }
+
   boolean isOnRequest() {
     return header("Canele-Start").equals("on-request");
   }

@@ -52,7 +52,9 @@ public final class Catalog {
     return bundles.stream().filter(bundle -> !bundle.isRedundant()).toList();
   }
 
-  /** Returns what a rank starts before its program, in order. Interfaces wait for their use. */
+  /**
+   * Returns what a rank starts before its program, in order. Most interfaces wait for their use.
+   */
   List<Carried> startingWith(List<String> drivers, String strategy) {
     return bundles.stream()
         .filter(
@@ -61,7 +63,8 @@ public final class Catalog {
                   case FRAMEWORK, CONTROL, ENGINE -> true;
                   case DRIVER -> drivers.contains(bundle.name());
                   case STRATEGY -> !bundle.isOnRequest() || bundle.name().equals(strategy);
-                  case INTERFACE, ADMIN -> false;
+                  case INTERFACE -> bundle.startsAlways();
+                  case ADMIN -> false;
                 })
         .toList();
   }

@@ -79,7 +79,14 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"onesided, reduce", "pack, sendrecv", "rpc, rpc"})
+  @CsvSource({
+    "onesided, reduce",
+    "pack, sendrecv",
+    "rpc, rpc",
+    "coll, reduce",
+    "mcast, mcast",
+    "reduce, reduce"
+  })
   void anInterfaceKnowsOnlyCoreAndWhatItStandsOn(String name, String lower) {
     DescribedPredicate<JavaClass> own = resideInAnyPackage("org.canele." + name + "..");
     classes()
@@ -121,7 +128,9 @@ class ArchitectureTest {
         "sendrecv.provider",
         "onesided.provider",
         "rpc.provider",
-        "pack.provider"
+        "pack.provider",
+        "coll.provider",
+        "mcast.provider"
       })
   void nobodyNamesAnImplementation(String name) {
     String implementation = "org.canele." + name + "..";
@@ -142,7 +151,9 @@ class ArchitectureTest {
             "org.canele.sendrecv..",
             "org.canele.onesided..",
             "org.canele.rpc..",
-            "org.canele.pack..")
+            "org.canele.pack..",
+            "org.canele.coll..",
+            "org.canele.mcast..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.canele.core.driver..", "org.canele.core.strategy..")

@@ -29,6 +29,22 @@ class ExamplesIT {
     }
   }
 
+  @Test
+  void clustersAreFoundAmongThePointsOfThreeRanks() throws Exception {
+    shell.canele("javac", "-d", ".", example("Clusters")).lines();
+
+    assertThat(shell.canele("run", Shell.QUICK, "-n", "3", "Clusters").lines())
+        .containsExactly("3 clusters found in 30000 points");
+  }
+
+  @Test
+  void ranksThatOnlyReceivePassQuotesOn() throws Exception {
+    shell.canele("javac", "-d", ".", example("Ticker")).lines();
+
+    assertThat(shell.canele("run", Shell.QUICK, "-n", "4", "Ticker").lines())
+        .containsExactly("3 followers got their share of 200 quotes");
+  }
+
   private static String example(String name) {
     return Shell.ROOT.resolve("examples/" + name + ".java").toString();
   }

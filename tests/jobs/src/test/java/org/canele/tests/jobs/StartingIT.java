@@ -111,7 +111,9 @@ class StartingIT {
   void anInterfaceStartsOnlyOnItsFirstUse() throws Exception {
     List<String> lines = shell.run("-n 1", FirstUse.class).lines();
 
-    assertThat(lines.getFirst()).contains("engine").doesNotContain("sendrecv", "provider", "admin");
+    assertThat(lines.getFirst())
+        .contains("engine", "mcast")
+        .doesNotContain("sendrecv", "provider", "admin");
     assertThat(lines.getLast()).containsOnlyOnce("provider").contains("sendrecv.provider");
   }
 

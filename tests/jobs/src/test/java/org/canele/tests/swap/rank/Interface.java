@@ -8,7 +8,9 @@ public enum Interface {
   ONESIDED(HeldOneSided::new),
   RPC(HeldRpc::new),
   PACK(HeldPack::new),
-  SENDRECV(HeldSendRecv::new);
+  SENDRECV(HeldSendRecv::new),
+  COLL(HeldColl::new),
+  MCAST(HeldMcast::new);
 
   private final Supplier<Held> held;
 

@@ -1,0 +1,13 @@
+package org.canele.mcast;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The service behind multicasts, for components in an OSGi container. Other programs call {@link
+ * Multicast#on(String)}.
+ */
+@ProviderType
+public interface Multicasts {
+  /** Returns the way to multicast to receives on the channel of this name. */
+  Multicast on(String channel);
+}

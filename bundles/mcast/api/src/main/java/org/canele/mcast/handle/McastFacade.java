@@ -1,0 +1,66 @@
+package org.canele.mcast.handle;
+
+import org.canele.core.engine.Client;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade;
+import org.canele.core.engine.ProviderSlot;
+import org.canele.mcast.Multicasts;
+import org.canele.mcast.relay.Station;
+import org.canele.mcast.spi.McastProvider;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Offers {@link Multicasts}, and relays, on every engine. Providers may come and go. */
+@Component(immediate = true)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"org.canele.mcast.Multicasts\"")
+public final class McastFacade implements Facade<Multicasts> {
+  private final ProviderSlot<McastProvider> provider = new ProviderSlot<>("mcast");
+  private final long mostBytes;
+
+  /** Makes the facade of a rank that takes in no message longer than a quarter of its heap. */
+  public McastFacade() {
+    this(Runtime.getRuntime().maxMemory() / 4);
+  }
+
+  /** Makes the facade of a rank that sends and takes in no message longer than this. */
+  public McastFacade(long mostBytes) {
+    this.mostBytes = mostBytes;
+  }
+
+  /** Has later calls planned by {@code arrived}. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setProvider(McastProvider arrived) {
+    provider.set(arrived);
+  }
+
+  /** Has later calls wait for another provider, unless one has already replaced {@code left}. */
+  public void unsetProvider(McastProvider left) {
+    provider.clear(left);
+  }
+
+  @Override
+  public Class<Multicasts> type() {
+    return Multicasts.class;
+  }
+
+  @Override
+  public Attachment<Multicasts> attach(Engine engine) {
+    Station station = new Station(engine, mostBytes);
+    return new Attachment<>() {
+      @Override
+      public Multicasts serve(Client client) {
+        return new MulticastService(engine, provider, station, client);
+      }
+
+      @Override
+      public void detach() {
+        station.close();
+      }
+    };
+  }
+}
