@@ -1,6 +1,5 @@
 package org.canele.engine;
 
-import java.util.Arrays;
 import java.util.Set;
 import org.canele.CaneleException;
 import org.canele.Request;
@@ -33,8 +32,7 @@ final class ClaimedMessage implements TagSpace.Claim {
 
   @Override
   public byte[] header() {
-    byte[] bytes = arrival.bytes();
-    return Arrays.copyOf(bytes, Math.min(bytes.length, TagSpace.HEADER_BYTES));
+    return arrival.header();
   }
 
   @Override

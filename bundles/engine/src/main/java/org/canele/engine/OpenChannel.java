@@ -1,5 +1,7 @@
 package org.canele.engine;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -224,6 +226,16 @@ final class OpenChannel implements TagSpace {
       throws InterruptedException {
     Arrival arrival = find(source, tag, masked, timeoutNs, false);
     return arrival == null ? null : arrival.status();
+  }
+
+  @Override
+  public @Nullable Glimpse peek(int source, long tag, boolean masked, long timeoutNs)
+      throws InterruptedException {
+    Arrival arrival = find(source, tag, masked, timeoutNs, false);
+    return arrival == null
+        ? null
+        : new Glimpse(
+            arrival.status(), ByteBuffer.wrap(arrival.header()).order(ByteOrder.LITTLE_ENDIAN));
   }
 
   @Override

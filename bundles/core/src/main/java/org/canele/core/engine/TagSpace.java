@@ -1,5 +1,6 @@
 package org.canele.core.engine;
 
+import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.canele.GateListener;
 import org.canele.Request;
@@ -61,6 +62,10 @@ public interface TagSpace {
   @Nullable Status probe(int source, long tag, boolean masked, long timeoutNs)
       throws InterruptedException;
 
+  /** As {@link #probe}, and also reads the message's first bytes. */
+  @Nullable Glimpse peek(int source, long tag, boolean masked, long timeoutNs)
+      throws InterruptedException;
+
   /** Matches as a receive does, and leaves the naming of memory for later; else as a probe. */
   @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
       throws InterruptedException;
@@ -90,6 +95,13 @@ public interface TagSpace {
 
   /** Tells whether it is closed and has nothing left for {@link #abandon} to do. */
   boolean isDrained();
+
+  /**
+   * A message that is still to be matched.
+   *
+   * @param header a little-endian copy of its first bytes, up to {@link TagSpace#HEADER_BYTES}
+   */
+  record Glimpse(Status status, ByteBuffer header) {}
 
   /** A message that has matched, and that no other receive can take. It is received once. */
   @ProviderType

@@ -1,6 +1,8 @@
 package org.canele.engine.match;
 
+import java.util.Arrays;
 import org.canele.Status;
+import org.canele.core.engine.TagSpace;
 import org.canele.engine.queue.Node;
 import org.canele.engine.request.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,11 @@ public abstract class Arrival extends Node {
 
   public final byte[] bytes() {
     return bytes;
+  }
+
+  /** Returns a copy of the first bytes, which every message has here. */
+  public final byte[] header() {
+    return Arrays.copyOf(bytes, Math.min(bytes.length, TagSpace.HEADER_BYTES));
   }
 
   /** Tells whether a receive needs nothing more from the sender. */

@@ -1,6 +1,7 @@
 package org.canele.mpi.spi;
 
 import org.canele.Status;
+import org.canele.core.engine.TagSpace;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.request.Matched;
 import org.canele.mpi.request.MpiRequest;
@@ -71,6 +72,9 @@ public interface PointToPoint {
 
   /** Describes the message that a receive would take; null if there is none and we may not wait. */
   @Nullable Status probe(Communicator communicator, int source, int tag, boolean wait);
+
+  /** As {@link #probe}, and also reads the message's first bytes. */
+  TagSpace.@Nullable Glimpse peek(Communicator communicator, int source, int tag, boolean wait);
 
   /** As {@link #probe}, and takes the message. */
   @Nullable Matched match(Communicator communicator, int source, int tag, boolean wait);

@@ -43,6 +43,9 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
     if (memory.getClass().isArray()) {
       return !(memory instanceof Object[]) && Memory.size(memory) >= bytes;
     }
+    if (memory instanceof Data data) {
+      return data.size() >= bytes && !(data.isReadOnly() && access.writes());
+    }
     return memory instanceof MemorySegment segment
         && segment.byteSize() >= bytes
         && !(segment.isReadOnly() && access.writes());

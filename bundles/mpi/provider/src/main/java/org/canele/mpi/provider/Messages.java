@@ -3,10 +3,12 @@ package org.canele.mpi.provider;
 import static org.canele.mpi.group.Special.ANY_TAG;
 import static org.canele.mpi.group.Special.PROC_NULL;
 
+import java.nio.ByteBuffer;
 import org.canele.CaneleException;
 import org.canele.Data;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.TagSpace.Glimpse;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.buffered.SendBuffer;
 import org.canele.mpi.error.ErrorClass;
@@ -209,18 +211,25 @@ final class Messages implements PointToPoint {
 
   @Override
   public @Nullable Status probe(Communicator communicator, int source, int tag, boolean wait) {
+    Glimpse seen = peek(communicator, source, tag, wait);
+    return seen == null ? null : seen.status();
+  }
+
+  @Override
+  public @Nullable Glimpse peek(Communicator communicator, int source, int tag, boolean wait) {
     int peer = Envelopes.source(communicator, source, tag);
     if (peer == PROC_NULL) {
-      return Statuses.NO_PROCESS;
+      return new Glimpse(Statuses.NO_PROCESS, ByteBuffer.allocate(0));
     }
-    Status status =
-        Waits.<@Nullable Status>uninterrupted(
+    Glimpse seen =
+        Waits.<@Nullable Glimpse>uninterrupted(
             () ->
                 communicator
                     .channel()
-                    .probe(
-                        peer, Envelopes.pattern(tag), tag == ANY_TAG, wait ? Long.MAX_VALUE : 0));
-    return status == null ? null : Statuses.among(communicator.peers(), status);
+                    .peek(peer, Envelopes.pattern(tag), tag == ANY_TAG, wait ? Long.MAX_VALUE : 0));
+    return seen == null
+        ? null
+        : new Glimpse(Statuses.among(communicator.peers(), seen.status()), seen.header());
   }
 
   @Override
