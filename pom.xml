@@ -53,6 +53,7 @@
     <module>tests/container</module>
     <module>tests/jobs</module>
     <module>tests/soak</module>
+    <module>tests/cell</module>
     <module>tests/mpi</module>
     <module>tests/stress</module>
   </modules>

@@ -47,6 +47,11 @@
       <artifactId>canele-mcast</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-drivers-cellsim</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -133,17 +133,16 @@ final class CellRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
       return 0;
     }
     PacketWrapper piece = fetch.piece();
-    MemorySegment rest = fetch.source().asSlice(piece.length() - piece.remaining());
     Fetcher.Sink sink =
-        (store, offset, bytes) -> {
-          long taken = piece.copyIn(store, offset, bytes);
+        (landed, offset, bytes) -> {
+          long taken = piece.copyIn(landed, offset, bytes);
           if (taken == 0) {
             // The rail will close. Until then, a second try could clear a flag that is in new use.
             fetches.clear();
           }
           return taken;
         };
-    if (fetcher.step(rest, fetch.flag(), sink)) {
+    if (fetcher.step(fetch.source(), piece.length() - piece.remaining(), fetch.flag(), sink)) {
       fetches.remove().piece().complete();
     }
     return 1;

@@ -21,38 +21,37 @@ final class Fetcher {
 
   private final Cell cell;
   private final Spu spu;
+  private final ProgramMemory program;
   private final Order flagOrder;
 
-  /** Takes the payload out of the local store, in order. */
+  /** Takes the payload from where its DMAs have left it, in order. */
   interface Sink {
     /** Returns how many of the bytes it took: all, or none if its memory has failed. */
-    long take(MemorySegment store, long offset, long bytes);
-  }
-
-  Fetcher(Cell cell, Spu spu) {
-    this(cell, spu, Order.FENCE);
+    long take(MemorySegment landed, long offset, long bytes);
   }
 
   /** Any order but a fence or a barrier is wrong, as reordering shows. */
-  Fetcher(Cell cell, Spu spu, Order flagOrder) {
+  Fetcher(Cell cell, Spu spu, ProgramMemory program, Order flagOrder) {
     this.cell = cell;
     this.spu = spu;
+    this.program = program;
     this.flagOrder = flagOrder;
   }
 
   /**
    * Moves the next few chunks, one on the bus while the other is taken.
    *
-   * @param rest the payload that the sink has not had
+   * @param taken how much of the message the sink has had
    * @return whether it now has all, and the flag is clear
    */
-  boolean step(MemorySegment rest, MemorySegment flag, Sink sink) {
-    try (Window payload = cell.map(rest);
+  boolean step(MemorySegment message, long taken, MemorySegment flag, Sink sink) {
+    boolean inMemory = ProgramMemory.holds(message.byteSize());
+    try (Window payload = cell.map(message);
         Window status = cell.map(flag)) {
-      long end = payload.address() + rest.byteSize();
-      Chunk chunk = get(0, payload.address(), end);
+      long end = payload.address() + message.byteSize();
+      Chunk chunk = get(0, payload.address() + taken, end, inMemory);
       while (chunk.end() < end && chunk.turn() < CHUNKS_PER_STEP - 1) {
-        Chunk next = get(chunk.turn() + 1, chunk.end(), end);
+        Chunk next = get(chunk.turn() + 1, chunk.end(), end, inMemory);
         if (!take(chunk, sink)) {
           return false;
         }
@@ -70,11 +69,11 @@ final class Fetcher {
     }
   }
 
-  /** A range of effective addresses, and where it is in the local store. */
-  private record Chunk(int turn, int local, int bytes, long end) {}
+  /** A range of effective addresses, and where it lands. */
+  private record Chunk(int turn, MemorySegment landed, int local, int bytes, long end) {}
 
-  /** Queues one command, whatever the alignment: a list, if one transfer cannot do it. */
-  private Chunk get(int turn, long start, long end) {
+  /** Queues one get, whatever the alignment: a list, if one transfer cannot do it. */
+  private Chunk get(int turn, long start, long end, boolean inMemory) {
     int skew = (int) (start % Bus.LINE_BYTES);
     int local = StoreMap.receiveBuffer(turn) + skew;
     int bytes = (int) Math.min(end - start, Mfc.MAX_DMA_BYTES - skew);
@@ -84,12 +83,16 @@ final class Fetcher {
     } else if (bytes > 0) {
       spu.mfc().getList(local, parts, FETCH.tag(turn), Order.NONE);
     }
-    return new Chunk(turn, local, bytes, start + bytes);
+    if (inMemory) {
+      program.store(local, bytes, FETCH.tag(turn));
+    }
+    return new Chunk(
+        turn, inMemory ? program.twins : spu.localStore(), local, bytes, start + bytes);
   }
 
   private boolean take(Chunk chunk, Sink sink) {
     spu.mfc().awaitAll(FETCH.mask(chunk.turn()));
     return chunk.bytes() == 0
-        || sink.take(spu.localStore(), chunk.local(), chunk.bytes()) == chunk.bytes();
+        || sink.take(chunk.landed(), chunk.local(), chunk.bytes()) == chunk.bytes();
   }
 }

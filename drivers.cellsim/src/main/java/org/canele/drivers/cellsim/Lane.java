@@ -25,7 +25,8 @@ record Lane(int from, int to, int ranks, int rail) {
   static final int PART_OF_PACKET = 0;
 
   static final int END_OF_PACKET = 1;
-  static final int PART_OF_PIECE = 2;
+  static final int SHORT_PIECE = 2;
+  static final int PART_OF_LONG_PIECE = 3;
 
   private static final int RAIL_SHIFT = 40;
   private static final int FRAGMENT_SHIFT = 17;

@@ -85,12 +85,11 @@ final class LaneReader {
       spu.idleUntil(spu.landedAtPs(place));
       noticeByBuffer[(int) (requested % 2)] = notice;
       int bytes = Math.min(Lane.padded(Lane.bytes(notice)), Lane.SLOT_BYTES);
-      spu.mfc()
-          .get(
-              StoreMap.receiveBuffer(requested),
-              lane.slot(requested),
-              bytes,
-              RECEIVE.tag(requested));
+      int buffer = StoreMap.receiveBuffer(requested);
+      spu.mfc().get(buffer, lane.slot(requested), bytes, RECEIVE.tag(requested));
+      if (Lane.kind(notice) == Lane.PART_OF_LONG_PIECE) {
+        station.program.store(buffer, bytes, RECEIVE.tag(requested));
+      }
       requested++;
     }
   }
@@ -106,12 +105,14 @@ final class LaneReader {
     if (bytes > Lane.SLOT_BYTES || assembled + bytes > PacketWrapper.MAX_PACKET_BYTES) {
       return "the peer has sent a fragment of impossible length";
     }
-    if (Lane.kind(notice) == Lane.PART_OF_PIECE) {
+    boolean inMemory = Lane.kind(notice) == Lane.PART_OF_LONG_PIECE;
+    if (inMemory || Lane.kind(notice) == Lane.SHORT_PIECE) {
       PacketWrapper piece = pieces.peek();
       if (piece == null || piece.remaining() < bytes) {
         return "the peer has sent payload that was not asked for";
       }
-      if (piece.copyIn(spu.localStore(), buffer, bytes) < bytes) {
+      if (piece.copyIn(inMemory ? station.program.twins : spu.localStore(), buffer, bytes)
+          < bytes) {
         return "the memory of a receive has failed";
       }
       if (piece.remaining() == 0) {

@@ -75,11 +75,17 @@ final class LaneWriter {
     int fragments = 0;
     for (; fragments < SLOTS && canWritePieces(); fragments++) {
       PacketWrapper piece = pieces.element();
-      int bytes = (int) piece.copyOut(spu.localStore(), nextBuffer(), SLOT_BYTES);
+      boolean inMemory = ProgramMemory.holds(piece.length());
+      int buffer = nextBuffer();
+      MemorySegment first = inMemory ? station.program.twins : spu.localStore();
+      int bytes = (int) piece.copyOut(first, buffer, SLOT_BYTES);
       if (bytes == 0) {
         break;
       }
-      put(Lane.PART_OF_PIECE, bytes);
+      if (inMemory) {
+        station.program.load(buffer, bytes, SEND.tag(written));
+      }
+      put(inMemory ? Lane.PART_OF_LONG_PIECE : Lane.SHORT_PIECE, bytes);
       if (piece.remaining() == 0) {
         pieces.remove().complete();
       }
@@ -103,7 +109,8 @@ final class LaneWriter {
     int notice = StoreMap.outgoingNotice(written);
     long peerNotice = Cell.localStoreAddress(lane.to()) + StoreMap.notice(lane.from(), written);
     spu.localStore().set(JAVA_LONG, notice, lane.notice(written, kind, bytes));
-    spu.mfc().put(StoreMap.sendBuffer(written), lane.slot(written), Lane.padded(bytes), tag);
+    Order order = kind == Lane.PART_OF_LONG_PIECE ? Order.FENCE : Order.NONE;
+    spu.mfc().put(StoreMap.sendBuffer(written), lane.slot(written), Lane.padded(bytes), tag, order);
     spu.mfc().put(notice, peerNotice, Long.BYTES, tag, Order.FENCE);
     packetBytes[(int) (written++ % SLOTS)] = 0;
   }

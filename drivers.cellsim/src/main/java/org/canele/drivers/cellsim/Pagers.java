@@ -66,7 +66,11 @@ final class Pagers {
 
   Pager adopt(SocketChannel socket) throws IOException {
     Pager pager = new Pager(socket);
-    socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, pager);
+    try {
+      socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, pager);
+    } catch (ClosedSelectorException stopped) {
+      throw new IOException("the driver has stopped", stopped);
+    }
     selector.wakeup();
     return pager;
   }

@@ -7,6 +7,7 @@ import org.canele.MemorySpace;
 import org.canele.cell.Cell;
 import org.canele.cell.CellConfig;
 import org.canele.cell.LocalStoreSpace;
+import org.canele.cell.Order;
 import org.canele.cell.Spu;
 import org.canele.cell.job.JobMachine;
 import org.canele.cell.job.Outputs;
@@ -28,6 +29,7 @@ final class Station {
 
   final Spu spu;
   final HostWords words;
+  final ProgramMemory program;
 
   private Station(Job job, JobMachine machine, Outputs outputs, ComputeMeter meter) {
     this.job = job;
@@ -37,6 +39,7 @@ final class Station {
     cell = machine.attach(job.rank());
     spu = cell.spu(job.rank());
     words = new HostWords(machine.driverWords());
+    program = new ProgramMemory(cell, spu);
   }
 
   static Station open(Job job) throws IOException {
@@ -104,7 +107,7 @@ final class Station {
   }
 
   Fetcher newFetcher() {
-    return new Fetcher(cell, spu);
+    return new Fetcher(cell, spu, program, Order.FENCE);
   }
 
   /** Returns main memory as the host sees it, which the simulation knows nothing of. */

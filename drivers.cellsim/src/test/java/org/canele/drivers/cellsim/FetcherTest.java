@@ -80,8 +80,8 @@ class FetcherTest {
     cell.start(
         1,
         spu -> {
-          Fetcher fetcher = new Fetcher(cell, spu, flagOrder);
-          while (!fetcher.step(payload.asSlice(received.size()), flag, sink)) {
+          Fetcher fetcher = new Fetcher(cell, spu, new ProgramMemory(cell, spu), flagOrder);
+          while (!fetcher.step(payload, received.size(), flag, sink)) {
             assertThat(flag.get(JAVA_INT, 0)).as("the flag in mid-message").isNotZero();
           }
         });

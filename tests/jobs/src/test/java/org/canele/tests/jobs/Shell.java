@@ -25,7 +25,7 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
   static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
 
   /** These ranks end before the optimising compiler would have paid for itself. */
-  static final String QUICK = "-J-XX:TieredStopAtLevel=1";
+  public static final String QUICK = "-J-XX:TieredStopAtLevel=1";
 
   private final List<Running> started = new ArrayList<>();
   private Path home;

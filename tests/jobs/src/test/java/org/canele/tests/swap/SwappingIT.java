@@ -48,6 +48,16 @@ class SwappingIT {
   }
 
   @Test
+  void trafficMovesOntoTheSimulatedCellAndOffIt() throws IOException {
+    JOB.order(START, "cellsim");
+    JOB.awaitRails("cellsim", "shm", "tcp");
+
+    JOB.order(STOP, "cellsim");
+    JOB.awaitRails("shm", "tcp");
+    assertThat(JOB.errors()).contains("cellsim: simulated time");
+  }
+
+  @Test
   void withTheLastDriverGoneSendsWaitAndANewStrategyPacksThem() throws IOException {
     JOB.update("default", new Build("strategies-default").probed("fifo"));
     JOB.order(STOP, "tcp");

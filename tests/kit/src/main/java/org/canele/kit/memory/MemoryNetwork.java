@@ -31,6 +31,7 @@ public final class MemoryNetwork implements AutoCloseable {
   final AtomicInteger lentBuffers = new AtomicInteger();
 
   final AtomicInteger preparedMessages = new AtomicInteger();
+  final AtomicInteger stagedPieces = new AtomicInteger();
   volatile boolean prefetchesHeld;
   private final AtomicInteger addresses = new AtomicInteger();
   private final Queue<String> breaches = new ConcurrentLinkedQueue<>();
@@ -87,6 +88,11 @@ public final class MemoryNetwork implements AutoCloseable {
   /** Returns how many prefetches have ended and have not been released. */
   public int preparedMessages() {
     return preparedMessages.get();
+  }
+
+  /** Returns how many posted pieces have said that they lie in a memory space. */
+  public int stagedPieces() {
+    return stagedPieces.get();
   }
 
   /** Ends a stall, and the holding of prefetches. */

@@ -78,6 +78,9 @@ final class PieceTrack implements LargeTrack {
   private void post(PacketWrapper piece, Queue<PacketWrapper> queue) {
     beforePosting.run();
     endpoint.network.require(piece.remaining() > 0, "an empty piece was posted");
+    if (piece.space() != null) {
+      endpoint.network.stagedPieces.incrementAndGet();
+    }
     queue.add(piece);
   }
 

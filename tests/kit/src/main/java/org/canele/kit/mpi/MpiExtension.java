@@ -28,7 +28,8 @@ final class MpiExtension implements TestTemplateInvocationContextProvider {
     List<String> drivers =
         test.drivers().length > 0
             ? List.of(test.drivers())
-            : List.of(System.getProperty("canele.test.driver", "shm"));
+            : List.of(
+                context.getConfigurationParameter("canele.test.driver").orElse("shm").split(","));
     return drivers.stream()
         .flatMap(
             driver ->

@@ -15,6 +15,8 @@ import org.canele.kit.memory.Variant;
 
 /** The ranks of one job in this JVM, each with its own copy of the package {@code mpi}. */
 public final class MpiJob implements AutoCloseable {
+  private static final String REORDERED = "-reordered";
+
   private final MemoryNetwork network = new MemoryNetwork(Variant.RING_WITH_LARGE_TRACK);
   private final Ranks engines;
   private final List<MpiRank> ranks;
@@ -28,9 +30,11 @@ public final class MpiJob implements AutoCloseable {
 
   /** Starts engines that have one driver; see {@link MpiTest#drivers}. */
   public MpiJob(int size, String driver) {
+    String name = driver.replace(REORDERED, "");
+    Map<String, String> settings =
+        driver.endsWith(REORDERED) ? Map.of("canele.cellsim.reorder.seed", "1") : Map.of();
     engines =
-        Ranks.start(
-            size, Map.of(), () -> driver.equals("memory") ? network.driver() : load(driver));
+        Ranks.start(size, settings, () -> name.equals("memory") ? network.driver() : load(name));
     ranks = IntStream.range(0, size).mapToObj(rank -> new MpiRank(engines, rank)).toList();
   }
 

@@ -20,8 +20,9 @@ public @interface MpiTest {
   int[] ranks() default {2};
 
   /**
-   * Returns the drivers' short names; "memory" is the kit's. With none it is shm, or the one that
-   * the system property {@code canele.test.driver} names.
+   * Returns the drivers' short names; "memory" is the kit's, and "cellsim-reordered" completes its
+   * DMAs in a random order. With none they are those that JUnit's parameter {@code
+   * canele.test.driver} lists, with commas, or else shm.
    */
   String[] drivers() default {};
 
