@@ -23,6 +23,7 @@ final class RecordReader {
   private final PeerGate gate;
   private final Credit credit;
   private final Channels channels;
+  private @Nullable LookAhead lookAhead;
 
   RecordReader(GateContext context, PeerGate gate) {
     this.context = context;
@@ -39,7 +40,7 @@ final class RecordReader {
       int size = Wire.length(lead);
       if (Wire.kind(lead) == Wire.DATA) {
         check(size <= length - at - Wire.DATA_BYTES, CUT_SHORT);
-        data(buffer, offset + at, size);
+        data(buffer, offset + at, size, offset + length);
         at += Wire.DATA_BYTES + size;
       } else {
         at += other(Wire.kind(lead), buffer, offset + at, size, length - at);
@@ -47,10 +48,13 @@ final class RecordReader {
     }
   }
 
-  private void data(MemorySegment buffer, long at, int size) {
+  private void data(MemorySegment buffer, long at, int size, long end) {
     long tag = Wire.getLong(buffer, at + Wire.TAG);
     Matcher matcher = channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
 
+    if (matcher.isCrowded()) {
+      lookAhead().before(matcher, gate.peer, buffer, at, end);
+    }
     ReceiveRequest receive = matcher.take(gate.peer, tag);
     if (receive != null && !(receive instanceof Probe)) {
       receive.matched(gate.peer, tag, size);
@@ -64,6 +68,13 @@ final class RecordReader {
       matcher.deliverOrKeep(
           new EagerArrival(gate, gate.peer, tag, bytes, context.clock.stamp()), receive);
     }
+  }
+
+  private LookAhead lookAhead() {
+    if (lookAhead == null) {
+      lookAhead = new LookAhead();
+    }
+    return lookAhead;
   }
 
   /** Returns the record's length. */

@@ -38,6 +38,16 @@ public final class Matcher extends Node {
     return posted.take(source, tag, mask);
   }
 
+  /** Tells whether so many receives wait that they no longer fit in the cache. */
+  public boolean isCrowded() {
+    return posted.isCrowded();
+  }
+
+  /** Brings what {@link #take} will need for the first {@code count} tags into the cache. */
+  public void warm(int source, long[] tags, int count) {
+    posted.warm(source, tags, count, mask);
+  }
+
   /** Gives a message to {@code receive}, which {@link #take} returned, or else keeps it. */
   public void deliverOrKeep(Arrival arrival, @Nullable ReceiveRequest receive) {
     if (receive != null) {

@@ -1,5 +1,7 @@
 package org.canele.engine.match;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.canele.engine.queue.NodeList;
 import org.canele.engine.request.ReceiveRequest;
@@ -19,6 +21,14 @@ final class Posted implements ReceiveRequest.Keeper {
   void add(ReceiveRequest receive) {
     receive.keptBy(this, 0);
     inOrder.add(receive);
+  }
+
+  boolean isCrowded() {
+    return passed != null && passed.isCrowded();
+  }
+
+  void warm(int source, long[] tags, int count, long mask) {
+    requireNonNull(passed).warm(source, tags, count, mask);
   }
 
   /** Removes and returns the oldest receive that matches. */

@@ -8,11 +8,43 @@ import org.jspecify.annotations.Nullable;
 
 /** Receives that wait for a message, in one table for each {@link Pattern}. */
 final class PostedIndex implements ReceiveRequest.Keeper {
+  private static final int CROWD = 16 * 1024;
+
   private final KeyedQueues<ReceiveRequest> exact = new KeyedQueues<>();
   private final List<KeyedQueues<ReceiveRequest>> tables =
       List.of(exact, new KeyedQueues<>(), new KeyedQueues<>(), new KeyedQueues<>());
   private int wildcards;
   private long nextOrder;
+
+  /** Takes what {@link #warm} reads, or the compiler would drop the reading. */
+  @SuppressWarnings("UnusedVariable")
+  private long sink;
+
+  boolean isCrowded() {
+    return wildcards + exact.keys() > CROWD;
+  }
+
+  /** In two rounds, so that no read of a round has to wait for another. */
+  void warm(int source, long[] tags, int count, long mask) {
+    for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
+      KeyedQueues<ReceiveRequest> table = tables.get(pattern);
+      int rank = Pattern.rankKey(pattern, source);
+      for (int i = 0; i < count; i++) {
+        sink += table.touchSlot(rank, Pattern.tagKey(pattern, tags[i], mask));
+      }
+    }
+    for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
+      KeyedQueues<ReceiveRequest> table = tables.get(pattern);
+      int rank = Pattern.rankKey(pattern, source);
+      for (int i = 0; i < count; i++) {
+        ReceiveRequest likely = table.likelyFirst(rank, Pattern.tagKey(pattern, tags[i], mask));
+        if (likely != null) {
+          // Fields from all over the object, which spans cache lines.
+          sink += likely.size() + likely.order();
+        }
+      }
+    }
+  }
 
   void add(ReceiveRequest receive, long mask) {
     int pattern = Pattern.of(receive);

@@ -25,6 +25,26 @@ public final class KeyedQueues<N extends Node> {
     return queues == 0;
   }
 
+  public int keys() {
+    return queues;
+  }
+
+  /** Reads where a search for the key would start, and returns a number that means nothing. */
+  public int touchSlot(int rank, long tag) {
+    int slot = hash(rank, tag) >>> shift;
+    return hashes[slot] + (heads[slot] == null ? 0 : 1);
+  }
+
+  /** As {@link #first}, but by the hash alone, so that it touches no element and may be wrong. */
+  public @Nullable N likelyFirst(int rank, long tag) {
+    int hash = hash(rank, tag);
+    int slot = hash >>> shift;
+    while (hashes[slot] != FREE && hashes[slot] != hash) {
+      slot = (slot + 1) & (hashes.length - 1);
+    }
+    return (N) heads[slot];
+  }
+
   /** Returns the oldest element under the key. */
   public @Nullable N first(int rank, long tag) {
     int slot = slot(rank, tag);
