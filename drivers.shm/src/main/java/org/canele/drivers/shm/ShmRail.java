@@ -40,6 +40,9 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
   /** Whether the last poll found a packet. */
   private boolean streaming;
 
+  /** False only if neither pipeline has a piece. */
+  private boolean piping;
+
   private volatile boolean peerGone;
 
   ShmRail(ShmEndpoint endpoint, RailSetup.Link link) {
@@ -107,20 +110,23 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
   @Override
   public void send(PacketWrapper piece) {
     sending.add(piece);
+    piping = true;
     step(sending);
   }
 
   @Override
   public void receive(PacketWrapper piece) {
     receiving.add(piece);
+    piping = true;
   }
 
   int poll() {
     // Read first: all that the peer wrote before it went must still be seen below.
     boolean gone = peerGone;
     int done = readPackets();
-    if (sending.hasPieces() || receiving.hasPieces()) {
+    if (piping) {
       done += step(receiving) + step(sending);
+      piping = sending.hasPieces() || receiving.hasPieces();
     }
     if (gone && done == 0) {
       requireNonNull(listener).failed("the peer has closed its end");

@@ -1,8 +1,12 @@
 package org.canele.engine.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.canele.engine.progress.Backlog;
+import org.canele.engine.progress.Progress;
+import org.jspecify.annotations.Nullable;
 
 /** The gates that need attention, so that the cost of a poll does not grow with the idle ones. */
 public final class Agenda implements Backlog {
@@ -17,6 +21,12 @@ public final class Agenda implements Backlog {
   private final Queue<PeerGate> bursting = new ArrayDeque<>();
   private final Queue<PeerGate> owingAck = new ArrayDeque<>();
   private int occupied;
+  private @Nullable Progress progress;
+
+  @Override
+  public void reportTo(Progress driver) {
+    progress = driver;
+  }
 
   @Override
   public void sendDue() {
@@ -64,6 +74,7 @@ public final class Agenda implements Backlog {
 
   void due(PeerGate gate) {
     add(due, DUE, gate);
+    requireNonNull(progress).addDuty();
   }
 
   static boolean isBursting(PeerGate gate) {

@@ -1,8 +1,9 @@
 package org.canele.engine.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Packet;
-import org.canele.engine.packet.Wire;
 import org.canele.engine.packet.Wrappers;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,14 @@ final class Batch {
   static final int MAX_MESSAGE_BYTES = 512;
 
   private final Wrappers wrappers;
+  private final Credit credit;
   private @Nullable Packet packet;
 
-  Batch(Wrappers wrappers) {
+  /** The credit that messages may use with no other check. It also fits in the packet. */
+  private int allowance;
+
+  Batch(Wrappers wrappers, Credit credit) {
+    this.credit = credit;
     this.wrappers = wrappers;
   }
 
@@ -31,18 +37,36 @@ final class Batch {
   }
 
   boolean hasRoomFor(int size) {
-    return packet == null || packet.room() >= Wire.DATA_BYTES + size;
+    return packet == null || packet.room() >= Credit.cost(size);
   }
 
-  /** Returns false if the memory failed. */
-  boolean add(long channel, long tag, Object memory, long offset, int size) {
+  /** Takes messages from now on, as far as room and credit go, until {@link #close}. */
+  void open() {
     if (packet == null) {
       packet = wrappers.buffered();
     }
-    return packet.addData(channel, tag, memory, offset, size) == null;
+    allowance = Math.min(packet.room(), credit.available());
+  }
+
+  /** Takes no more messages: the burst has ended, or one that they may not pass is queued. */
+  void close() {
+    allowance = 0;
+  }
+
+  /** Returns false if the batch does not take the message, or its memory failed. */
+  boolean add(long channel, long tag, Object memory, long offset, long size) {
+    if (size > MAX_MESSAGE_BYTES
+        || Credit.cost(size) > allowance
+        || requireNonNull(packet).addData(channel, tag, memory, offset, (int) size) != null) {
+      return false;
+    }
+    allowance -= Credit.cost(size);
+    credit.spend((int) size);
+    return true;
   }
 
   void clear() {
+    close();
     if (packet != null) {
       packet.release(Holder.ENGINE);
       packet = null;

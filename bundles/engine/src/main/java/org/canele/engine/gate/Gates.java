@@ -29,6 +29,9 @@ public final class Gates {
   private final List<PeerGate> made = new ArrayList<>();
   private int endedPeers;
 
+  /** As in the context, for the check that every call makes. */
+  private boolean leaving;
+
   public Gates(GateContext context, int size) {
     this.context = context;
     routes = new Route[size];
@@ -155,6 +158,7 @@ public final class Gates {
 
   /** Gives up on receiving, and has each gate say goodbye when its transfers have ended. */
   public void startLeaving() {
+    leaving = true;
     context.leaving = true;
     Failure closed = new Failure(Reason.CLOSED, "the engine has shut down");
     context.channels.waitingReceives().forEach(receive -> receive.abandon(closed));
@@ -168,7 +172,7 @@ public final class Gates {
   }
 
   public boolean isLeaving() {
-    return context.leaving;
+    return leaving;
   }
 
   public boolean areFinished() {

@@ -20,6 +20,7 @@ final class Inbox {
   private final PeerGate gate;
   private final RecordReader reader;
   private final Map<Long, Packet> early = new HashMap<>();
+  private boolean hasEarly;
 
   /** The number of the last packet processed. */
   private long processed;
@@ -56,8 +57,9 @@ final class Inbox {
       if (rail.isLossy()) {
         owe();
       }
-      if (!early.isEmpty()) {
+      if (hasEarly) {
         catchUp();
+        hasEarly = !early.isEmpty();
       }
     }
   }
@@ -92,6 +94,7 @@ final class Inbox {
     } else {
       check(sequence - processed <= MAX_EARLY, "a packet numbered far ahead");
       context.count(Counter.EARLY);
+      hasEarly = true;
       early.put(sequence, context.wrappers.stored(buffer, offset, length, sequence, Holder.EARLY));
     }
   }

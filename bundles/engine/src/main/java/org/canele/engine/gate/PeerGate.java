@@ -46,7 +46,7 @@ final class PeerGate extends Route implements RailEvents {
     sent = new SentPackets(context, watchdog);
     inbox = new Inbox(context, this);
     outbox = new Outbox();
-    batch = new Batch(context.wrappers);
+    batch = new Batch(context.wrappers, credit);
     packer = new Packer(context, this);
     largeSends = new LargeSends(context, this);
     largeReceives = new LargeReceives(context, this);
@@ -61,6 +61,12 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public boolean trySendInBurst(long channel, long tag, Object memory, long offset, long size) {
+    return batch.add(channel, tag, memory, offset, size)
+        || tryBeginning(channel, tag, memory, offset, size);
+  }
+
+  /** The first send of a burst leaves at once, and the second opens a batch. */
+  private boolean tryBeginning(long channel, long tag, Object memory, long offset, long size) {
     if (Agenda.isBursting(this)) {
       return size <= Batch.MAX_MESSAGE_BYTES && tryBatch(channel, tag, memory, offset, (int) size);
     }
@@ -76,17 +82,16 @@ final class PeerGate extends Route implements RailEvents {
       schedule();
       context.agenda.sendDue();
     }
-    boolean added =
+    boolean allowed =
         outbox.isEmpty()
             && ending == null
             && context.strategies.allowsBatch()
             && credit.available() >= Credit.cost(size)
-            && batch.hasRoomFor(size)
-            && batch.add(channel, tag, memory, offset, size);
-    if (added) {
-      credit.spend(size);
+            && batch.hasRoomFor(size);
+    if (allowed) {
+      batch.open();
     }
-    return added;
+    return allowed && batch.add(channel, tag, memory, offset, size);
   }
 
   @Override
@@ -117,6 +122,7 @@ final class PeerGate extends Route implements RailEvents {
       return false;
     }
     rails.use();
+    batch.close();
     outbox.add(send);
     return true;
   }
@@ -147,6 +153,7 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   void endBurst() {
+    batch.close();
     if (hasUnsent()) {
       schedule();
     }
@@ -159,9 +166,7 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   void acknowledged(int ack) {
-    boolean stalled = sent.isWindowFull();
-    sent.acknowledge(ack);
-    if (stalled) {
+    if (sent.acknowledge(ack)) {
       schedule();
     }
   }

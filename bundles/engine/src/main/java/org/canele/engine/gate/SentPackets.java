@@ -25,6 +25,9 @@ final class SentPackets {
   private long last;
   private long acknowledged;
 
+  /** False only if both queues are empty, as on shared memory: then neither need be looked at. */
+  private boolean hasKept;
+
   SentPackets(GateContext context, Watchdog watchdog) {
     this.context = context;
     this.watchdog = watchdog;
@@ -44,7 +47,7 @@ final class SentPackets {
 
   /** Tells whether a new packet may go on {@code rail}. */
   boolean admits(ActiveRail rail) {
-    return toResend.isEmpty() && (!rail.isLossy() || unacknowledged.size() < WINDOW);
+    return !hasKept || (toResend.isEmpty() && (!rail.isLossy() || unacknowledged.size() < WINDOW));
   }
 
   /** Posts a sealed, numbered packet. */
@@ -52,20 +55,30 @@ final class SentPackets {
     if (rail.isLossy()) {
       packet.retain(Holder.UNACKNOWLEDGED);
       unacknowledged.add(packet);
+      hasKept = true;
       watchdog.start();
     }
     rail.post(packet);
   }
 
-  void acknowledge(int ack) {
+  /** Returns whether the window was full, so that packets may have been waiting for this. */
+  boolean acknowledge(int ack) {
     // A packet that was sent again carries an old value.
-    if (ack - (int) acknowledged > 0) {
-      acknowledged = Wire.widen(ack, acknowledged);
-      Wire.check(acknowledged <= last, "an acknowledgement of no packet");
-      while (!unacknowledged.isEmpty() && unacknowledged.getFirst().sequence() <= acknowledged) {
-        unacknowledged.removeFirst().release(Holder.UNACKNOWLEDGED);
-      }
+    if (ack - (int) acknowledged <= 0) {
+      return false;
     }
+    acknowledged = Wire.widen(ack, acknowledged);
+    Wire.check(acknowledged <= last, "an acknowledgement of no packet");
+    return hasKept && releaseAcknowledged();
+  }
+
+  private boolean releaseAcknowledged() {
+    boolean wasFull = unacknowledged.size() >= WINDOW;
+    while (!unacknowledged.isEmpty() && unacknowledged.getFirst().sequence() <= acknowledged) {
+      unacknowledged.removeFirst().release(Holder.UNACKNOWLEDGED);
+    }
+    hasKept = !unacknowledged.isEmpty() || !toResend.isEmpty();
+    return wasFull;
   }
 
   /** Tells whether a packet that went on {@code rail} has not been acknowledged. */
@@ -76,10 +89,6 @@ final class SentPackets {
 
   int toResendCount() {
     return toResend.size();
-  }
-
-  boolean isWindowFull() {
-    return unacknowledged.size() >= WINDOW;
   }
 
   /** Sends again what has come back, oldest first. Returns false if the rail ran out of room. */
@@ -117,6 +126,7 @@ final class SentPackets {
   void handBack(MemorySegment buffer, long offset, int length) {
     long sequence = Wire.widen(Wire.getInt(buffer, offset + Wire.SEQUENCE), last);
     if (length > Wire.GREETING_BYTES && sequence > acknowledged) {
+      hasKept = true;
       toResend.add(
           context.wrappers.stored(buffer, offset, length, sequence, Holder.UNACKNOWLEDGED));
     }

@@ -19,7 +19,6 @@ final class Background {
   }
 
   private final Progress progress;
-  private final EngineLock lock;
 
   private final Threads threads;
   private final Thread thread;
@@ -29,9 +28,8 @@ final class Background {
   private boolean urged;
   private volatile boolean stopped;
 
-  Background(Progress progress, EngineLock lock, Threads threads) {
+  Background(Progress progress, Threads threads) {
     this.progress = progress;
-    this.lock = lock;
 
     this.threads = threads;
     this.thread = threads.create("progress", this::run);
@@ -67,7 +65,7 @@ final class Background {
       Thread.interrupted();
       progress.clock().tick();
       // A thread that holds the lock polls, or hands over as it leaves: do not disturb it.
-      Next next = lock.tryLock() ? tickAndUnlock() : Next.NEXT_TICK;
+      Next next = progress.tryLock() ? tickAndUnlock() : Next.NEXT_TICK;
       if (next == Next.NEXT_TICK) {
         LockSupport.parkNanos(this, TICK_NS);
       } else if (next == Next.WHEN_WOKEN) {
@@ -81,6 +79,7 @@ final class Background {
       Next next = tick();
       ticking = next != Next.WHEN_WOKEN;
       if (!ticking) {
+        progress.addDuty();
         progress.clock().stop();
       }
       return next;
@@ -89,13 +88,13 @@ final class Background {
       threads.warnOnce("progress", "the progress thread met " + failure);
       return Next.NEXT_TICK;
     } finally {
-      lock.unlock();
+      progress.unlock();
     }
   }
 
   private Next tick() {
     boolean programWillReturn = programActive && !urged && !progress.hasParkedWaiters();
-    programActive = false;
+    forgetActivity();
     urged = false;
     if (progress.hasLeader()) {
       return Next.NEXT_TICK;
@@ -116,8 +115,13 @@ final class Background {
   private boolean poll() {
     boolean worked = progress.pollOnce() > 0;
     // The calls that steps make are not the program's.
-    programActive = false;
+    forgetActivity();
     return worked;
+  }
+
+  private void forgetActivity() {
+    programActive = false;
+    progress.addDuty();
   }
 
   private void linger() {
@@ -126,12 +130,12 @@ final class Background {
       if (poll()) {
         lastWorkNs = System.nanoTime();
       } else if (System.nanoTime() - lastWorkNs < LINGER_NS) {
-        lock.yieldCore();
+        progress.yieldCore();
       } else {
         return;
       }
-      if (lock.isWanted()) {
-        lock.stepAside();
+      if (progress.isWanted()) {
+        progress.stepAside();
       }
     }
   }

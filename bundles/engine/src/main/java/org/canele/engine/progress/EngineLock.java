@@ -2,7 +2,6 @@ package org.canele.engine.progress;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -14,7 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * because contenders queue among themselves, and the first of them watches the lock.
  */
 @SuppressWarnings("ThreadPriorityCheck") // The thread that is waited for may need this very core.
-public final class EngineLock {
+public sealed class EngineLock permits Progress {
   private static final long NOBODY = 0;
   private static final int SPINS = 200;
   private static final int YIELDS = 50;
@@ -22,23 +21,26 @@ public final class EngineLock {
 
   private static final VarHandle OWNER = Fields.handle(MethodHandles.lookup(), "owner", long.class);
 
+  private static final VarHandle CONTENDERS =
+      Fields.handle(MethodHandles.lookup(), "contenders", int.class);
+
   /** The holder's thread id. */
   private volatile long owner;
 
-  private final AtomicInteger contenders = new AtomicInteger();
+  private volatile int contenders;
   private final ReentrantLock queue = new ReentrantLock();
 
-  public void lock() {
+  final void lock() {
     if (!tryLock()) {
       contend();
     }
   }
 
-  public boolean tryLock() {
+  final boolean tryLock() {
     return OWNER.compareAndSet(this, NOBODY, Thread.currentThread().threadId());
   }
 
-  public void unlock() {
+  final void unlock() {
     OWNER.setRelease(this, NOBODY);
   }
 
@@ -48,7 +50,7 @@ public final class EngineLock {
       throw new IllegalStateException(
           "Canele was called from code that it runs under its lock: a Data, driver or strategy");
     }
-    contenders.incrementAndGet();
+    CONTENDERS.getAndAdd(this, 1);
     queue.lock();
     try {
       for (long i = 0; owner != NOBODY || !tryLock(); i++) {
@@ -62,17 +64,17 @@ public final class EngineLock {
       }
     } finally {
       queue.unlock();
-      contenders.decrementAndGet();
+      CONTENDERS.getAndAdd(this, -1);
     }
   }
 
   /** Tells whether another thread is waiting for the lock. */
-  public boolean isWanted() {
-    return contenders.get() > 0;
+  final boolean isWanted() {
+    return contenders > 0;
   }
 
   /** Unlocks, gives the threads that want the lock a fair chance at it, and locks again. */
-  public void stepAside() {
+  final void stepAside() {
     unlock();
     for (int i = 0; i < SPINS + YIELDS && isWanted(); i++) {
       if (i < SPINS) {
@@ -85,7 +87,7 @@ public final class EngineLock {
   }
 
   /** Offers the core to other threads, without the lock. */
-  void yieldCore() {
+  final void yieldCore() {
     unlock();
     Thread.yield();
     lock();

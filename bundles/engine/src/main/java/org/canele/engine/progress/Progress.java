@@ -8,8 +8,10 @@ import java.util.concurrent.locks.LockSupport;
  * <p>At most one waiter, the <em>leader</em>, polls. It spins, then yields, then arms the drivers
  * and parks. Other waiters, and all virtual threads, park at once. With no leader the {@link
  * Background} thread makes progress.
+ *
+ * <p>It is the lock, rather than has one, since every reference followed shows in benchmark rate.
  */
-public final class Progress {
+public final class Progress extends EngineLock {
   public static final long FOREVER = Long.MAX_VALUE;
 
   /** How a wait ended. */
@@ -30,7 +32,6 @@ public final class Progress {
   /** Reading the clock costs more than a poll of shared memory. */
   private static final int POLLS_PER_CLOCK = 64;
 
-  private final EngineLock lock = new EngineLock();
   private final Work work;
   private final Backlog backlog;
   private final CoarseClock clock = new CoarseClock();
@@ -41,6 +42,9 @@ public final class Progress {
   private boolean led;
   private int parked;
 
+  /** Whether {@link #leave} has more to do than to unlock. */
+  private boolean dutyOnLeaving = true;
+
   /** The leader that parked last, so that it goes on driving; else the background thread. */
   private volatile Thread wakeTarget;
 
@@ -48,9 +52,10 @@ public final class Progress {
     this.work = work;
     this.backlog = backlog;
     this.spin = spin;
-    this.steps = new StepQueue(lock, backlog, threads);
-    this.background = new Background(this, lock, threads);
+    this.steps = new StepQueue(this, backlog, threads);
+    this.background = new Background(this, threads);
     this.wakeTarget = background.thread();
+    backlog.reportTo(this);
   }
 
   public CoarseClock clock() {
@@ -72,19 +77,33 @@ public final class Progress {
 
   /** Takes the lock. */
   public void enter() {
-    lock.lock();
+    lock();
   }
 
   /** Sees to it that what the caller has started goes on, and releases the lock. */
   public void leave() {
+    if (dutyOnLeaving) {
+      doDutiesAndUnlock();
+    } else {
+      unlock();
+    }
+  }
+
+  /** Has the next {@link #leave} send what is due, and tell the background thread of the call. */
+  public void addDuty() {
+    dutyOnLeaving = true;
+  }
+
+  private void doDutiesAndUnlock() {
     try {
       backlog.sendDue();
       background.noteActivity();
+      dutyOnLeaving = parked > 0;
       if (parked > 0) {
         handOver();
       }
     } finally {
-      lock.unlock();
+      unlock();
     }
   }
 
@@ -239,7 +258,7 @@ public final class Progress {
           first = false;
         } else if (!spinning) {
           condition.beforeUnlock();
-          lock.yieldCore();
+          yieldCore();
         }
         quietNs = nowNs - quietSinceNs;
       }
@@ -255,9 +274,9 @@ public final class Progress {
       if (condition.isReady()) {
         break;
       }
-      if (lock.isWanted()) {
+      if (isWanted()) {
         condition.beforeUnlock();
-        lock.stepAside();
+        stepAside();
       }
     }
     return worked;
@@ -280,13 +299,14 @@ public final class Progress {
       condition.beforeUnlock();
       condition.sleepers().add(self);
       parked++;
-      lock.unlock();
+      addDuty();
+      unlock();
       if (leftNs == FOREVER) {
         LockSupport.park(condition);
       } else {
         LockSupport.parkNanos(condition, leftNs);
       }
-      lock.lock();
+      lock();
       parked--;
       condition.sleepers().remove(self);
     }
