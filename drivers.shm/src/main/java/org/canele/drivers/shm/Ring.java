@@ -19,7 +19,7 @@ final class Ring {
   /** As a length: go on at the start of the ring. */
   static final int WRAP = 1;
 
-  private static final int LINE = 64;
+  static final int LINE = 64;
   private static final int LENGTH_BITS = 17;
   private static final int LAP_SHIFT = Integer.numberOfTrailingZeros(CAPACITY);
 

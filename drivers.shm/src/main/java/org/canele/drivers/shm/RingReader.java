@@ -4,13 +4,21 @@ import static org.canele.drivers.shm.Layout.INT;
 import static org.canele.drivers.shm.Layout.LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /** The reading end of a {@link Ring}. One thread at a time uses it. */
 final class RingReader {
   private static final int QUARTER = Ring.CAPACITY / 4;
 
+  private static final int FETCHED_AHEAD_BYTES = 2048;
+
   private final MemorySegment lane;
   private long position;
+  private long reported;
+
+  /** Takes what {@link #fetchAhead} reads, or the compiler would drop the reading. */
+  @SuppressWarnings("UnusedVariable")
+  private int sink;
 
   RingReader(MemorySegment lane) {
     this.lane = lane;
@@ -30,7 +38,28 @@ final class RingReader {
   }
 
   /**
-   * Gives the entry's space back.
+   * Asks for the entry's first cache lines all at once. Parsing would meet them one after the other
+   * (benchmark rate).
+   */
+  void fetchAhead(int length) {
+    int sum = 0;
+    for (int at = Ring.LINE; at < Math.min(length, FETCHED_AHEAD_BYTES); at += Ring.LINE) {
+      sum += lane.get(ValueLayout.JAVA_BYTE, offset() + at);
+    }
+    sink = sum;
+  }
+
+  /** Tells the writer how far this end has read. */
+  void report() {
+    if (reported != position) {
+      reported = position;
+      LONG.setRelease(lane, (long) Layout.RING_READ, position);
+    }
+  }
+
+  /**
+   * Passes the entry. Its space goes back at each quarter of the ring, and otherwise with the next
+   * {@link #report}, which keeps that off a message's way.
    *
    * @return whether a quarter of the ring has been passed. A writer with no room has at least half
    *     the ring unread, so that is often enough to look whether it sleeps.
@@ -38,7 +67,10 @@ final class RingReader {
   boolean consume(int length) {
     long before = position;
     position = Ring.next(before, length);
-    LONG.setRelease(lane, (long) Layout.RING_READ, position);
-    return (before ^ position) >= QUARTER;
+    boolean passed = (before ^ position) >= QUARTER;
+    if (passed) {
+      report();
+    }
+    return passed;
   }
 }

@@ -11,11 +11,12 @@ import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
+import org.canele.core.driver.RingTrack;
 import org.canele.core.driver.SmallTrack;
 import org.jspecify.annotations.Nullable;
 
 /** Both tracks to one peer. The engine's lock guards it, but for what the doorbell thread sets. */
-final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
+final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
   private static final int PACKETS_PER_POLL = 32;
   private static final int CHUNKS_PER_POLL = 4;
 
@@ -102,8 +103,23 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
 
   @Override
   public void post(PacketWrapper packet) {
-    writer.publish((int) packet.length());
+    publish((int) packet.length());
     packet.complete();
+  }
+
+  @Override
+  public MemorySegment ring() {
+    return out;
+  }
+
+  @Override
+  public long nextOffset(int bytes) {
+    return writer.makeRoom(bytes) ? writer.offset() : -1;
+  }
+
+  @Override
+  public void publish(int length) {
+    writer.publish(length);
     wakePeer();
   }
 
@@ -147,6 +163,7 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
         break;
       }
       if (length != Ring.WRAP) {
+        reader.fetchAhead(length);
         events.received(in, reader.offset(), length);
       }
       if (reader.consume(length)) {
@@ -157,6 +174,9 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
       }
     }
     streaming = packets > 0;
+    if (packets == 0) {
+      reader.report();
+    }
     return packets;
   }
 
@@ -186,6 +206,7 @@ final class ShmRail implements Rail, SmallTrack, LargeTrack, FetchTrack {
 
   /** Raises the flag, and tells whether there is still nothing to do. */
   boolean arm() {
+    reader.report();
     ownFlag.raise();
     if (refusedBytes != 0 && hasRoom(refusedBytes)) {
       return false;

@@ -2,8 +2,10 @@ package org.canele.engine.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import org.canele.core.driver.PacketWrapper;
 import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Wire;
 import org.canele.engine.packet.Wrappers;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +18,16 @@ final class Batch {
   /** Above this, a second copy costs more than the queue. */
   static final int MAX_MESSAGE_BYTES = 512;
 
+  /** On a ring a packet costs little, and the peer can read one while the next is filled. */
+  private static final int RING_PACKET_BYTES = 1024;
+
   private final Wrappers wrappers;
   private final Credit credit;
   private @Nullable Packet packet;
 
-  /** The credit that messages may use with no other check. It also fits in the packet. */
+  private int mostBytes;
+
+  /** The credit that messages may use with no other check. */
   private int allowance;
 
   Batch(Wrappers wrappers, Credit credit) {
@@ -36,16 +43,18 @@ final class Batch {
     return packet == null;
   }
 
+  /** Tells whether a message may join what is here, rather than wait for that to leave. */
   boolean hasRoomFor(int size) {
-    return packet == null || packet.room() >= Credit.cost(size);
+    return packet == null || packet.length() + Wire.DATA_BYTES + size <= mostBytes;
   }
 
   /** Takes messages from now on, as far as room and credit go, until {@link #close}. */
-  void open() {
+  void open(boolean forRing) {
+    mostBytes = forRing ? RING_PACKET_BYTES : PacketWrapper.MAX_PACKET_BYTES;
     if (packet == null) {
       packet = wrappers.buffered();
     }
-    allowance = Math.min(packet.room(), credit.available());
+    allowance = credit.available();
   }
 
   /** Takes no more messages: the burst has ended, or one that they may not pass is queued. */
@@ -57,6 +66,7 @@ final class Batch {
   boolean add(long channel, long tag, Object memory, long offset, long size) {
     if (size > MAX_MESSAGE_BYTES
         || Credit.cost(size) > allowance
+        || !hasRoomFor((int) size)
         || requireNonNull(packet).addData(channel, tag, memory, offset, (int) size) != null) {
       return false;
     }

@@ -59,6 +59,10 @@ final class Credit {
     return granted - reported >= window >> 2;
   }
 
+  int grant() {
+    return granted;
+  }
+
   /** Returns the grant for an outgoing packet. */
   int report() {
     reported = granted;

@@ -126,11 +126,15 @@ final class Inbox {
     return unreported > 0;
   }
 
+  int ack() {
+    return (int) processed;
+  }
+
   /** Returns the acknowledgement for an outgoing packet. */
   int report() {
     unreported = 0;
     ackDue = false;
-    return (int) processed;
+    return ack();
   }
 
   void discard() {

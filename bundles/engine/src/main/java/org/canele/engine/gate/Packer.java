@@ -22,24 +22,16 @@ final class Packer {
     return view;
   }
 
-  /** The fast path: one small message, with nothing before it. */
-  boolean sendAlone(long channel, long tag, Object memory, long offset, long size) {
-    ActiveRail rail = gate.rails.best();
-    if (rail == null
-        || size > rail.eagerBytes()
-        || gate.credit.available() < Credit.cost(size)
-        || !rail.isGreeted()
-        || !gate.sent.admits(rail)) {
-      return false;
-    }
-    Packet packet = rail.open(Wire.HEADER_BYTES + Wire.DATA_BYTES + (int) size);
+  /** Sends one small message that has credit, and nothing before it. */
+  boolean sendAlone(ActiveRail rail, long channel, long tag, Object memory, long offset, int size) {
+    Packet packet = rail.open(Wire.HEADER_BYTES + Wire.DATA_BYTES + size);
     if (packet == null) {
       return false;
     }
     // Memory that fails here fails again on the slow path, where there is a request to tell.
-    boolean added = packet.addData(channel, tag, memory, offset, (int) size) == null;
+    boolean added = packet.addData(channel, tag, memory, offset, size) == null;
     if (added) {
-      gate.credit.spend((int) size);
+      gate.credit.spend(size);
     }
     post(rail, packet);
     return added;

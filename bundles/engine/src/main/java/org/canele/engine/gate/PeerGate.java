@@ -56,7 +56,20 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
-    return !hasUnsent() && ending == null && packer.sendAlone(channel, tag, memory, offset, size);
+    ActiveRail rail = rails.best();
+    if (rail == null
+        || size > rail.eagerBytes()
+        || hasUnsent()
+        || ending != null
+        || credit.available() < Credit.cost(size)
+        || !rail.isGreeted()
+        || !sent.admits(rail)) {
+      return false;
+    }
+    MemorySegment ring = rail.ring();
+    return ring != null
+        ? Shortcut.send(this, rail, ring, channel, tag, memory, offset, (int) size)
+        : packer.sendAlone(rail, channel, tag, memory, offset, (int) size);
   }
 
   @Override
@@ -89,7 +102,8 @@ final class PeerGate extends Route implements RailEvents {
             && credit.available() >= Credit.cost(size)
             && batch.hasRoomFor(size);
     if (allowed) {
-      batch.open();
+      ActiveRail rail = rails.best();
+      batch.open(rail != null && rail.ring() != null);
     }
     return allowed && batch.add(channel, tag, memory, offset, size);
   }

@@ -92,10 +92,7 @@ public final class Packet extends Wrapper {
   }
 
   private void addEnvelope(int kind, int payloadBytes, long channel, long tag) {
-    long at = offset + length;
-    Wire.putInt(buffer, at, Wire.lead(kind, payloadBytes));
-    Wire.putLong(buffer, at + Wire.CHANNEL, channel);
-    Wire.putLong(buffer, at + Wire.TAG, tag);
+    Wire.putEnvelope(buffer, offset + length, Wire.lead(kind, payloadBytes), channel, tag);
   }
 
   /** Adds as much of a piece as fits. A failure of its memory goes to the piece's owner. */
@@ -126,9 +123,7 @@ public final class Packet extends Wrapper {
   /** Writes the global header. The packet never changes again. */
   public void seal(long sequence, int ack, int credit) {
     this.sequence = sequence;
-    Wire.putInt(buffer, offset + Wire.SEQUENCE, (int) sequence);
-    Wire.putInt(buffer, offset + Wire.ACK, ack);
-    Wire.putInt(buffer, offset + Wire.CREDIT, credit);
+    Wire.putHeader(buffer, offset, (int) sequence, ack, credit);
   }
 
   /** Becomes a copy of a sealed packet. */

@@ -92,6 +92,19 @@ public final class Wire {
     return known + (long) (low - (int) known);
   }
 
+  public static void putHeader(MemorySegment buffer, long at, int sequence, int ack, int credit) {
+    putInt(buffer, at + SEQUENCE, sequence);
+    putInt(buffer, at + ACK, ack);
+    putInt(buffer, at + CREDIT, credit);
+  }
+
+  /** Writes the start of a record that begins a message. */
+  public static void putEnvelope(MemorySegment buffer, long at, int lead, long channel, long tag) {
+    putInt(buffer, at, lead);
+    putLong(buffer, at + CHANNEL, channel);
+    putLong(buffer, at + TAG, tag);
+  }
+
   public static int getInt(MemorySegment buffer, long at) {
     return buffer.get(INT, at);
   }

@@ -29,6 +29,8 @@ public final class Progress extends EngineLock {
 
   private static final long YIELD_CROWDED_NS = 200_000;
 
+  private static final long BETWEEN_NAPS_NS = 5_000_000;
+
   /** Reading the clock costs more than a poll of shared memory. */
   private static final int POLLS_PER_CLOCK = 64;
 
@@ -41,6 +43,7 @@ public final class Progress extends EngineLock {
   private boolean spin;
   private boolean led;
   private int parked;
+  private long lastNapNs = System.nanoTime();
 
   /** Whether {@link #leave} has more to do than to unlock. */
   private boolean dutyOnLeaving = true;
@@ -259,11 +262,29 @@ public final class Progress extends EngineLock {
         } else if (!spinning) {
           condition.beforeUnlock();
           yieldCore();
+          if (spin) {
+            leaveSharedCore(nowNs);
+          }
         }
         quietNs = nowNs - quietSinceNs;
       }
     } finally {
       led = false;
+    }
+  }
+
+  /**
+   * A yield that took long gave the core to another busy thread, perhaps the very peer, while a
+   * core may be idle. The system can leave two such threads together for seconds, but looks for a
+   * free core when one wakes.
+   */
+  private void leaveSharedCore(long yieldedAtNs) {
+    long nowNs = System.nanoTime();
+    if (nowNs - yieldedAtNs > SPIN_NS && nowNs - lastNapNs > BETWEEN_NAPS_NS) {
+      lastNapNs = nowNs;
+      unlock();
+      LockSupport.parkNanos(this, 1);
+      lock();
     }
   }
 

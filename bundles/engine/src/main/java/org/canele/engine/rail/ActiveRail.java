@@ -12,6 +12,7 @@ import org.canele.core.driver.Profile;
 import org.canele.core.driver.Profile.Capability;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
+import org.canele.core.driver.RingTrack;
 import org.canele.core.driver.SmallTrack;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.core.strategy.Gate;
@@ -34,6 +35,8 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private final Port port;
   private final Rail rail;
   private final SmallTrack small;
+  private final @Nullable RingTrack ringTrack;
+  private final @Nullable MemorySegment ring;
   private final @Nullable LargeTrack large;
   private final @Nullable FetchTrack fetches;
   private final RateMeter meter = new RateMeter();
@@ -65,6 +68,8 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     this.generation = generation;
     this.lends = has(Capability.LENDS_BUFFERS);
     this.handsBack = has(Capability.HANDS_BACK);
+    this.ringTrack = handsBack && small instanceof RingTrack track ? track : null;
+    this.ring = ringTrack == null ? null : ringTrack.ring();
     this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_PAYLOAD);
   }
 
@@ -152,6 +157,33 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
       threw(cause);
       return null;
     }
+  }
+
+  /** Returns the memory of a {@link RingTrack}, if the rail has one. */
+  public @Nullable MemorySegment ring() {
+    return ring;
+  }
+
+  /** See {@link RingTrack#nextOffset}. */
+  public long nextOffset(int bytes) {
+    try {
+      return failure == null ? requireNonNull(ringTrack).nextOffset(bytes) : -1;
+    } catch (RuntimeException | LinkageError cause) {
+      threw(cause);
+      return -1;
+    }
+  }
+
+  /** Sends the packet that has been written in the ring. */
+  public void publish(long offset, int length) {
+    try {
+      requireNonNull(ringTrack).publish(length);
+    } catch (RuntimeException | LinkageError cause) {
+      gate.handedBack(requireNonNull(ring), offset, length);
+      threw(cause);
+    }
+    packetsSent++;
+    bytesSent += length;
   }
 
   public void post(Packet packet) {

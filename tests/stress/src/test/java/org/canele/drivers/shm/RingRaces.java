@@ -107,6 +107,7 @@ public final class RingRaces {
       int length = lane.reader.peek();
       processed = lane.read();
       lane.reader.consume(length);
+      lane.reader.report();
     }
 
     @Actor
