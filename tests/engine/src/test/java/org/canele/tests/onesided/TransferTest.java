@@ -115,7 +115,7 @@ class TransferTest {
   @CsvSource({"SHM,true,false", "SHM,false,true", "TCP,true,true"})
   void bytesPassThroughTheDriverUnlessSharedMemoryHoldsTheRegion(
       Medium medium, boolean allocated, boolean counted) throws Exception {
-    int size = 1 << 20;
+    int size = (2 << 20) + 3;
     try (Sides sides = new Sides(2, medium)) {
       Region region =
           allocated

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Operations by plain loads and stores. Each returns false if it must go by message instead. */
 final class Direct {
+  /** One copy of several MiB is slower than the same in pieces (benchmark onesided). */
+  private static final long PIECE_BYTES = 1 << 20;
+
   private Direct() {}
 
   /**
@@ -33,12 +36,12 @@ final class Direct {
       }
       Layout layout = access.layout();
       if (layout == null) {
-        Memory.copyOut(memory, 0, block, Exposure.START + offset, size);
+        copyOut(memory, 0, block, Exposure.START + offset, size);
       } else {
         Layouts.forEach(
             layout,
             Exposure.START + offset,
-            (at, done, length) -> Memory.copyOut(memory, done, block, at, length));
+            (at, done, length) -> copyOut(memory, done, block, at, length));
       }
       // A later put must not be seen before this one.
       VarHandle.releaseFence();
@@ -56,18 +59,34 @@ final class Direct {
       }
       Layout layout = access.layout();
       if (layout == null) {
-        Memory.copyIn(memory, 0, block, Exposure.START + offset, size);
+        copyIn(memory, 0, block, Exposure.START + offset, size);
       } else {
         Layouts.forEach(
             layout,
             Exposure.START + offset,
-            (at, done, length) -> Memory.copyIn(memory, done, block, at, length));
+            (at, done, length) -> copyIn(memory, done, block, at, length));
       }
       VarHandle.acquireFence();
       return true;
     } catch (RuntimeException cause) {
       throw Arguments.unusable(access.link(), cause);
     }
+  }
+
+  private static void copyOut(Object memory, long from, MemorySegment block, long at, long length) {
+    long done = 0;
+    for (; length - done > PIECE_BYTES; done += PIECE_BYTES) {
+      Memory.copyOut(memory, from + done, block, at + done, PIECE_BYTES);
+    }
+    Memory.copyOut(memory, from + done, block, at + done, length - done);
+  }
+
+  private static void copyIn(Object memory, long from, MemorySegment block, long at, long length) {
+    long done = 0;
+    for (; length - done > PIECE_BYTES; done += PIECE_BYTES) {
+      Memory.copyIn(memory, from + done, block, at + done, PIECE_BYTES);
+    }
+    Memory.copyIn(memory, from + done, block, at + done, length - done);
   }
 
   /** Spares one aligned element the layout and staging of {@link #update} (benchmark onesided). */
