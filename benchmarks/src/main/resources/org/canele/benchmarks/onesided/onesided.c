@@ -4,6 +4,7 @@
  */
 
 enum access { PUT, GET, ADD };
+enum { PAGE = 4096 };
 
 struct kernel {
   enum access access;
@@ -19,10 +20,17 @@ static struct kernel *new_kernel(const char *pattern, int bytes, int messages, i
   struct kernel *k = allocate(sizeof *k);
   k->access = !strcmp(pattern, "PUT") ? PUT : !strcmp(pattern, "GET") ? GET : ADD;
   k->bytes = bytes;
-  /* Whole pages, so that the target's part is aligned as a region is. */
-  MPI_Win_allocate((bytes + 4095) / 4096 * 4096, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &k->own,
-                   &k->window);
-  if (rank == 0) k->own = allocate(bytes);
+  MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &k->own, &k->window);
+  /*
+   * The origin's memory gets the same place in a page as the target's: on some processors, memcpy
+   * is ten times slower when the two are a few bytes apart.
+   */
+  int place = (uintptr_t)k->own % PAGE;
+  MPI_Bcast(&place, 1, MPI_INT, 1, MPI_COMM_WORLD);
+  if (rank == 0) {
+    unsigned char *memory = allocate(bytes + PAGE);
+    k->own = memory + (place - (uintptr_t)memory) % PAGE;
+  }
   for (int at = 0; at < bytes; at++) k->own[at] = expected(at);
   return k;
 }
