@@ -1,10 +1,15 @@
 package org.canele.drivers.tcp;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channel;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import org.canele.core.driver.PacketWrapper;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One direction of the large track. Large native blocks pass between the socket and the user's
  * memory directly. Other data goes through a stage, a slice at a time, because NIO would copy the
- * whole of a heap buffer on each call, and the kernel is slow over many small blocks.
+ * whole of a heap buffer on each call, and the kernel is slow over many small blocks. On Linux, a
+ * rail that stages much goes on to pass large blocks of the heap directly too.
  */
 abstract sealed class PieceMover permits PieceSender, PieceReceiver {
   /** Just under two full TCP segments; the heap bandwidth benchmark is slower with 256 KiB. */
@@ -21,13 +27,19 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
   /** After this much a poll returns, so that packets and other threads get their turn. */
   private static final int POLL_BYTES = 1024 * 1024;
 
+  /** Linking system calls takes tens of milliseconds, which only this much traffic repays. */
+  private static final long STAGED_BEFORE_LINKING_BYTES = 16 << 20;
+
   /** Memory of the driver's own, with the view that NIO needs. */
   record Stage(MemorySegment memory, ByteBuffer buffer) {}
 
   private final Queue<PacketWrapper> pieces = new ArrayDeque<>();
   private final Views views = new Views();
   private final Arena arena;
+  private final Channel channel;
   private @Nullable Stage stage;
+  private @Nullable LinuxSocket socket;
+  private long stagedBytes;
 
   /** Whether a slice of the first piece is on its way through the stage. */
   private boolean staging;
@@ -35,12 +47,16 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
   /** Whether the user's memory has failed, after which the engine closes the rail. */
   private boolean stopped;
 
-  PieceMover(Arena arena) {
+  PieceMover(Channel channel, Arena arena) {
+    this.channel = channel;
     this.arena = arena;
   }
 
   /** Makes one call to the socket with some of the user's blocks, and returns its count. */
   abstract long transfer(ByteBuffer[] blocks, int first, int count) throws IOException;
+
+  /** As {@link #transfer(ByteBuffer[], int, int)}, with a block of the heap. */
+  abstract long transfer(LinuxSocket socket, MemorySegment block) throws IOException;
 
   /** Sets the stage's buffer to the next slice; false if the user's memory failed. */
   abstract boolean beginSlice(PacketWrapper piece, Stage stage);
@@ -61,14 +77,18 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
     long moved = 0;
     while (hasWork() && moved < POLL_BYTES) {
       PacketWrapper piece = pieces.element();
-      if (!staging && views.isEmpty() && !views.take(piece)) {
-        staging = true;
-        stopped = !beginSlice(piece, stage());
+      boolean tookAll;
+      MemorySegment block = staging || !views.isEmpty() ? null : heapBlock(piece);
+      if (block != null) {
+        long count = transfer(requireNonNull(socket), block);
+        piece.advance(count);
+        moved += count;
+        tookAll = count == block.byteSize();
+      } else {
+        moved += moveThroughNio(piece);
+        tookAll = !staging && views.isEmpty();
       }
-      if (!stopped) {
-        moved += staging ? moveStaged(piece) : moveDirectly(piece);
-      }
-      if (staging || !views.isEmpty()) {
+      if (!tookAll) {
         break;
       }
       if (piece.remaining() == 0) {
@@ -78,10 +98,40 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
     return (int) moved;
   }
 
+  /** Returns the piece's next bytes if they are on the heap, and better passed as they are. */
+  private @Nullable MemorySegment heapBlock(PacketWrapper piece) {
+    List<MemorySegment> blocks = socket == null ? List.of() : piece.vector(1, POLL_BYTES);
+    MemorySegment block = blocks.isEmpty() ? null : blocks.getFirst();
+    // A system call would not heed that a block is read-only.
+    return block != null
+            && !block.isNative()
+            && !block.isReadOnly()
+            && block.byteSize() >= STAGE_BYTES
+        ? block
+        : null;
+  }
+
+  private long moveThroughNio(PacketWrapper piece) throws IOException {
+    if (!staging && views.isEmpty() && !views.take(piece)) {
+      staging = true;
+      stopped = !beginSlice(piece, stage());
+    }
+    if (stopped) {
+      return 0;
+    }
+    return staging ? moveStaged(piece) : moveDirectly(piece);
+  }
+
   private long moveStaged(PacketWrapper piece) throws IOException {
     long count = transferSlice(piece, stage());
     stopped = count < 0;
     staging = stopped || stage().buffer().hasRemaining();
+    if (!stopped && stagedBytes < STAGED_BEFORE_LINKING_BYTES) {
+      stagedBytes += count;
+      if (stagedBytes >= STAGED_BEFORE_LINKING_BYTES && channel instanceof SocketChannel real) {
+        socket = LinuxSocket.of(real);
+      }
+    }
     return Math.max(count, 0);
   }
 

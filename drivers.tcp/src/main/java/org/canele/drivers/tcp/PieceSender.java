@@ -2,6 +2,7 @@ package org.canele.drivers.tcp;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.GatheringByteChannel;
 import org.canele.core.driver.PacketWrapper;
@@ -11,13 +12,18 @@ final class PieceSender extends PieceMover {
   private final GatheringByteChannel channel;
 
   PieceSender(GatheringByteChannel channel, Arena arena) {
-    super(arena);
+    super(channel, arena);
     this.channel = channel;
   }
 
   @Override
   long transfer(ByteBuffer[] blocks, int first, int count) throws IOException {
     return count == 1 ? channel.write(blocks[first]) : channel.write(blocks, first, count);
+  }
+
+  @Override
+  long transfer(LinuxSocket socket, MemorySegment block) throws IOException {
+    return socket.write(block);
   }
 
   @Override
