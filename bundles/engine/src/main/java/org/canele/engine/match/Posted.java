@@ -37,12 +37,16 @@ final class Posted implements ReceiveRequest.Keeper {
     if (receive != null) {
       return receive;
     }
+    int warmed = 0;
     for (receive = inOrder.poll(); receive != null; receive = inOrder.poll()) {
       if (Pattern.matches(receive, source, tag, mask)) {
         return receive;
       }
       if (passed == null) {
         passed = new PostedIndex();
+      }
+      if (--warmed <= 0 && passed.isCrowded()) {
+        warmed = passed.warmForAdding(inOrder.first(), mask);
       }
       passed.add(receive, mask);
     }
