@@ -6,6 +6,10 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Waits for what other threads will bring about. */
 public final class Eventually {
+  /** A machine with one slow CPU needs more, or the assertions starve what they wait for. */
+  private static final Duration PAUSE =
+      Duration.ofMillis(Long.getLong("canele.kit.poll.millis", 2));
+
   private Eventually() {}
 
   /** Repeats {@code assertion} until it passes, and fails if that takes far too long. */
@@ -14,7 +18,7 @@ public final class Eventually {
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(2))
+        .pollInterval(PAUSE)
         .atMost(Duration.ofSeconds(20))
         .untilAsserted(assertion);
   }

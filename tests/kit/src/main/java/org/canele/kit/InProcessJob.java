@@ -109,7 +109,7 @@ public final class InProcessJob implements AutoCloseable {
 
     @Override
     public int localSize() {
-      return size;
+      return (int) IntStream.range(0, size).filter(other -> hostOf(other) == hostOf(rank)).count();
     }
 
     @Override

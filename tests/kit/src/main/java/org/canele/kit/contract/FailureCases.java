@@ -86,6 +86,9 @@ interface FailureCases extends DriverSource {
   default void anArenaClosedByAnotherThreadWhileBytesMoveIsAnErrorAndNoCrash()
       throws InterruptedException {
     try (Ranks ranks = start(2)) {
+      // A send that fails while it waits for its rail is never announced, so no receive hears of
+      // it.
+      ranks.assertTrafficFlows(0, 1);
       for (int round = 0; round < 4; round++) {
         int victim = round % 2;
         Arena doomed = Arena.ofShared();
