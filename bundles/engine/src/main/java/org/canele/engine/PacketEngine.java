@@ -289,6 +289,11 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public void preferRail(@Nullable String name) {
+    progress.locked(() -> gates.preferRail(name));
+  }
+
+  @Override
   public void useStrategy(String name) {
     progress.locked(
         () -> {

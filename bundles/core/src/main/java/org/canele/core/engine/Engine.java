@@ -93,6 +93,12 @@ public interface Engine {
    */
   void useStrategy(String name);
 
+  /**
+   * Puts the rail of this name first on every gate that has it, whatever its latency, so that it
+   * can be tested. Null goes back to the usual order.
+   */
+  void preferRail(@Nullable String name);
+
   /** Describes the engine at this moment. It takes time in proportion to all that waits. */
   EngineStatus status();
 

@@ -141,6 +141,11 @@ public final class Gates {
     }
   }
 
+  public void preferRail(@Nullable String name) {
+    context.rails.endpoints().prefer(name);
+    made.forEach(PeerGate::railsChanged);
+  }
+
   public void strategyChanged() {
     for (PeerGate gate : made) {
       gate.largeReceives.reconsider();

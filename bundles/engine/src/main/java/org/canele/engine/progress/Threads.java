@@ -1,5 +1,6 @@
 package org.canele.engine.progress;
 
+import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -73,6 +74,26 @@ public final class Threads {
   public void warnOnce(String topic, String message) {
     if (warned.add(topic)) {
       warn(message);
+    }
+  }
+
+  /** As {@link #warnOnce}, for what every rank of a machine would say. The topic names a file. */
+  public void warnOncePerMachine(String topic, String message) {
+    if (warned.add(topic)) {
+      timers.execute(
+          () -> {
+            if (isFirstOnThisMachine(topic)) {
+              job.warn(message);
+            }
+          });
+    }
+  }
+
+  private boolean isFirstOnThisMachine(String topic) {
+    try {
+      return job.directory().resolve("warned " + topic).toFile().createNewFile();
+    } catch (IOException cannotMark) {
+      return true;
     }
   }
 

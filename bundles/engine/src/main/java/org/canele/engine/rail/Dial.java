@@ -89,16 +89,13 @@ final class Dial {
     ActiveRail other = rails.best();
     int tolerated = other == null ? FAILURES_BEFORE_WARNING_WITH_NO_RAIL : FAILURES_BEFORE_WARNING;
     if (++failures >= tolerated && rails.isWanted()) {
-      context
-          .threads()
-          .warnOnce(
-              "dial " + port.name(),
-              port.name()
-                  + " cannot reach rank "
-                  + peer
-                  + ": "
-                  + reason
-                  + (other == null ? "; still trying" : "; using " + other.name()));
+      String topic = "dial " + port.name();
+      String line = port.name() + " cannot reach rank " + peer + ": " + reason;
+      if (other == null) {
+        context.threads().warnOnce(topic, line + "; still trying");
+      } else {
+        context.threads().warnOncePerMachine(topic, line + "; using " + other.name());
+      }
     }
     long longestNs = other == null ? LONGEST_PAUSE_NS : LONGEST_PAUSE_WITH_ANOTHER_RAIL_NS;
     long pauseNs = Math.min(longestNs, FIRST_PAUSE_NS << Math.min(failures - 1, 20));

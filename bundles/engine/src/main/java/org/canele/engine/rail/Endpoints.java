@@ -5,10 +5,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ports that are open in an engine. */
 public final class Endpoints {
   private Port[] ports = {};
+  private @Nullable String preferred;
+
+  /** Names the endpoint whose rails come first whatever their latency, or none. */
+  public void prefer(@Nullable String name) {
+    preferred = name;
+  }
+
+  boolean isPreferred(ActiveRail rail) {
+    return rail.name().equals(preferred);
+  }
 
   public int poll() {
     int done = 0;

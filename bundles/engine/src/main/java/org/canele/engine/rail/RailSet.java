@@ -161,7 +161,9 @@ public final class RailSet {
       // If the peer has died, the control link finds out by trying to tell it.
       advertise(false);
     }
-    up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(BY_LATENCY).toList();
+    Comparator<ActiveRail> order =
+        Comparator.comparing(context.endpoints()::isPreferred).reversed().thenComparing(BY_LATENCY);
+    up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(order).toList();
     if (best != null) {
       best.port().addUsers(-1);
     }
@@ -169,6 +171,7 @@ public final class RailSet {
     sharesMemory = best != null && best.has(Capability.SHARES_MEMORY);
     if (best != null) {
       best.port().addUsers(1);
+      warnOfWhatPeerLacks(best);
     }
     updateDials();
     updateDeadline();
@@ -185,7 +188,27 @@ public final class RailSet {
     return up.stream().map(rail -> rail.state(choice(rail))).toList();
   }
 
+  private void warnOfWhatPeerLacks(ActiveRail inUse) {
+    for (Port port : context.endpoints().all()) {
+      if (wanted
+          && port.profile().capabilities().contains(Capability.EXPECTED_EVERYWHERE)
+          && port.profile().latencyNs() < inUse.profile().latencyNs()
+          && peerAddresses != null
+          && !peerAddresses.containsKey(port.name())) {
+        context
+            .threads()
+            .warnOncePerMachine(
+                "lacks " + port.name(),
+                "using %s to rank %d, which has no %s; see 'canele info' there"
+                    .formatted(inUse.name(), peer, port.name()));
+      }
+    }
+  }
+
   private String choice(ActiveRail rail) {
+    if (context.endpoints().isPreferred(rail)) {
+      return "carries packets: preferred by name";
+    }
     String latency = " latency (" + rail.profile().latencyNs() + " ns)";
     if (!rail.equals(best)) {
       return "stands by: higher" + latency;
