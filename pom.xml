@@ -36,6 +36,7 @@
     <module>spaces/gpu</module>
     <module>spaces/cuda</module>
     <module>spaces/hip</module>
+    <module>drivers.verbs</module>
     <module>strategies/default</module>
     <module>strategies/aggreg</module>
     <module>strategies/prio</module>
@@ -52,6 +53,7 @@
     <module>tests/engine</module>
     <module>tests/container</module>
     <module>tests/jobs</module>
+    <module>tests/rdma</module>
     <module>tests/soak</module>
     <module>tests/cell</module>
     <module>tests/mpi</module>

@@ -55,6 +55,11 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-drivers-verbs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-onesided-provider</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -19,7 +19,7 @@
     <lib.groups>org.canele,org.apache.felix,org.osgi,org.jspecify</lib.groups>
     <!-- Each owns the package mpi, so each has a directory of its own under api. -->
     <api.jars>canele-mpi-openmpi</api.jars>
-    <cli.jars>canele-cli,canele-admin,canele-control,picocli</cli.jars>
+    <cli.jars>canele-cli,canele-admin,canele-control,canele-drivers-verbs,picocli</cli.jars>
   </properties>
 
   <dependencies>

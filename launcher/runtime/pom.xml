@@ -172,6 +172,12 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-drivers-verbs</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-strategies-default</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

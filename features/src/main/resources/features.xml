@@ -49,6 +49,11 @@
     <bundle>mvn:org.canele/canele-hip/${project.version}</bundle>
   </feature>
 
+  <feature name="canele-verbs" version="${project.version}" description="The driver for InfiniBand and RoCE">
+    <feature>canele-engine</feature>
+    <bundle>mvn:org.canele/canele-drivers-verbs/${project.version}</bundle>
+  </feature>
+
   <feature name="canele-admin" version="${project.version}" description="Shell commands that show and swap bundles">
     <feature>canele-engine</feature>
     <bundle>mvn:org.canele/canele-admin/${project.version}</bundle>

@@ -38,6 +38,8 @@ public final class Canele {
           Map.entry("classpath", ClasspathCommand.class),
           Map.entry("ctl", CtlCommand.class),
           Map.entry("info", InfoCommand.class),
+          Map.entry("check", CheckCommand.class),
+          Map.entry("paths", PathsCommand.class),
           Map.entry("bench", BenchCommand.class));
 
   private Canele() {}

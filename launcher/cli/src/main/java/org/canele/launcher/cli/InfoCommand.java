@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import org.canele.control.directory.JobDirectory;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.DriverState;
+import org.canele.drivers.verbs.fabric.LocalPort;
 import org.canele.launcher.runtime.Catalog;
 import org.canele.launcher.runtime.Configuration;
 import org.canele.launcher.runtime.Container;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Mixin;
 @Command(
     sortOptions = false,
     description = {
-      "Show each driver and, for one that cannot run here, why.",
+      "Show each driver and, for one that cannot run here, why; and the RDMA ports.",
       "The drivers are really started, with the settings that 'run' would use.",
       ""
     })
@@ -44,6 +45,7 @@ final class InfoCommand implements Callable<Integer> {
             "driver " + name, started ? describe(container.driver(name), usual) : "not asked for");
       }
     }
+    LocalPort.list(LocalPort.DEVICES).forEach(port -> print("RDMA port", port.describe()));
     return 0;
   }
 

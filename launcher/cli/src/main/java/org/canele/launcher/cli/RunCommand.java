@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
       "  canele run -n 8 -J-Xmx1g -cp build/classes org.example.Main input.txt"
     })
 final class RunCommand implements Callable<Integer> {
-  private static final int MOST_RANKS = 1024;
+  static final int MOST_RANKS = 1024;
 
   @Option(
       names = {"-n", "-np"},

@@ -135,6 +135,10 @@ final class Carried {
     }
   }
 
+  boolean needsDevice() {
+    return !header("Canele-Device").isEmpty();
+  }
+
   private Kind kindOfOurs(String shortName) {
     if (provides(Driver.class.getName())) {
       return Kind.DRIVER;

@@ -47,6 +47,11 @@ public final class Catalog {
         .toList();
   }
 
+  boolean needsDevice(String driver) {
+    return of(Kind.DRIVER).stream()
+        .anyMatch(each -> each.name().equals(driver) && each.needsDevice());
+  }
+
   /** Returns every bundle that is worth installing, in the order of starting. */
   List<Carried> installable() {
     return bundles.stream().filter(bundle -> !bundle.isRedundant()).toList();

@@ -10,7 +10,8 @@ final class Readiness {
   private Readiness() {}
 
   /**
-   * Returns a warning for each driver that the job can do without.
+   * Returns a warning for each driver that the job can do without. One that needs a device knows
+   * best whether that is news, and says so itself.
    *
    * @throws org.canele.CaneleException if the job cannot run as configured
    */
@@ -23,16 +24,20 @@ final class Readiness {
           container.whyMissing(wanted.map("the strategy "::concat).orElse("a strategy")));
     }
     List<String> failures = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     for (String name : configuration.drivers()) {
       String failure = container.driver(name).failure();
       if (failure != null) {
         failures.add("driver " + name + " cannot run: " + failure);
+        if (!Catalog.carried().needsDevice(name)) {
+          warnings.add(failures.getLast());
+        }
       }
     }
     boolean named = configuration.text(Configuration.DRIVERS).isPresent();
     if (!failures.isEmpty() && (named || failures.size() == configuration.drivers().size())) {
       throw SetupFailure.of(String.join("; ", failures));
     }
-    return failures;
+    return warnings;
   }
 }

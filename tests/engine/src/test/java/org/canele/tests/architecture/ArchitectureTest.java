@@ -138,8 +138,10 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackage(implementation)
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage(implementation)
+        // Commands use the client of the subnet administrator as a plain library.
+        .dependOnClassesThat(
+            resideInAnyPackage(implementation)
+                .and(not(resideInAnyPackage("org.canele.drivers.verbs.fabric"))))
         .check(PRODUCT);
   }
 

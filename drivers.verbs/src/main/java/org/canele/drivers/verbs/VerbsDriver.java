@@ -1,0 +1,71 @@
+package org.canele.drivers.verbs;
+
+import java.io.IOException;
+import java.util.List;
+import org.canele.core.driver.Driver;
+import org.canele.core.driver.DriverHost;
+import org.canele.core.driver.Endpoint;
+import org.canele.core.job.Job;
+import org.canele.drivers.verbs.device.Hardware;
+import org.canele.drivers.verbs.fabric.LocalPort;
+import org.canele.drivers.verbs.ibv.IbvHardware;
+import org.osgi.service.component.annotations.Component;
+
+/** Carries traffic over InfiniBand and RoCE. */
+@Component
+public final class VerbsDriver implements Driver {
+  static final String NAME = "verbs";
+
+  private final Hardware hardware;
+
+  /** Drives this machine's devices. */
+  public VerbsDriver() {
+    this(new IbvHardware());
+  }
+
+  /** Drives other devices than the system's. */
+  public VerbsDriver(Hardware hardware) {
+    this.hardware = hardware;
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Endpoint> open(DriverHost host) throws IOException {
+    List<LocalPort> ports = hardware.ports();
+    if (ports.isEmpty()) {
+      throw new IOException("no RDMA device");
+    }
+    Job job = host.job();
+    try {
+      return new Opening(hardware, host, VerbsSettings.of(job.settings())).open(ports);
+    } catch (IOException | RuntimeException failure) {
+      if (isNews(job, ports, failure) && isFirstOnThisMachine(job)) {
+        job.warn("running without RDMA: " + failure.getMessage());
+      }
+      throw failure;
+    }
+  }
+
+  /**
+   * Many machines have a device that nobody means to use. So a failure matters only if it wastes a
+   * working port or defies a setting, and the launcher reports it itself if the driver was named.
+   */
+  private static boolean isNews(Job job, List<LocalPort> ports, Exception failure) {
+    boolean wasted = job.localSize() < job.size() && ports.stream().anyMatch(LocalPort::isActive);
+    boolean defied =
+        failure instanceof RuntimeException || job.settings().text(VerbsSettings.PORTS).isPresent();
+    return (wasted || defied) && job.settings().text("canele.drivers").isEmpty();
+  }
+
+  private static boolean isFirstOnThisMachine(Job job) {
+    try {
+      return job.directory().resolve("verbs-warned").toFile().createNewFile();
+    } catch (IOException cannotMark) {
+      return true;
+    }
+  }
+}

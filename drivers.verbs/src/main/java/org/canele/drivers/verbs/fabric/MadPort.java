@@ -1,0 +1,15 @@
+package org.canele.drivers.verbs.fabric;
+
+import java.io.IOException;
+import java.util.Optional;
+
+/** The way from one port to its subnet's administrator. */
+@FunctionalInterface
+public interface MadPort {
+  /**
+   * Sends one datagram, and returns its answer, or nothing if none came in time.
+   *
+   * @throws IOException if there is no administrator, or no access to it
+   */
+  Optional<byte[]> exchange(byte[] request, int timeoutMs) throws IOException;
+}

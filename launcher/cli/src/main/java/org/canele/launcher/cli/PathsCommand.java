@@ -1,0 +1,173 @@
+package org.canele.launcher.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.canele.drivers.verbs.fabric.Administrator;
+import org.canele.drivers.verbs.fabric.Gid;
+import org.canele.drivers.verbs.fabric.Numbers;
+import org.canele.drivers.verbs.fabric.PathQuery;
+import org.canele.drivers.verbs.fabric.PathQuery.Kind;
+import org.canele.drivers.verbs.fabric.PathRecord;
+import org.canele.drivers.verbs.fabric.UmadPort;
+import org.canele.launcher.runtime.Reports;
+import org.canele.launcher.runtime.SetupFailure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    sortOptions = false,
+    description = {
+      "Ask the InfiniBand subnet administrator for paths, and print them.",
+      "Numbers are decimal, or hexadecimal after 0x. The exit status is 1 if no path fits.",
+      ""
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  canele paths --to fe80::10:3 --service-id 0x1122334455667788",
+      "  canele paths --to fe80::10:3 --qos-class 0xabc --independent --count 2"
+    })
+final class PathsCommand implements Callable<Integer> {
+  private static final Pattern PORT = Pattern.compile("([^:]*)(?::([0-9]{1,3}))?");
+  private static final int MOST_MILLIS = 60_000;
+  private static final int MOST_RETRIES = 100;
+
+  @Option(
+      names = "--to",
+      split = ",",
+      paramLabel = "GID",
+      description = "Destinations. Default: this port.")
+  private List<String> destinations = new ArrayList<>();
+
+  @Option(
+      names = "--from",
+      split = ",",
+      paramLabel = "GID",
+      description = "Sources. Default: this port.")
+  private List<String> sources = new ArrayList<>();
+
+  @Option(names = "--service-id", paramLabel = "ID", description = "The service, in 64 bits.")
+  private @Nullable String serviceId;
+
+  @Option(names = "--qos-class", paramLabel = "CLASS", description = "The QoS class, in 12 bits.")
+  private @Nullable String qosClass;
+
+  @Option(names = "--sl", paramLabel = "LEVEL", description = "Only paths of this service level.")
+  private @Nullable String serviceLevel;
+
+  @Option(names = "--pkey", paramLabel = "KEY", description = "Only paths in this partition.")
+  private @Nullable String pkey;
+
+  @Option(names = "--count", paramLabel = "N", description = "The most paths. Default: 1.")
+  private int count = 1;
+
+  @Option(
+      names = "--multipath",
+      description = "Send a MultiPathRecord query, as several GIDs at one end imply.")
+  private boolean multipath;
+
+  @Option(
+      names = "--independent",
+      description = "The same, for paths that share as little as they can.")
+  private boolean independent;
+
+  @Option(
+      names = "--port",
+      paramLabel = "DEVICE[:N]",
+      description = "The port that asks. Default: the first that is active.")
+  private String port = "";
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "MS",
+      description = "The time for each answer. Default: 1000.")
+  private int timeoutMs = 1000;
+
+  @Option(
+      names = "--retries",
+      paramLabel = "N",
+      description = "How often to ask again. Default: 2.")
+  private int retries = 2;
+
+  @Mixin HelpOption help = new HelpOption();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (timeoutMs < 1 || timeoutMs > MOST_MILLIS || retries < 0 || retries > MOST_RETRIES) {
+      throw SetupFailure.of(
+          "--timeout must be from 1 to "
+              + MOST_MILLIS
+              + ", and --retries from 0 to "
+              + MOST_RETRIES);
+    }
+    try {
+      UmadPort own = port();
+      PathQuery query = query(own);
+      List<PathRecord> paths = new Administrator(own, timeoutMs, retries).ask(query);
+      print(query, paths);
+      if (paths.isEmpty()) {
+        Reports.print("the subnet administrator has no path that fits");
+      }
+      return paths.isEmpty() ? 1 : 0;
+    } catch (IOException | IllegalArgumentException failure) {
+      throw SetupFailure.of(String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private UmadPort port() {
+    Matcher parts = PORT.matcher(port.strip());
+    if (!parts.matches()) {
+      throw SetupFailure.of("--port is '" + port + "', but must be like mlx5_0 or mlx5_0:1");
+    }
+    return new UmadPort(
+        parts.group(1), parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2)));
+  }
+
+  private PathQuery query(UmadPort own) throws IOException {
+    PathQuery.Wishes wishes =
+        new PathQuery.Wishes(
+            number("--service-id", serviceId, 64),
+            number("--qos-class", qosClass, 12),
+            number("--sl", serviceLevel, 4),
+            number("--pkey", pkey, 16));
+    List<Gid> from = sources.stream().map(Gid::parse).toList();
+    List<Gid> to = destinations.stream().map(Gid::parse).toList();
+    boolean several = multipath || from.size() > 1 || to.size() > 1;
+    return new PathQuery(
+        independent ? Kind.INDEPENDENT : several ? Kind.MULTIPATH : Kind.PATH,
+        from.isEmpty() ? List.of(own.gid()) : from,
+        to.isEmpty() ? List.of(own.gid()) : to,
+        count,
+        wishes);
+  }
+
+  private static OptionalLong number(String option, @Nullable String text, int bits) {
+    return text == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(Numbers.unsigned(option, text, bits));
+  }
+
+  private static void print(PathQuery query, List<PathRecord> paths) {
+    // An administrator need not repeat these in its records.
+    StringBuilder asked =
+        new StringBuilder(query.kind() == Kind.PATH ? "PathRecord" : "MultiPathRecord")
+            .append(" query");
+    query.wishes().serviceId().ifPresent(id -> asked.append(", service ID 0x%016x".formatted(id)));
+    query.wishes().qosClass().ifPresent(qos -> asked.append(", QoS class 0x%03x".formatted(qos)));
+    System.out.println(asked);
+    for (int i = 0; i < paths.size(); i++) {
+      System.out.printf("path %d of %d%n", i + 1, paths.size());
+      paths
+          .get(i)
+          .describe()
+          .forEach((name, value) -> System.out.printf("  %-17s %s%n", name, value));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The program that {@code canele check} runs on every rank. */
+@NullMarked
+package org.canele.launcher.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package org.canele.tests.rdma;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.canele.core.driver.Driver;
+import org.canele.drivers.tcp.TcpDriver;
+import org.canele.drivers.verbs.VerbsDriver;
+import org.canele.drivers.verbs.ibv.IbvHardware;
+import org.canele.kit.Eventually;
+import org.canele.kit.Ranks;
+import org.canele.tests.rdma.fake.FakeFabric;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Machines on which the driver cannot run, and what their users are told. */
+class UnusableTest {
+  @TempDir Path devices;
+
+  private void addPort(String device, String state) throws IOException {
+    Path port = Files.createDirectories(devices.resolve(device + "/ports/1"));
+    Files.writeString(port.resolve("state"), state + "\n");
+    Files.writeString(port.resolve("link_layer"), "InfiniBand\n");
+    Files.writeString(port.resolve("rate"), "100 Gb/sec (4X EDR)\n");
+  }
+
+  private Driver withoutLibrary() {
+    return new VerbsDriver(new IbvHardware(devices.toString(), "libabsent.so.1"));
+  }
+
+  private String failure(Map<String, String> settings) {
+    try (Ranks ranks = Ranks.start(1, settings, this::withoutLibrary)) {
+      return ranks.engine(0).drivers().getFirst().failure();
+    }
+  }
+
+  @Test
+  void eachCauseHasItsOwnWords() throws IOException {
+    assertThat(failure(Map.of())).isEqualTo("no RDMA device");
+    addPort("mlx5_0", "2: INIT");
+    assertThat(failure(Map.of()))
+        .isEqualTo("no active port: mlx5_0:1 is init (InfiniBand, 100 Gb/s)");
+    addPort("mlx5_1", "4: ACTIVE");
+    assertThat(failure(Map.of()))
+        .isEqualTo(
+            "mlx5_1:1: the library libabsent.so.1 cannot be loaded; install libibverbs1 and ibverbs-providers");
+    assertThat(failure(Map.of("canele.verbs.ports", "mlx5_1:2")))
+        .startsWith(
+            "canele.verbs.ports names 'mlx5_1:2', which this machine does not have: mlx5_0:1 is");
+  }
+
+  @Test
+  void aWastedPortIsOneLineAndOnlyBetweenHosts() throws Exception {
+    addPort("mlx5_0", "4: ACTIVE");
+    assertThat(warnings(1)).isEmpty();
+    assertThat(warnings(2))
+        .singleElement()
+        .asString()
+        .startsWith("running without RDMA: mlx5_0:1: the library");
+  }
+
+  private List<String> warnings(int hosts) throws InterruptedException {
+    try (Ranks ranks = Ranks.start(4, Map.of(), TcpDriver::new)) {
+      ranks.job().place(rank -> rank % hosts);
+      ranks.addDriver(this::withoutLibrary);
+      ranks.assertTrafficFlows(0, 1);
+      return ranks.job().warnings();
+    }
+  }
+
+  @Test
+  void ranksWhosePeerHasNoPortSayOnceWhyTheyUseTcp() throws InterruptedException {
+    try (Ranks ranks = Ranks.start(3, Map.of(), TcpDriver::new)) {
+      FakeFabric fabric = new FakeFabric();
+      ranks.engine(0).addDriver(fabric.driver());
+      ranks.engine(2).addDriver(fabric.driver());
+      ranks.assertTrafficFlows(0, 1);
+      Eventually.holds(() -> assertThat(ranks.job().warnings()).isNotEmpty());
+      ranks.assertTrafficFlows(2, 1);
+      Eventually.holds(
+          () ->
+              assertThat(ranks.job().warnings())
+                  .containsExactly(
+                      "using tcp to rank 1, which has no verbs0; see 'canele info' there"));
+    }
+  }
+}

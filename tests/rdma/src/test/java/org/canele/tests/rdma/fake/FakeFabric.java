@@ -1,0 +1,142 @@
+package org.canele.tests.rdma.fake;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.canele.core.driver.Driver;
+import org.canele.drivers.verbs.VerbsDriver;
+import org.canele.drivers.verbs.device.Adapter;
+import org.canele.drivers.verbs.device.Hardware;
+import org.canele.drivers.verbs.device.PortAddress;
+import org.canele.drivers.verbs.device.Region;
+import org.canele.drivers.verbs.fabric.Gid;
+import org.canele.drivers.verbs.fabric.LocalPort;
+import org.canele.drivers.verbs.fabric.MadPort;
+import org.canele.drivers.verbs.fabric.PathRecord;
+
+/**
+ * An InfiniBand subnet in this process, for the faults that a real device does not make on request.
+ * Like a real one, it reaches memory by raw address and checks only keys. Its monitor guards all
+ * its parts.
+ */
+public final class FakeFabric {
+  /** The bytes that each adapter may have registered. */
+  public volatile long memoryLockLimit = Long.MAX_VALUE;
+
+  public volatile int lmc;
+
+  /** Whether the first byte of each RDMA write comes wrong. */
+  public volatile boolean spoilsWrites;
+
+  public volatile MadPort administration =
+      (_, _) -> {
+        throw new IOException("no access");
+      };
+
+  final Map<Integer, FakeQueuePair> queuePairs = new HashMap<>();
+  final List<FakeAdapter> adapters = new ArrayList<>();
+  final List<PathRecord> connections = new ArrayList<>();
+
+  long writesAllowed = Long.MAX_VALUE;
+  boolean partitioned;
+  int lastNumber;
+  private int machines;
+
+  /** Registered memory. */
+  public record Range(long address, long bytes, Region.Access access) {
+    boolean holds(long start, long length) {
+      return start >= address && start + length <= address + bytes;
+    }
+  }
+
+  /** Returns a driver for a new machine, which has one port. */
+  public synchronized Driver driver() {
+    return new VerbsDriver(new Machine(++machines));
+  }
+
+  /** Returns the paths that queue pairs were connected over. */
+  public synchronized List<PathRecord> connections() {
+    return List.copyOf(connections);
+  }
+
+  /** Returns the registrations through which a device can reach {@code address}. */
+  public synchronized List<Range> rangesAt(long address) {
+    return adapters.stream()
+        .flatMap(adapter -> adapter.regions.values().stream())
+        .filter(range -> range.holds(address, 1))
+        .toList();
+  }
+
+  /** Returns the bytes registered with all adapters. */
+  public synchronized long registeredBytes() {
+    return adapters.stream().mapToLong(FakeAdapter::registeredBytes).sum();
+  }
+
+  /** Returns the number of queue pairs that have not been destroyed. */
+  public synchronized int queuePairCount() {
+    return queuePairs.size();
+  }
+
+  /** Lets so many more RDMA writes through; the next holds up its queue pair. */
+  public synchronized void allowWrites(long count) {
+    writesAllowed = count;
+    run();
+  }
+
+  /** Tells whether a write is being held up. */
+  public synchronized boolean holdsAWrite() {
+    return writesAllowed == 0 && queuePairs.values().stream().anyMatch(FakeQueuePair::isAtWrite);
+  }
+
+  /** Makes every request fail, though the ports stay active. */
+  public synchronized void partition(boolean cut) {
+    partitioned = cut;
+    run();
+  }
+
+  /** Takes the port of the first machine down, or up. */
+  public synchronized void setFirstPortActive(boolean active) {
+    adapters.getFirst().setActive(active);
+    run();
+  }
+
+  /** Has the first machine's device report that it is dead. */
+  public synchronized void killFirstDevice() {
+    adapters.getFirst().events.deviceFailed("fake0:1 reports: local catastrophic error");
+  }
+
+  /** Carries out every request that can be. */
+  void run() {
+    queuePairs.values().forEach(FakeQueuePair::run);
+  }
+
+  private final class Machine implements Hardware {
+    private final int number;
+
+    Machine(int number) {
+      this.number = number;
+    }
+
+    @Override
+    public List<LocalPort> ports() {
+      return List.of(new LocalPort("fake0", 1, "active", "InfiniBand", 100));
+    }
+
+    @Override
+    public Adapter open(LocalPort port, Needs needs) {
+      synchronized (FakeFabric.this) {
+        Gid gid = Gid.parse("fe80::10:" + (2 * number - 1));
+        PortAddress address = new PortAddress(false, gid, number << lmc, lmc, 5, 0xffff);
+        adapters.add(new FakeAdapter(FakeFabric.this, address));
+        return adapters.getLast();
+      }
+    }
+
+    @Override
+    public MadPort administration(LocalPort port) {
+      return (request, timeoutMs) -> administration.exchange(request, timeoutMs);
+    }
+  }
+}

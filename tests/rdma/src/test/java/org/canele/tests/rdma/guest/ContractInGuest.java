@@ -1,0 +1,24 @@
+package org.canele.tests.rdma.guest;
+
+import java.util.Map;
+import java.util.function.Supplier;
+import org.canele.core.driver.Driver;
+import org.canele.kit.contract.DriverContract;
+
+/** The driver contract over a Soft-RoCE link, without the messages of several gibibytes. */
+public class ContractInGuest extends DriverContract {
+  /** The emulator is slow to clear memory, and each test opens new endpoints. */
+  static final Map<String, String> FEW_BUFFERS = Map.of("canele.verbs.receive.buffers", "64");
+
+  private final Supplier<Driver> drivers = SoftRoce.ends(1, null);
+
+  @Override
+  public Driver newDriver() {
+    return drivers.get();
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return FEW_BUFFERS;
+  }
+}
