@@ -15,12 +15,22 @@ struct kernel {
 
 static unsigned char expected(int offset) { return offset % 251 + 1; }
 
+/* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, which calls this. */
+static int free_window(MPI_Comm self, int key, void *window, void *unused) {
+  return MPI_Win_free(window);
+}
+
 static struct kernel *new_kernel(const char *pattern, int bytes, int messages, int buffers) {
   if (ranks != 2) fail("not a job of two ranks; are mpicc and mpiexec from the same MPI?");
   struct kernel *k = allocate(sizeof *k);
   k->access = !strcmp(pattern, "PUT") ? PUT : !strcmp(pattern, "GET") ? GET : ADD;
   k->bytes = bytes;
-  MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &k->own, &k->window);
+  /* Whole pages: with a window of 8 bytes, MPICH 4.0 fails the check of the payload. */
+  MPI_Win_allocate((bytes + PAGE - 1) / PAGE * PAGE, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &k->own,
+                   &k->window);
+  int key;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_window, &key, NULL);
+  MPI_Comm_set_attr(MPI_COMM_SELF, key, &k->window);
   /*
    * The origin's memory gets the same place in a page as the target's: on some processors, memcpy
    * is ten times slower when the two are a few bytes apart.
