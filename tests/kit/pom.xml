@@ -44,6 +44,11 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-onesided-provider</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-mpi-provider</artifactId>
       <version>${project.version}</version>
     </dependency>

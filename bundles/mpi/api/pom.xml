@@ -17,6 +17,11 @@
       <artifactId>canele-coll</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-onesided</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,6 +10,7 @@
     <feature>canele-rpc</feature>
     <feature>canele-pack</feature>
     <feature>canele-coll</feature>
+    <feature>canele-mpi</feature>
     <feature>canele-mcast</feature>
   </feature>
 
@@ -95,5 +96,17 @@
     <feature>canele-engine</feature>
     <bundle>mvn:org.canele/canele-mcast/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-mcast-provider/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-mpi" version="${project.version}" description="MPI, with no binding">
+    <feature>canele-coll</feature>
+    <feature>canele-onesided</feature>
+    <bundle>mvn:org.canele/canele-mpi/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-mpi-provider/${project.version}</bundle>
+  </feature>
+
+  <feature name="canele-mpi-openmpi" version="${project.version}" description="The package mpi, with Open MPI's API">
+    <feature>canele-mpi</feature>
+    <bundle>mvn:org.canele/canele-mpi-openmpi/${project.version}</bundle>
   </feature>
 </features>

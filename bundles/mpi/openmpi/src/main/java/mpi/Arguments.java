@@ -1,6 +1,12 @@
 package mpi;
 
 import java.nio.Buffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.canele.mpi.error.ErrorClass;
@@ -54,6 +60,16 @@ final class Arguments {
 
   static Reduction reduction(@Nullable Op op, @Nullable Datatype type, @Nullable Object buf) {
     return ErrorClass.OP.nonNull(op, "op").on(ErrorClass.TYPE.nonNull(type, "type"), buf);
+  }
+
+  /** Returns the length of one element of an array, buffer or segment. */
+  static int width(@Nullable Object memory) {
+    return switch (memory) {
+      case ShortBuffer _, CharBuffer _, short[] _, char[] _ -> Short.BYTES;
+      case IntBuffer _, FloatBuffer _, int[] _, float[] _ -> Integer.BYTES;
+      case LongBuffer _, DoubleBuffer _, long[] _, double[] _ -> Long.BYTES;
+      case null, default -> Byte.BYTES;
+    };
   }
 
   /** Returns a count for a call that answers in an int; -1 stands for "not a whole number". */

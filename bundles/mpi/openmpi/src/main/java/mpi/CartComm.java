@@ -18,7 +18,7 @@ public final class CartComm extends Intracomm {
 
   @Override
   public CartComm dup() throws MPIException {
-    return duplicate("dup", new CartComm(), null);
+    return duplicate("dup", new CartComm());
   }
 
   @Override
@@ -28,7 +28,7 @@ public final class CartComm extends Intracomm {
 
   @Override
   public CartComm dupWithInfo(@Nullable Info info) throws MPIException {
-    return duplicate("dupWithInfo", new CartComm(), Info.hints(info));
+    return duplicate("dupWithInfo", new CartComm(), info);
   }
 
   /** Describes the grid, and this process's place in it. */

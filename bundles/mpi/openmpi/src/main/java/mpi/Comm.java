@@ -1,7 +1,5 @@
 package mpi;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Function;
 import mpi.host.Host;
 import org.canele.mpi.Attributes;
@@ -25,7 +23,7 @@ public abstract sealed class Comm extends ReduceScatterCalls implements Freeable
   private static final Keyvals KEYS = new Keyvals();
 
   private final Attributes attributes = new Attributes(KEYS);
-  private volatile Map<String, String> hints = Map.of();
+  private final Hints hints = new Hints();
   private volatile String name;
   private @Nullable Request request;
 
@@ -45,17 +43,21 @@ public abstract sealed class Comm extends ReduceScatterCalls implements Freeable
     return child;
   }
 
-  final <C extends Comm> C duplicate(String call, C child, @Nullable Map<String, String> otherHints)
+  final <C extends Comm> C duplicate(String call, C child) throws MPIException {
+    return duplicate(call, child, hints.toInfo());
+  }
+
+  final <C extends Comm> C duplicate(String call, C child, @Nullable Info otherHints)
       throws MPIException {
     Comm copy = derive(call, child, comm -> constructors(comm).duplicate(comm));
     attributes.copyTo(copy.attributes);
-    copy.hints = otherHints == null ? hints : otherHints;
+    copy.hints.add(otherHints);
     return child;
   }
 
   /** A duplicate takes no message, so its request has ended from the start. */
   final <C extends Comm> C startDuplicate(C child) throws MPIException {
-    Comm copy = duplicate("iDup", child, null);
+    Comm copy = duplicate("iDup", child);
     copy.request =
         new Request(handling, new MpiRequest(copy.live(), MpiRequest.Kind.COLLECTIVE, null));
     return child;
@@ -134,14 +136,12 @@ public abstract sealed class Comm extends ReduceScatterCalls implements Freeable
 
   /** Adds hints. They are kept for {@link #getInfo}, and none changes what a call does. */
   public final void setInfo(@Nullable Info info) throws MPIException {
-    Map<String, String> all = call("setInfo", _ -> new LinkedHashMap<>(hints));
-    all.putAll(Info.hints(info));
-    hints = all;
+    run("setInfo", _ -> hints.add(info));
   }
 
   /** Returns a copy of the hints. */
   public final Info getInfo() throws MPIException {
-    return call("getInfo", _ -> new Info(hints));
+    return call("getInfo", _ -> hints.toInfo());
   }
 
   /**

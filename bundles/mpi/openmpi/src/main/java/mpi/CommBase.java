@@ -51,6 +51,11 @@ abstract sealed class CommBase permits BlockingCalls {
     return comm.live();
   }
 
+  /** Returns what takes the errors of a call that makes something of {@code comm}. */
+  static Handling handlingOf(@Nullable CommBase comm) {
+    return comm == null || comm.isNull() ? Handling.WORLD : comm.handling;
+  }
+
   private static MpiError unusable(String name) {
     return Objects.requireNonNullElse(
         Library.obstacle(), ErrorClass.COMM.error(name + " is null or has been freed"));

@@ -20,7 +20,7 @@ public final class GraphComm extends Intracomm {
 
   @Override
   public GraphComm dup() throws MPIException {
-    return duplicate("dup", new GraphComm(), null);
+    return duplicate("dup", new GraphComm());
   }
 
   @Override
@@ -30,7 +30,7 @@ public final class GraphComm extends Intracomm {
 
   @Override
   public GraphComm dupWithInfo(@Nullable Info info) throws MPIException {
-    return duplicate("dupWithInfo", new GraphComm(), Info.hints(info));
+    return duplicate("dupWithInfo", new GraphComm(), info);
   }
 
   /** Describes a graph that {@link #createGraph} made. */

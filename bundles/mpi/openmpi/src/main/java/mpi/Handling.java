@@ -16,6 +16,13 @@ final class Handling {
 
   private volatile Errhandler handler = Errhandler.FATAL;
 
+  /** Returns the handling that a file starts with. */
+  static Handling returning() {
+    Handling handling = new Handling();
+    handling.handler = Errhandler.RETURN;
+    return handling;
+  }
+
   Errhandler get() {
     return handler;
   }

@@ -16,7 +16,7 @@ public final class Intercomm extends Comm {
 
   @Override
   public Intercomm dup() throws MPIException {
-    return duplicate("dup", new Intercomm(), null);
+    return duplicate("dup", new Intercomm());
   }
 
   @Override
@@ -26,7 +26,7 @@ public final class Intercomm extends Comm {
 
   @Override
   public Intercomm dupWithInfo(@Nullable Info info) throws MPIException {
-    return duplicate("dupWithInfo", new Intercomm(), Info.hints(info));
+    return duplicate("dupWithInfo", new Intercomm(), info);
   }
 
   /** Returns the number of ranks in the other group. */

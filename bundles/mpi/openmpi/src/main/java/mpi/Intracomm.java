@@ -25,7 +25,7 @@ public sealed class Intracomm extends ScanCalls permits CartComm, GraphComm {
 
   @Override
   public Intracomm dup() throws MPIException {
-    return duplicate("dup", new Intracomm(), null);
+    return duplicate("dup", new Intracomm());
   }
 
   @Override
@@ -35,7 +35,7 @@ public sealed class Intracomm extends ScanCalls permits CartComm, GraphComm {
 
   @Override
   public Intracomm dupWithInfo(@Nullable Info info) throws MPIException {
-    return duplicate("dupWithInfo", new Intracomm(), Info.hints(info));
+    return duplicate("dupWithInfo", new Intracomm(), info);
   }
 
   /** Groups ranks by colour, which may be {@link MPI#UNDEFINED}, in the order of their keys. */

@@ -13,8 +13,10 @@ import java.util.Objects;
 import org.canele.mpi.Hosts;
 import org.canele.mpi.buffered.BufferManager;
 import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.file.Modes;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.group.Special;
+import org.canele.mpi.spi.FileCalls;
 import org.canele.mpi.spi.Ports;
 import org.canele.reduce.ElementType;
 import org.canele.reduce.Operator;
@@ -127,16 +129,16 @@ public final class MPI {
   public static final int DISTRIBUTE_DFLT_DARG = -1;
 
   // Files
-  public static final int MODE_CREATE = 1;
-  public static final int MODE_RDONLY = 2;
-  public static final int MODE_WRONLY = 4;
-  public static final int MODE_RDWR = 8;
-  public static final int MODE_DELETE_ON_CLOSE = 16;
-  public static final int MODE_UNIQUE_OPEN = 32;
-  public static final int MODE_EXCL = 64;
-  public static final int MODE_APPEND = 128;
-  public static final int MODE_SEQUENTIAL = 256;
-  public static final int DISPLACEMENT_CURRENT = -54278278;
+  public static final int MODE_CREATE = Modes.CREATE;
+  public static final int MODE_RDONLY = Modes.READ_ONLY;
+  public static final int MODE_WRONLY = Modes.WRITE_ONLY;
+  public static final int MODE_RDWR = Modes.READ_WRITE;
+  public static final int MODE_DELETE_ON_CLOSE = Modes.DELETE_ON_CLOSE;
+  public static final int MODE_UNIQUE_OPEN = Modes.UNIQUE_OPEN;
+  public static final int MODE_EXCL = Modes.EXCLUSIVE;
+  public static final int MODE_APPEND = Modes.APPEND;
+  public static final int MODE_SEQUENTIAL = Modes.SEQUENTIAL;
+  public static final int DISPLACEMENT_CURRENT = (int) FileCalls.CURRENT;
   public static final int SEEK_SET = 600;
   public static final int SEEK_CUR = 602;
   public static final int SEEK_END = 604;

@@ -40,7 +40,7 @@ public final class Message {
 
   private @Nullable Status probe(
       String call, int source, int tag, @Nullable Comm comm, boolean wait) throws MPIException {
-    handling = comm == null ? Handling.WORLD : comm.handling;
+    handling = CommBase.handlingOf(comm);
     matched =
         handling.<@Nullable Matched>call(
             "Message." + call,

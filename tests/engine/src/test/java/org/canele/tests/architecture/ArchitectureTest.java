@@ -85,6 +85,7 @@ class ArchitectureTest {
     "rpc, rpc",
     "coll, reduce",
     "mcast, mcast",
+    "mpi, coll onesided reduce",
     "reduce, reduce"
   })
   void anInterfaceKnowsOnlyCoreAndWhatItStandsOn(String name, String lower) {
@@ -93,7 +94,9 @@ class ArchitectureTest {
         .that(own)
         .should()
         .onlyDependOnClassesThat(
-            own.or(resideInAnyPackage("org.canele." + lower)).or(CORE).or(JDK_AND_ANNOTATIONS))
+            own.or(resideInAnyPackage(lower.replaceAll("\\w+", "org.canele.$0").split(" ")))
+                .or(CORE)
+                .or(JDK_AND_ANNOTATIONS))
         .check(PRODUCT);
   }
 
@@ -127,6 +130,7 @@ class ArchitectureTest {
         "engine",
         "sendrecv.provider",
         "onesided.provider",
+        "mpi.provider",
         "rpc.provider",
         "pack.provider",
         "coll.provider",
@@ -152,6 +156,7 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "org.canele.sendrecv..",
             "org.canele.onesided..",
+            "org.canele.mpi..",
             "org.canele.rpc..",
             "org.canele.pack..",
             "org.canele.coll..",

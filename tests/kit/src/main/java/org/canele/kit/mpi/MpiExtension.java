@@ -48,6 +48,15 @@ final class MpiExtension implements TestTemplateInvocationContextProvider {
       return List.of(this);
     }
 
+    /** Each rank runs these on its own instance. */
+    @Override
+    public void interceptBeforeEachMethod(
+        Invocation<Void> invocation,
+        ReflectiveInvocationContext<Method> call,
+        ExtensionContext context) {
+      invocation.skip();
+    }
+
     @Override
     public void interceptTestTemplateMethod(
         Invocation<Void> invocation,

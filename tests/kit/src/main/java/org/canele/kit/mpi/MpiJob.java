@@ -35,7 +35,7 @@ public final class MpiJob implements AutoCloseable {
         driver.endsWith(REORDERED) ? Map.of("canele.cellsim.reorder.seed", "1") : Map.of();
     engines =
         Ranks.start(size, settings, () -> name.equals("memory") ? network.driver() : load(name));
-    ranks = IntStream.range(0, size).mapToObj(rank -> new MpiRank(engines, rank)).toList();
+    ranks = IntStream.range(0, size).mapToObj(rank -> new MpiRank(engines, network, rank)).toList();
   }
 
   private static Driver load(String name) {

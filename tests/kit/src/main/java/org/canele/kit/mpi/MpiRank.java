@@ -15,15 +15,19 @@ import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.canele.kit.Ranks;
+import org.canele.kit.memory.MemoryNetwork;
 import org.canele.mpi.Mpi;
 import org.canele.mpi.Session;
 import org.canele.mpi.handle.MpiFacade;
 import org.canele.mpi.provider.EngineMpi;
+import org.canele.onesided.handle.OneSidedFacade;
+import org.canele.onesided.provider.EngineOneSided;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of an {@link MpiJob}: its main thread, its classes, and what lies under its MPI. */
 public final class MpiRank {
   private final Ranks engines;
+  private final MemoryNetwork network;
   private final int rank;
   private final MpiFacade facade = new MpiFacade();
   private final Client client;
@@ -40,12 +44,16 @@ public final class MpiRank {
     }
   }
 
-  MpiRank(Ranks engines, int rank) {
+  MpiRank(Ranks engines, MemoryNetwork network, int rank) {
+    this.network = network;
     this.engines = engines;
     this.rank = rank;
     CollFacade coll = new CollFacade();
     coll.setProvider(new Planner());
-    Map<Class<?>, Facade.Attachment<?>> lower = Map.of(coll.type(), coll.attach(engine()));
+    OneSidedFacade oneSided = new OneSidedFacade();
+    oneSided.setProvider(new EngineOneSided());
+    Map<Class<?>, Facade.Attachment<?>> lower =
+        Map.of(coll.type(), coll.attach(engine()), oneSided.type(), oneSided.attach(engine()));
     client = new Client((type, user) -> requireNonNull(lower.get(type)).serve(user));
     facade.setProvider(new EngineMpi());
     main =
@@ -84,6 +92,11 @@ public final class MpiRank {
   /** Returns all the job's engines. */
   public Ranks engines() {
     return engines;
+  }
+
+  /** Returns the network of the driver "memory". */
+  public MemoryNetwork network() {
+    return network;
   }
 
   /** Returns this rank's engine. */

@@ -50,7 +50,16 @@ public final class ProcessSuite {
     Method method = type.getDeclaredMethod(name);
     constructor.setAccessible(true);
     method.setAccessible(true);
-    method.invoke(constructor.newInstance());
+    Object test = constructor.newInstance();
+    for (Method each : type.getDeclaredMethods()) {
+      // By name, since a real job need not have JUnit.
+      if (Arrays.stream(each.getAnnotations())
+          .anyMatch(mark -> mark.annotationType().getSimpleName().equals("BeforeEach"))) {
+        each.setAccessible(true);
+        each.invoke(test);
+      }
+    }
+    method.invoke(test);
   }
 
   static void init(ClassLoader loader) throws ReflectiveOperationException {

@@ -17,8 +17,11 @@ public final class MpiError extends RuntimeException {
 
   /** Gives a class to whatever a call has thrown. */
   public static MpiError from(RuntimeException thrown) {
-    if (thrown instanceof MpiError error) {
-      return error;
+    // A lower interface passes on what our own code threw there, such as a program's operation.
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof MpiError error) {
+        return error;
+      }
     }
     if (thrown instanceof CaneleException failure) {
       ErrorClass errorClass =

@@ -23,6 +23,15 @@ public interface MpiProvider {
   /** Returns the calls on ports and published names. */
   Ports ports();
 
+  /** Returns the calls that make and synchronise windows. */
+  Windows windows();
+
+  /** Returns the operations on windows. */
+  RemoteAccess remoteAccess();
+
+  /** Returns the calls on files. */
+  FileCalls files();
+
   /**
    * Waits for all ranks to get here and for this one's messages to arrive, and ends the session.
    */

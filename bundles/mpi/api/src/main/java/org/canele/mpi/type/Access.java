@@ -19,7 +19,8 @@ public enum Access {
     return blocking ? WRITE : WRITE_LATER;
   }
 
-  boolean writes() {
+  /** Tells whether the call writes the memory. */
+  public boolean writes() {
     return this == WRITE || this == WRITE_LATER;
   }
 

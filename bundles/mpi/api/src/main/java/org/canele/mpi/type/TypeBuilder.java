@@ -69,7 +69,7 @@ public final class TypeBuilder {
     long padding = upper.marked ? 0 : Math.floorMod(lower.value - upper.value, alignment);
     return new TypeMap(
         layout.build(),
-        new Signature(size, elements, List.copyOf(runs)),
+        new Signature(size, elements, List.copyOf(runs), 0),
         new Bounds(
             lower.value,
             upper.value + padding,
@@ -80,7 +80,8 @@ public final class TypeBuilder {
         new TypeMap.Makeup(only, alignment, depth));
   }
 
-  static long product(long one, long other) {
+  /** Multiplies a count and a length, or throws if no memory could be that large. */
+  public static long product(long one, long other) {
     return inRange((double) one * other, one * other);
   }
 

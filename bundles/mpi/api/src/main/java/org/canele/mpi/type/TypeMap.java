@@ -1,5 +1,6 @@
 package org.canele.mpi.type;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.canele.mpi.error.ErrorClass;
@@ -53,7 +54,7 @@ public final class TypeMap {
   private static TypeMap basic(ElementType type, int bytes, int alignment) {
     return new TypeMap(
         new Layout.Block(0, bytes),
-        Signature.basic(bytes),
+        Signature.basic(bytes, alignment),
         new Bounds(0, bytes, false, false, 0, bytes),
         new Makeup(type, alignment, 0));
   }
@@ -62,7 +63,7 @@ public final class TypeMap {
   public static TypeMap marker(boolean lower) {
     return new TypeMap(
         new Layout.Block(0, 0),
-        new Signature(0, 0, List.of()),
+        new Signature(0, 0, List.of(), 0),
         new Bounds(0, 0, lower, !lower, 0, 0),
         new Makeup(null, 1, 0));
   }
@@ -178,6 +179,11 @@ public final class TypeMap {
           .repeated(Math.ceilDiv(skip + length, size), extent())
           .walk(visitor, origin, skip, length);
     }
+  }
+
+  /** Turns the packed items of a message from one byte order to the other. */
+  public void reverseWords(MemorySegment packed) {
+    signature.reverseWords(packed, 0, packed.byteSize());
   }
 
   Layout layout() {

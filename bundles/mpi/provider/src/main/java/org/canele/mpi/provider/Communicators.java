@@ -29,6 +29,10 @@ final class Communicators implements Constructors {
 
   @Override
   public Communicator duplicate(Communicator parent) {
+    return copyOf(parent);
+  }
+
+  static Communicator copyOf(Communicator parent) {
     return new Communicator(
         parent.session(),
         parent.contexts().next(),
@@ -77,7 +81,7 @@ final class Communicators implements Constructors {
     return ifMember(parent, parent.contexts().nextAmong(members, tag), members, null);
   }
 
-  private static void checkSubset(Communicator parent, Members members) {
+  static void checkSubset(Communicator parent, Members members) {
     if (!members.jobRanks().allMatch(parent.local()::contains)) {
       throw ErrorClass.GROUP.error("group has ranks that are not in the communicator");
     }

@@ -8,9 +8,12 @@ import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.spi.Constructors;
+import org.canele.mpi.spi.FileCalls;
 import org.canele.mpi.spi.MpiProvider;
 import org.canele.mpi.spi.PointToPoint;
 import org.canele.mpi.spi.Ports;
+import org.canele.mpi.spi.RemoteAccess;
+import org.canele.mpi.spi.Windows;
 import org.osgi.service.component.annotations.Component;
 
 /** Carries out MPI's calls on the engine and on coll. */
@@ -28,13 +31,19 @@ public final class EngineMpi implements MpiProvider {
           Operands.class,
           Neighbours.class,
           Meetings.class,
-          EdgeExchange.class);
+          EdgeExchange.class,
+          Agreement.class,
+          Footprint.class,
+          Footprint.Tracer.class);
 
   private static final Duration LONGEST_FLUSH = Duration.ofMinutes(10);
 
   private final PointToPoint pointToPoint = new Messages();
   private final Constructors constructors = new Communicators();
   private final Ports ports = new JobPorts();
+  private final Windows windows = new WindowEpochs();
+  private final RemoteAccess remoteAccess = new WindowOperations();
+  private final FileCalls files = new SharedFiles();
 
   @Override
   public PointToPoint pointToPoint() {
@@ -54,6 +63,21 @@ public final class EngineMpi implements MpiProvider {
   @Override
   public Ports ports() {
     return ports;
+  }
+
+  @Override
+  public Windows windows() {
+    return windows;
+  }
+
+  @Override
+  public RemoteAccess remoteAccess() {
+    return remoteAccess;
+  }
+
+  @Override
+  public FileCalls files() {
+    return files;
   }
 
   /**

@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 
 /** The interfaces whose providers are updated under their handles, by their short names. */
 public enum Interface {
+  MPI(HeldMpi::new),
   ONESIDED(HeldOneSided::new),
   RPC(HeldRpc::new),
   PACK(HeldPack::new),

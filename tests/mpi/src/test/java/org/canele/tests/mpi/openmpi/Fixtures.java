@@ -1,16 +1,27 @@
 package org.canele.tests.mpi.openmpi;
 
+import static mpi.MPI.COMM_SELF;
+import static mpi.MPI.COMM_WORLD;
+import static mpi.MPI.INT;
+import static mpi.MPI.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.nio.IntBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.Errhandler;
+import mpi.Group;
+import mpi.Info;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
+import mpi.Status;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the tests share. Each rank has its own copy of this class. */
@@ -64,6 +75,68 @@ final class Fixtures {
     } finally {
       MPI.COMM_WORLD.setErrhandler(before);
     }
+  }
+
+  /** A blocking call on one buffer. */
+  interface Blocking {
+    void on(IntBuffer buffer) throws MPIException;
+  }
+
+  /** The non-blocking form of such a call. */
+  interface Starting {
+    Request on(IntBuffer buffer) throws MPIException;
+  }
+
+  /**
+   * Asserts that both forms of a call turn a buffer of {@code before} into one of {@code after}.
+   */
+  static void assertBothForms(int[] before, int[] after, Blocking blocking, Starting starting)
+      throws MPIException {
+    IntBuffer buffer = direct(before);
+    blocking.on(buffer);
+    assertThat(values(buffer)).as("the blocking form").isEqualTo(after);
+    starting.on(buffer.put(0, before)).waitFor();
+    assertThat(values(buffer)).as("the non-blocking form").isEqualTo(after);
+  }
+
+  static int[] ints(int... values) {
+    return values;
+  }
+
+  static int[] blank(int length) {
+    return fill(length, _ -> -1);
+  }
+
+  /** Returns the group of these ranks of COMM_WORLD. */
+  static Group groupOf(int... ranks) throws MPIException {
+    return COMM_WORLD.getGroup().incl(ranks);
+  }
+
+  /** Returns the ranks in COMM_WORLD of a group's members. */
+  static int[] worldRanks(Group group) throws MPIException {
+    return Group.translateRanks(group, fill(group.getSize(), i -> i), COMM_WORLD.getGroup());
+  }
+
+  /** Returns the ints that {@code count} items of a type select from 0, 1, 2 and so on. */
+  static int[] selected(Datatype type, int count) throws MPIException {
+    int[] got = new int[200];
+    Status status =
+        COMM_SELF.sendRecv(
+            fill(got.length, i -> i), count, committed(type), 0, 0, got, got.length, INT, 0, 0);
+    return Arrays.copyOf(got, status.getCount(INT));
+  }
+
+  /** Returns a name for a file that is not there, the same on all ranks. */
+  static Path freshPath() throws MPIException {
+    long[] number = {new Random().nextLong()};
+    COMM_WORLD.bcast(number, 1, LONG, 0);
+    return Path.of(System.getProperty("java.io.tmpdir"), "canele test é " + number[0]);
+  }
+
+  static Info info(String key, String value) throws MPIException {
+    Info info = new Info();
+    info.set(key, value);
+    return info;
   }
 
   /** Has a communicator return its errors. */

@@ -1,0 +1,9 @@
+/** Open files: their views, and the reads and writes that are under way. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.mpi.file;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

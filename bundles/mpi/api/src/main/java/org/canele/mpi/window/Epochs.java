@@ -1,0 +1,60 @@
+package org.canele.mpi.window;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.canele.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Which epochs a rank has open on a window. Threads may lock different targets at once. */
+public final class Epochs {
+  /** Stands for every rank among the keys of {@link #locks}. */
+  public static final int ALL = Integer.MIN_VALUE;
+
+  private final Map<Integer, Hold> locks = new ConcurrentHashMap<>();
+  private volatile boolean fenced;
+  private volatile @Nullable Map<Integer, Request> access;
+  private volatile @Nullable List<Request> exposure;
+
+  Epochs() {}
+
+  /** Returns how each target is locked, by its rank in the window. */
+  public Map<Integer, Hold> locks() {
+    return locks;
+  }
+
+  /** Tells whether a rank, or all, are locked. */
+  public boolean isLocked(int rank) {
+    return locks.containsKey(rank) || locks.containsKey(ALL);
+  }
+
+  /** Tells whether the last fence opened an epoch. */
+  public boolean isFenced() {
+    return fenced;
+  }
+
+  /** Notes a fence. */
+  public void setFenced(boolean opens) {
+    fenced = opens;
+  }
+
+  /** From start to complete, returns the receive of each target's post, by its rank. */
+  public @Nullable Map<Integer, Request> access() {
+    return access;
+  }
+
+  /** Notes a start, or with null a complete. */
+  public void setAccess(@Nullable Map<Integer, Request> posts) {
+    access = posts;
+  }
+
+  /** From post to wait, returns the receive of each origin's complete. */
+  public @Nullable List<Request> exposure() {
+    return exposure;
+  }
+
+  /** Notes a post, or with null the end of its wait. */
+  public void setExposure(@Nullable List<Request> completes) {
+    exposure = completes;
+  }
+}

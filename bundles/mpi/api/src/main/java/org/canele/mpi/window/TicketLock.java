@@ -1,0 +1,46 @@
+package org.canele.mpi.window;
+
+import java.util.concurrent.locks.LockSupport;
+import org.canele.onesided.RemoteRegion;
+
+/**
+ * A fair lock for readers and writers, in the first two words of a region. Its keeper's program
+ * takes no part.
+ *
+ * <pre>
+ * | arrivals: readers 32 bits, writers 32 bits | departures: the same |
+ * </pre>
+ *
+ * Readers are in the high half, where an overflow is lost and cannot look like a writer.
+ */
+public record TicketLock(RemoteRegion words) {
+  /** The room that a lock takes. */
+  public static final int BYTES = 2 * Long.BYTES;
+
+  private static final long ARRIVALS = 0;
+  private static final long DEPARTURES = Long.BYTES;
+  private static final long WRITER = 1;
+  private static final long READER = 1L << Integer.SIZE;
+  private static final int YIELDS = 64;
+  private static final long PAUSE_STEP_NS = 10_000;
+  private static final long LONGEST_PAUSE_NS = 1_000_000;
+
+  /** Waits for all who came before, or if not {@code exclusive} for the writers among them. */
+  @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core; nothing relies on it.
+  public void acquire(boolean exclusive) {
+    long before = words.fetchAndAdd(ARRIVALS, exclusive ? WRITER : READER);
+    long awaited = exclusive ? -1 : READER - 1;
+    for (long tries = 0; ((words.fetchAndAdd(DEPARTURES, 0) ^ before) & awaited) != 0; tries++) {
+      if (tries < YIELDS) {
+        Thread.yield();
+      } else {
+        LockSupport.parkNanos(Math.min((tries - YIELDS) * PAUSE_STEP_NS, LONGEST_PAUSE_NS));
+      }
+    }
+  }
+
+  /** Undoes {@link #acquire}, which was given the same argument. */
+  public void release(boolean exclusive) {
+    words.fetchAndAdd(DEPARTURES, exclusive ? WRITER : READER);
+  }
+}

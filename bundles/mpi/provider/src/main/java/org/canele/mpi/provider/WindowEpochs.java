@@ -1,0 +1,232 @@
+package org.canele.mpi.provider;
+
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.canele.Data;
+import org.canele.Request;
+import org.canele.Status;
+import org.canele.coll.Group;
+import org.canele.core.engine.TagSpace;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Members;
+import org.canele.mpi.group.Special;
+import org.canele.mpi.request.Waits;
+import org.canele.mpi.spi.Windows;
+import org.canele.mpi.window.Epochs;
+import org.canele.mpi.window.Hold;
+import org.canele.mpi.window.TicketLock;
+import org.canele.mpi.window.Window;
+import org.canele.onesided.Domain;
+import org.canele.onesided.OneSided;
+import org.canele.onesided.RegionKey;
+import org.jspecify.annotations.Nullable;
+
+/** Windows and their epochs. A window is a domain of onesided's with two regions on each rank. */
+final class WindowEpochs implements Windows {
+  // The tags of the empty messages on a window's own communicator.
+  private static final long POSTED = 0;
+  private static final long COMPLETED = 1;
+  private static final long UNUSED = 2;
+
+  /** A share travels as its two keys and its unit. */
+  private static final int SHARE_BYTES = 2 * RegionKey.BYTES + Long.BYTES;
+
+  @Override
+  public Window create(Communicator parent, @Nullable Data memory, long bytes, long unitBytes) {
+    Group group = parent.group();
+    Communicator own = Communicators.copyOf(parent);
+    Domain domain = own.session().client().use(OneSided.class).open(own.name());
+    ByteBuffer mine =
+        ByteBuffer.allocate(SHARE_BYTES)
+            .put((memory == null ? domain.allocate(bytes) : domain.expose(memory)).key().toBytes())
+            .put(domain.allocate(TicketLock.BYTES).key().toBytes())
+            .putLong(unitBytes);
+    ByteBuffer all = ByteBuffer.allocate(SHARE_BYTES * own.size());
+    Waits.join(group.startAllGather(Data.of(mine.array()), Data.of(all.array())));
+    List<Window.Share> shares = new ArrayList<>();
+    while (all.hasRemaining()) {
+      shares.add(new Window.Share(nextKey(all), nextKey(all), all.getLong()));
+    }
+    return new Window(own, domain, shares);
+  }
+
+  private static RegionKey nextKey(ByteBuffer from) {
+    byte[] key = new byte[RegionKey.BYTES];
+    from.get(key);
+    return RegionKey.of(key);
+  }
+
+  @Override
+  public void free(Window window) {
+    fence(window, false);
+    window.domain().close();
+    window.communicator().free();
+  }
+
+  @Override
+  public void fence(Window window, boolean opens) {
+    checkNoAccess(window);
+    check(window.epochs().exposure() == null, "post has not been followed by waitFor");
+    try {
+      awaitEffects(window, Epochs.ALL);
+    } finally {
+      Waits.join(window.communicator().group().startBarrier());
+      window.epochs().setFenced(opens);
+    }
+  }
+
+  @Override
+  public void post(Window window, Members origins) {
+    check(window.epochs().exposure() == null, "post has not been followed by waitFor");
+    Communicators.checkSubset(window.communicator(), origins);
+    window
+        .epochs()
+        .setExposure(origins.jobRanks().mapToObj(peer -> expect(window, peer, COMPLETED)).toList());
+    origins.jobRanks().forEach(peer -> signal(window, peer, POSTED));
+  }
+
+  @Override
+  public boolean finishExposure(Window window, boolean wait) {
+    List<Request> completes = window.epochs().exposure();
+    if (completes == null) {
+      throw ErrorClass.RMA_SYNC.error("post has not been called");
+    }
+    if (!wait && !completes.stream().allMatch(Request::test)) {
+      return false;
+    }
+    window.epochs().setExposure(null);
+    completes.forEach(Waits::join);
+    return true;
+  }
+
+  @Override
+  public void start(Window window, Members targets) {
+    checkNoAccess(window);
+    Communicators.checkSubset(window.communicator(), targets);
+    Members all = window.communicator().local();
+    Map<Integer, Request> posts = new HashMap<>();
+    targets.jobRanks().forEach(peer -> posts.put(all.rankOf(peer), expect(window, peer, POSTED)));
+    window.epochs().setAccess(posts);
+  }
+
+  @Override
+  public void complete(Window window) {
+    Map<Integer, Request> posts = window.epochs().access();
+    if (posts == null) {
+      throw ErrorClass.RMA_SYNC.error("start has not been called");
+    }
+    window.epochs().setAccess(null);
+    try {
+      posts.values().forEach(Waits::join);
+      awaitEffects(window, Epochs.ALL);
+    } finally {
+      posts.keySet().forEach(rank -> signal(window, jobRank(window, rank), COMPLETED));
+    }
+  }
+
+  private static void signal(Window window, int peer, long tag) {
+    Waits.join(window.communicator().channel().startSend(peer, tag, new byte[0], 0, 0, 0, false));
+  }
+
+  private static Request expect(Window window, int peer, long tag) {
+    return window.communicator().channel().startReceive(peer, tag, false, new byte[0], 0, 0, 0);
+  }
+
+  @Override
+  public void lock(Window window, int rank, Hold hold) {
+    if (rank == Special.PROC_NULL) {
+      return;
+    }
+    int[] targets = targets(window, rank);
+    Epochs epochs = window.epochs();
+    check(epochs.access() == null, "start has not been followed by complete");
+    check(
+        (rank == Epochs.ALL ? epochs.locks().isEmpty() : !epochs.isLocked(rank))
+            && epochs.locks().putIfAbsent(rank, hold) == null,
+        "this rank holds that lock already");
+    for (int i = 0; hold != Hold.UNCHECKED && i < targets.length; i++) {
+      window.lock(targets[i]).acquire(hold == Hold.EXCLUSIVE);
+    }
+  }
+
+  @Override
+  public void unlock(Window window, int rank) {
+    if (rank == Special.PROC_NULL) {
+      return;
+    }
+    int[] targets = targets(window, rank);
+    Hold hold = window.epochs().locks().remove(rank);
+    check(hold != null, "this rank does not hold that lock");
+    try {
+      awaitEffects(window, rank);
+    } finally {
+      for (int i = 0; hold != Hold.UNCHECKED && i < targets.length; i++) {
+        window.lock(targets[i]).release(hold == Hold.EXCLUSIVE);
+      }
+    }
+  }
+
+  /** In the order of ranks, so that two ranks which lock all cannot block each other. */
+  private static int[] targets(Window window, int rank) {
+    int size = window.communicator().size();
+    return rank == Epochs.ALL
+        ? IntStream.range(0, size).toArray()
+        : new int[] {ErrorClass.RANK.index(rank, size, "rank")};
+  }
+
+  @Override
+  public void flush(Window window, int rank) {
+    if (rank == Special.PROC_NULL) {
+      return;
+    }
+    Epochs epochs = window.epochs();
+    if (rank != Epochs.ALL) {
+      ErrorClass.RANK.index(rank, window.communicator().size(), "targetRank");
+    }
+    check(
+        rank == Epochs.ALL ? !epochs.locks().isEmpty() : epochs.isLocked(rank),
+        "only a locked rank can be flushed");
+    awaitEffects(window, rank);
+  }
+
+  @Override
+  public void sync(Window window) {
+    // A probe drives the engine, for a program that polls its own memory.
+    Waits.<@Nullable Status>uninterrupted(
+        () -> window.communicator().channel().probe(TagSpace.ANY_SOURCE, UNUSED, false, 0));
+    VarHandle.fullFence();
+  }
+
+  private static void awaitEffects(Window window, int rank) {
+    Waits.uninterrupted(
+        () -> {
+          if (rank == Epochs.ALL) {
+            window.domain().fenceAll();
+          } else {
+            window.domain().fence(jobRank(window, rank));
+          }
+          return true;
+        });
+  }
+
+  private static int jobRank(Window window, int rank) {
+    return window.communicator().local().jobRank(rank);
+  }
+
+  private static void checkNoAccess(Window window) {
+    check(window.epochs().access() == null, "start has not been followed by complete");
+    check(window.epochs().locks().isEmpty(), "this rank still holds a lock");
+  }
+
+  private static void check(boolean holds, String otherwise) {
+    if (!holds) {
+      throw ErrorClass.RMA_SYNC.error(otherwise);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package org.canele.tests.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.canele.mpi.buffered.BufferManager.NO_ROOM;
+import static org.canele.mpi.buffered.BufferManager.OVERHEAD;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.canele.mpi.buffered.BufferManager;
+import org.junit.jupiter.api.Test;
+
+class BufferManagerTest {
+  /** The messages that have not been fetched, oldest first, with their sizes. */
+  private final Map<Integer, Integer> waiting = new LinkedHashMap<>();
+
+  /** The standard's model: a circular queue, which frees from its head only. */
+  private static final class Model {
+    record Entry(int start, int end, int serial) {}
+
+    final int capacity;
+    final Deque<Entry> queue = new ArrayDeque<>();
+    final Set<Integer> fetched = new HashSet<>();
+
+    Model(int capacity) {
+      this.capacity = capacity;
+    }
+
+    boolean allocate(int size, int serial) {
+      while (!queue.isEmpty() && fetched.contains(queue.getFirst().serial)) {
+        queue.removeFirst();
+      }
+      int length = size + OVERHEAD;
+      int head = queue.isEmpty() ? capacity : queue.getFirst().start;
+      int tail = queue.isEmpty() ? 0 : queue.getLast().end;
+      boolean wrapped = tail <= head;
+      int start =
+          tail + length <= (wrapped ? head : capacity) ? tail : !wrapped && length <= head ? 0 : -1;
+      return start >= 0 && queue.add(new Entry(start, start + length, serial));
+    }
+  }
+
+  private int allocate(BufferManager manager, int size, int capacity) {
+    int id = manager.allocate(size);
+    if (id != NO_ROOM) {
+      assertThat(waiting.put(id, size)).as("a waiting message with this id").isNull();
+      assertThat(id).isLessThan(BufferManager.mostMessages(capacity));
+    }
+    long end = 0;
+    for (int linked : manager.linked()) {
+      assertThat(manager.address(linked) % 16).isZero();
+      assertThat(manager.address(linked)).as("order, and no overlap").isGreaterThanOrEqualTo(end);
+      end = manager.address(linked) + waiting.getOrDefault(linked, 0);
+    }
+    assertThat(end).isLessThanOrEqualTo(capacity);
+    assertThat(Arrays.stream(manager.linked()).boxed().toList()).containsAll(waiting.keySet());
+    return id;
+  }
+
+  /** Fetches a waiting message, the oldest as often as all the others together. */
+  private int fetchOne(Random random) {
+    int id =
+        List.copyOf(waiting.keySet())
+            .get(random.nextBoolean() ? 0 : random.nextInt(waiting.size()));
+    waiting.remove(id);
+    return id;
+  }
+
+  @Property(tries = 200)
+  void aProgramThatTheModelHasRoomForNeverFails(
+      @ForAll @IntRange(min = 0, max = 6000) int capacity, @ForAll long seed) {
+    waiting.clear();
+    Random random = new Random(seed);
+    BufferManager manager = new BufferManager(capacity, waiting::containsKey);
+    Model model = new Model(capacity);
+    Map<Integer, Integer> serials = new HashMap<>();
+    for (int serial = 0; serial < 200; serial++) {
+      int size = random.nextInt(1 + capacity / (1 + random.nextInt(12)));
+      if (model.allocate(size, serial)) {
+        int id = allocate(manager, size, capacity);
+        assertThat(id).isNotEqualTo(NO_ROOM);
+        serials.put(id, serial);
+      }
+      while (!waiting.isEmpty() && random.nextInt(5) < 2) {
+        model.fetched.add(serials.get(fetchOne(random)));
+      }
+    }
+  }
+
+  @Property(tries = 200)
+  void pastTheModelAMessageIsRefusedOnlyIfNoGapHoldsIt(
+      @ForAll @IntRange(min = 0, max = 6000) int capacity, @ForAll long seed) {
+    waiting.clear();
+    Random random = new Random(seed);
+    BufferManager manager = new BufferManager(capacity, waiting::containsKey);
+    for (int i = 0; i < 200; i++) {
+      int size = random.nextInt(1 + capacity / (1 + random.nextInt(12)));
+      if (allocate(manager, size, capacity) == NO_ROOM) {
+        // An address is up to 15 bytes past the start of its message's room.
+        assertThat(widestGap(manager, capacity)).isLessThan(size + 2 * OVERHEAD + 15);
+      }
+      if (!waiting.isEmpty() && random.nextBoolean()) {
+        fetchOne(random);
+      }
+    }
+  }
+
+  private long widestGap(BufferManager manager, int capacity) {
+    long widest = 0;
+    long end = 0;
+    for (int id : Arrays.stream(manager.linked()).filter(waiting::containsKey).toArray()) {
+      widest = Math.max(widest, manager.address(id) - end);
+      end = manager.address(id) + waiting.get(id);
+    }
+    return Math.max(widest, capacity - end);
+  }
+
+  @Test
+  void theUsualAllocationReadsAFewFlagsHoweverManyMessagesWait() {
+    int[] reads = new int[1];
+    BufferManager manager =
+        new BufferManager(1000 * OVERHEAD, id -> ++reads[0] > 0 && waiting.containsKey(id));
+    for (int i = 0; i < 10_000; i++) {
+      if (waiting.size() == 1000) {
+        waiting.remove(waiting.keySet().iterator().next());
+      }
+      waiting.put(manager.allocate(0), 0);
+    }
+    assertThat(waiting).hasSize(1000).doesNotContainKey(NO_ROOM);
+    assertThat(reads[0]).isLessThanOrEqualTo(2 * 10_000);
+  }
+}

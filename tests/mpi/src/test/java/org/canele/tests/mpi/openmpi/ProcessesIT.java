@@ -1,0 +1,112 @@
+package org.canele.tests.mpi.openmpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import mpi.MPI;
+import org.assertj.core.api.Assertions;
+import org.awaitility.Awaitility;
+import org.canele.kit.mpi.ProcessSuite;
+import org.canele.kit.mpi.Surface;
+import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.Shell;
+import org.hamcrest.Matcher;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProcessesIT {
+  private static final String QUICK = "-J-XX:TieredStopAtLevel=1";
+
+  @RegisterExtension final Shell shell = new Shell();
+
+  @ParameterizedTest
+  @CsvSource({"shm, 2", "tcp, 2", "tcp, 3"})
+  void theSameTestsPassAsRealProcesses(String driver, int size) throws Exception {
+    List<Class<?>> classes = Surface.classesBeside(ProcessesIT.class);
+    int tests = classes.stream().mapToInt(type -> ProcessSuite.testsOf(type, size).size()).sum();
+    ProcessBuilder job =
+        shell.command(
+            Shell.CANELE,
+            "run",
+            QUICK,
+            "--api",
+            "openmpi",
+            "--drivers",
+            driver,
+            "-n",
+            "" + size,
+            "-cp",
+            testLibraries(),
+            ProcessSuite.class.getName(),
+            "" + size);
+    classes.stream()
+        .filter(type -> !ProcessSuite.testsOf(type, size).isEmpty())
+        .forEach(type -> job.command().add(type.getName()));
+
+    assertThat(tests).isGreaterThan(40);
+    assertThat(shell.run(job).lines()).hasSize(size).containsOnly(tests + " passed");
+  }
+
+  /** Leaves out Canele's own jars, which the launcher must supply. */
+  private static String testLibraries() throws URISyntaxException {
+    List<String> entries = new ArrayList<>();
+    for (Class<?> type :
+        List.of(
+            ProcessesIT.class,
+            ProcessSuite.class,
+            Assertions.class,
+            Awaitility.class,
+            Matcher.class,
+            BeforeEach.class)) {
+      entries.add(
+          Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
+    }
+    return String.join(File.pathSeparator, entries);
+  }
+
+  @Test
+  void theExamplesCheckTheirOwnResults() throws Exception {
+    shell.canele("javac", "-d", ".", example("ConjugateGradient"), example("SampleSort")).lines();
+
+    assertThat(shell.canele("run", QUICK, "-n", "3", "ConjugateGradient", "40").lines())
+        .singleElement()
+        .asString()
+        .startsWith("solved for 40 x 40 unknowns");
+    assertThat(
+            shell
+                .canele("run", QUICK, "-n", "4", "--drivers", "tcp", "SampleSort", "20000")
+                .lines())
+        .containsExactly("sorted 80000 keys on 4 ranks");
+  }
+
+  private static String example(String name) {
+    return Shell.ROOT.resolve("examples/" + name + ".java").toString();
+  }
+
+  @Test
+  void aFatalErrorEndsTheJobWithItsCodeAndSaysWhere() throws Exception {
+    shell.write(
+        "Wrong.java",
+        """
+        import mpi.*;
+        class Wrong {
+          public static void main(String[] args) throws MPIException {
+            MPI.Init(args);
+            MPI.COMM_WORLD.recv(null, 0, MPI.INT, 1 + MPI.COMM_WORLD.getRank(), 0);
+          }
+        }
+        """);
+
+    Result result = shell.canele("run", QUICK, "-n", "2", "Wrong.java");
+
+    assertThat(result.status()).isEqualTo(MPI.ERR_RANK);
+    assertThat(result.err()).contains("rank 1: Comm.recv: ERR_RANK: source is 2", "Wrong.java:5");
+  }
+}
