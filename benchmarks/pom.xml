@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-openmpi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-sendrecv</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

@@ -5,11 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
 import org.canele.benchmarks.contest.Peer;
 import org.canele.benchmarks.contest.Result;
+import org.canele.benchmarks.report.Grid;
 import org.canele.benchmarks.report.Machine;
 import org.canele.benchmarks.report.Plot;
 import org.canele.benchmarks.suite.Plan;
@@ -22,6 +27,8 @@ import org.canele.benchmarks.work.Transport;
 
 /** Sends and receives between two ranks, beside the C libraries: a table and a plot. */
 final class PointToPoint implements Suite {
+  private static final String CANELE = "Canele ";
+
   @Override
   public List<Topic> topics() {
     return Arrays.stream(Benchmark.values())
@@ -54,6 +61,9 @@ final class PointToPoint implements Suite {
       }
     }
     rig.print(rows);
+    if (!rows.isEmpty()) {
+      printMpiCost(rig, rows);
+    }
     if (sweeps) {
       plot(rig, sweep);
     }
@@ -69,12 +79,40 @@ final class PointToPoint implements Suite {
   private static List<Contestant> contestants(Rig rig, List<Peer> peers, Transport transport) {
     List<Contestant> contestants = new ArrayList<>();
     peers.forEach(peer -> contestants.addAll(peer.contestants(transport, 2)));
-    List<String> options = List.of("--drivers", transport.toString());
+    List<String> options = List.of("--drivers", transport.toString(), "--api", "openmpi");
     for (Memory memory : Memory.values()) {
-      List<String> job = rig.job(2, options, Ranks.class, memory.toString(), "--orders");
-      contestants.add(new Contestant("Canele " + memory, false, job));
+      for (String way : List.of(memory.toString(), Ranks.BY_MPI + memory)) {
+        List<String> job = rig.job(2, options, Ranks.class, way, "--orders");
+        contestants.add(new Contestant(CANELE + way, false, job));
+      }
     }
     return contestants;
+  }
+
+  private static void printMpiCost(Rig rig, List<Result> rows) {
+    var table =
+        new Grid("MPI's time over sendrecv's", Memory.DIRECT.toString(), Memory.HEAP.toString());
+    for (Result row : rows) {
+      table.add(
+          row.transport() + " " + row.benchmark().title(),
+          mpiCost(row, Memory.DIRECT),
+          mpiCost(row, Memory.HEAP));
+    }
+    rig.print(table + "(the best turns; in brackets, the median over pairs of turns)");
+  }
+
+  /** Lets sendrecv stand where the C libraries do in a result's ratios. */
+  private static String mpiCost(Result row, Memory memory) {
+    var sendRecv = new Contestant(CANELE + memory, true, List.of());
+    var mpi = new Contestant(CANELE + Ranks.BY_MPI + memory, false, List.of());
+    Map<String, List<Double>> byName = new HashMap<>();
+    row.turns().forEach((contestant, turns) -> byName.put(contestant.name(), turns));
+    var turns =
+        Stream.of(sendRecv, mpi)
+            .collect(
+                Collectors.toMap(
+                    each -> each, each -> byName.getOrDefault(each.name(), List.of())));
+    return new Result(row.transport(), row.benchmark(), row.workload(), turns).slowerBy(mpi);
   }
 
   private static void plot(Rig rig, List<Result> sweep) throws IOException {

@@ -1,6 +1,7 @@
 package org.canele.benchmarks.contest;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -56,6 +57,15 @@ public record Result(
     return count == 0
         ? OptionalDouble.empty()
         : OptionalDouble.of((ratios[(count - 1) / 2] + ratios[count / 2]) / 2);
+  }
+
+  /** Says by how much a contestant was slower than the best peer: at best, and in the median. */
+  public String slowerBy(Contestant contestant) {
+    return String.format(
+        Locale.ROOT,
+        "%+.1f%% (%+.1f%%)",
+        100 / ratio(contestant).orElseThrow() - 100,
+        100 / medianRatio(contestant).orElseThrow() - 100);
   }
 
   private double bestPeerNs(int repeat) {

@@ -1,27 +1,25 @@
 package org.canele.benchmarks.kernel;
 
-import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.Part;
 import org.canele.benchmarks.work.TwoSided;
 import org.canele.benchmarks.work.Workload;
-import org.canele.sendrecv.Channel;
 
 /** One rank's part in a workload. */
 abstract class Kernel implements Part {
-  static final long DATA_TAG = 1;
-  private static final long SIGNAL_TAG = 0;
+  static final int DATA_TAG = 1;
+  private static final int SIGNAL_TAG = 0;
 
   final boolean leads;
   final Buffers out;
   final Buffers in;
   private final Buffers empty;
 
-  Kernel(Channel channel, Memory memory, Workload workload) {
-    leads = channel.rank() == 0;
+  Kernel(int rank, Buffers.Maker buffers, Workload workload) {
+    leads = rank == 0;
     var pattern = (TwoSided) workload.pattern();
-    out = Buffers.allocate(channel, memory, workload, pattern.sends(channel.rank()));
-    in = Buffers.allocate(channel, memory, workload, pattern.receives(channel.rank()));
-    empty = Buffers.allocate(channel, memory, Workload.latency(0), true);
+    out = buffers.allocate(workload, pattern.sends(rank));
+    in = buffers.allocate(workload, pattern.receives(rank));
+    empty = buffers.allocate(Workload.latency(0), true);
   }
 
   /** Does the work. Each kernel has its own loop, so that no call in it has several targets. */

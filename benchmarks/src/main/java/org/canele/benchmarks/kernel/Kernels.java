@@ -12,10 +12,19 @@ public final class Kernels {
 
   /** Returns this rank's part in a {@link TwoSided} workload, on a channel of two ranks. */
   public static Part of(Channel channel, Memory memory, Workload workload) {
+    return of(channel.rank(), ChannelBuffers.maker(channel, memory), workload);
+  }
+
+  /** Returns the same on MPI's COMM_WORLD, once MPI has started. */
+  public static Part onMpi(int rank, Memory memory, Workload workload) {
+    return of(rank, (work, used) -> new MpiBuffers(rank, memory, work, used), workload);
+  }
+
+  private static Part of(int rank, Buffers.Maker buffers, Workload workload) {
     return switch ((TwoSided) workload.pattern()) {
-      case PING_PONG -> new PingPong(channel, memory, workload);
-      case WINDOW -> new Window(channel, memory, workload);
-      case SHUFFLE -> new Shuffle(channel, memory, workload);
+      case PING_PONG -> new PingPong(rank, buffers, workload);
+      case WINDOW -> new Window(rank, buffers, workload);
+      case SHUFFLE -> new Shuffle(rank, buffers, workload);
     };
   }
 }

@@ -1,14 +1,12 @@
 package org.canele.benchmarks.kernel;
 
-import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.TwoSided;
 import org.canele.benchmarks.work.Workload;
-import org.canele.sendrecv.Channel;
 
 /** See {@link TwoSided#PING_PONG}. */
 final class PingPong extends Kernel {
-  PingPong(Channel channel, Memory memory, Workload workload) {
-    super(channel, memory, workload);
+  PingPong(int rank, Buffers.Maker buffers, Workload workload) {
+    super(rank, buffers, workload);
   }
 
   @Override

@@ -1,17 +1,14 @@
 package org.canele.benchmarks.kernel;
 
-import org.canele.Request;
-import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.TwoSided;
 import org.canele.benchmarks.work.Workload;
-import org.canele.sendrecv.Channel;
 
 /** See {@link TwoSided#SHUFFLE}. */
 final class Shuffle extends Kernel {
   private final int[] postingOrder;
 
-  Shuffle(Channel channel, Memory memory, Workload workload) {
-    super(channel, memory, workload);
+  Shuffle(int rank, Buffers.Maker buffers, Workload workload) {
+    super(rank, buffers, workload);
     postingOrder = scrambled(workload.messages());
   }
 
@@ -33,31 +30,30 @@ final class Shuffle extends Kernel {
     for (int i = 0; i < iterations; i++) {
       if (leads) {
         awaitSignal();
-        Request.awaitAll(startSends());
+        startSends();
+        out.awaitBatch();
         awaitSignal();
       } else {
-        Request[] requests = startReceives();
+        startReceives();
         signalPeer();
-        Request.awaitAll(requests);
+        in.awaitBatch();
         signalPeer();
       }
     }
   }
 
-  private Request[] startSends() {
-    var requests = new Request[postingOrder.length];
-    for (int i = 0; i < requests.length; i++) {
-      requests[i] = out.startSend(i, DATA_TAG + i);
+  private void startSends() {
+    out.beginBatch();
+    for (int i = 0; i < postingOrder.length; i++) {
+      out.startSend(i, i, DATA_TAG + i);
     }
-    return requests;
   }
 
-  private Request[] startReceives() {
-    var requests = new Request[postingOrder.length];
-    for (int i = 0; i < requests.length; i++) {
+  private void startReceives() {
+    in.beginBatch();
+    for (int i = 0; i < postingOrder.length; i++) {
       int message = postingOrder[i];
-      requests[i] = in.startReceive(message, DATA_TAG + message);
+      in.startReceive(i, message, DATA_TAG + message);
     }
-    return requests;
   }
 }

@@ -1,17 +1,14 @@
 package org.canele.benchmarks.kernel;
 
-import org.canele.Request;
-import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.TwoSided;
 import org.canele.benchmarks.work.Workload;
-import org.canele.sendrecv.Channel;
 
 /** See {@link TwoSided#WINDOW}. */
 final class Window extends Kernel {
   private final int messages;
 
-  Window(Channel channel, Memory memory, Workload workload) {
-    super(channel, memory, workload);
+  Window(int rank, Buffers.Maker buffers, Workload workload) {
+    super(rank, buffers, workload);
     messages = workload.messages();
   }
 
@@ -27,20 +24,20 @@ final class Window extends Kernel {
   }
 
   private void sendAll() throws InterruptedException {
-    var requests = new Request[messages];
+    out.beginBatch();
     for (int i = 0; i < messages; i++) {
-      requests[i] = out.startSend(i, DATA_TAG);
+      out.startSend(i, i, DATA_TAG);
     }
-    Request.awaitAll(requests);
+    out.awaitBatch();
     awaitSignal();
   }
 
   private void receiveAll() throws InterruptedException {
-    var requests = new Request[messages];
+    in.beginBatch();
     for (int i = 0; i < messages; i++) {
-      requests[i] = in.startReceive(i, DATA_TAG);
+      in.startReceive(i, i, DATA_TAG);
     }
-    Request.awaitAll(requests);
+    in.awaitBatch();
     signalPeer();
   }
 }

@@ -30,7 +30,7 @@ public final class Plot {
   private static final int PANEL_HEIGHT = 420;
   private static final int MARGINS = 130;
   private static final List<Integer> COLOURS =
-      List.of(0x0072B2, 0x009E73, 0x666666, 0xD55E00, 0xE69F00, 0xCC79A7);
+      List.of(0x0072B2, 0x009E73, 0x666666, 0xD55E00, 0xE69F00, 0xCC79A7, 0x56B4E9);
 
   /** Numbers the contestants by name, so that each has one colour and one entry in the legend. */
   private final Map<String, Integer> numbers = new LinkedHashMap<>();

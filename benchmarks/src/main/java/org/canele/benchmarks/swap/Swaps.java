@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Order.Action;
@@ -113,10 +112,6 @@ public final class Swaps implements Suite {
         when,
         Figures.time(result.bestNs(CONTROL)),
         Figures.time(result.bestNs(SWAPPED)),
-        String.format(
-            Locale.ROOT,
-            "%+.1f%% (%+.1f%%)",
-            100 / result.ratio(SWAPPED).orElseThrow() - 100,
-            100 / result.medianRatio(SWAPPED).orElseThrow() - 100));
+        result.slowerBy(SWAPPED));
   }
 }
