@@ -7,6 +7,7 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
@@ -85,7 +86,11 @@ final class Karaf {
       throws IOException {
     Path directory =
         Files.createDirectories(home.resolve(Path.of("system", group, artifact, version)));
-    Files.copy(file, directory.resolve(artifact + "-" + version + suffix));
+    // Several features may list one bundle.
+    Files.copy(
+        file,
+        directory.resolve(artifact + "-" + version + suffix),
+        StandardCopyOption.REPLACE_EXISTING);
   }
 
   private void edit(String name, Consumer<Properties> change) throws IOException {
