@@ -2,8 +2,12 @@ package org.canele.tests.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -20,6 +24,21 @@ class KarafIT {
     if (karaf != null) {
       karaf.kill();
     }
+  }
+
+  @Test
+  void everyBundleThatTheBuildResolvesIsInAFeature() throws IOException {
+    Path root = Path.of(System.getProperty("canele.root"));
+    List<String> artifacts =
+        Pattern.compile("(?m)^ +org\\.canele\\.([\\w.]+);version=")
+            .matcher(Files.readString(root.resolve("cnf/canele.bndrun")))
+            .results()
+            .map(bundle -> "/canele-" + bundle.group(1).replace('.', '-') + "/")
+            .toList();
+
+    assertThat(artifacts).contains("/canele-core/");
+    assertThat(Files.readString(root.resolve("features/src/main/resources/features.xml")))
+        .contains(artifacts);
   }
 
   @Test
