@@ -22,6 +22,7 @@
     <module>bundles/mpi/api</module>
     <module>bundles/mpi/provider</module>
     <module>bundles/mpi/openmpi</module>
+    <module>bundles/mpi/mpj</module>
     <module>bundles/onesided/api</module>
     <module>bundles/onesided/provider</module>
     <module>bundles/rpc/api</module>

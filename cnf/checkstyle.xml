@@ -13,6 +13,11 @@
     <property name="files" value="openmpi.src.main.java.mpi.MPI\.java"/>
     <property name="checks" value="MethodName|ConstantName"/>
   </module>
+  <!-- And all of mpiJava's, such as Comm.Send_init and User_function. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="mpj.src.main.java.mpi.\w+\.java"/>
+    <property name="checks" value="MethodName|MemberName|TypeName"/>
+  </module>
 
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>

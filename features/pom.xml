@@ -70,6 +70,11 @@
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-mpj</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
       <artifactId>canele-onesided-provider</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -109,4 +109,9 @@
     <feature>canele-mpi</feature>
     <bundle>mvn:org.canele/canele-mpi-openmpi/${project.version}</bundle>
   </feature>
+
+  <feature name="canele-mpi-mpj" version="${project.version}" description="The package mpi, with MPJ Express's API">
+    <feature>canele-mpi</feature>
+    <bundle>mvn:org.canele/canele-mpi-mpj/${project.version}</bundle>
+  </feature>
 </features>

@@ -175,6 +175,8 @@ class ConfigurationIT {
     launcher.forEach((key, value) -> expected.put((String) key, (String) value));
     // In a container, the drivers are those that are started.
     expected.keySet().removeIf(key -> !key.startsWith("canele.") || key.equals("canele.drivers"));
+    // The package mpi belongs to no one engine, and reads system properties.
+    expected.keySet().removeIf(key -> key.startsWith("canele.mpj."));
     described.keySet().removeIf(key -> key.startsWith("canele.job.") || key.equals("canele.name"));
 
     assertThat(information.getFactoryPids()).containsExactly("org.canele");

@@ -1,0 +1,39 @@
+package mpi;
+
+import java.util.function.Supplier;
+import mpi.host.Host;
+import org.canele.mpi.error.MpiError;
+import org.jspecify.annotations.Nullable;
+
+/** Passes every failure through the one error handler that this API has. */
+final class Calls {
+  static volatile Errhandler handler = Errhandler.THROWS;
+
+  private Calls() {}
+
+  static <T extends @Nullable Object> T get(String call, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException failure) {
+      throw raise(call, failure);
+    }
+  }
+
+  static void run(String call, Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException failure) {
+      throw raise(call, failure);
+    }
+  }
+
+  /** Returns the exception to throw, unless the handler ends the job. */
+  static MPIException raise(String call, RuntimeException failure) {
+    MpiError error = MpiError.from(failure);
+    String message = Library.speaker() + call + ": " + error.describe();
+    if (handler.fatal && Library.isRunning()) {
+      Host.abort(message, error.errorClass().code());
+    }
+    return new MPIException(message, error.getCause());
+  }
+}

@@ -1,0 +1,63 @@
+package mpi;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.spi.Constructors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a communicator holds. Its calls are spread by subject over the classes below this one, and
+ * are not final, so that the compiler gives the public classes the bridges that reflection needs.
+ */
+abstract sealed class CommBase permits MessageCalls {
+
+  private volatile @Nullable Communicator state;
+
+  CommBase(@Nullable Communicator communicator) {
+    state = communicator;
+  }
+
+  void bind(@Nullable Communicator communicator) {
+    state = communicator;
+  }
+
+  /** Tells whether this has been freed. */
+  public boolean Is_null() {
+    return state == null;
+  }
+
+  final Communicator live() {
+    return live(this, "the communicator");
+  }
+
+  static Communicator live(@Nullable CommBase comm, String name) {
+    Communicator found = comm == null ? null : comm.state;
+    if (found == null || !found.session().isOpen()) {
+      Library.session();
+      throw ErrorClass.COMM.error(name + " is null or has been freed");
+    }
+    return found;
+  }
+
+  static Constructors constructors(Communicator comm) {
+    return comm.session().provider().constructors();
+  }
+
+  final <T extends @Nullable Object> T get(String call, Function<Communicator, T> work) {
+    try {
+      return work.apply(live());
+    } catch (RuntimeException failure) {
+      throw Calls.raise("Comm." + call, failure);
+    }
+  }
+
+  final void run(String call, Consumer<Communicator> work) {
+    try {
+      work.accept(live());
+    } catch (RuntimeException failure) {
+      throw Calls.raise("Comm." + call, failure);
+    }
+  }
+}

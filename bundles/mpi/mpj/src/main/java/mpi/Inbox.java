@@ -1,0 +1,40 @@
+package mpi;
+
+import mpjbuf.Type;
+import org.canele.Data;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+
+/** Where one message lands. */
+sealed interface Inbox extends Data permits Frame, GrowingInbox {
+  /** Checks the arguments of a receive, and returns the room for it. */
+  static Inbox of(Items items) {
+    return items.is(Base.OBJECT) || items.is(Base.PACKED)
+        ? new GrowingInbox(items)
+        : new Frame(items);
+  }
+
+  /** Checks the message that has landed, hands it to the program, and describes it. */
+  Status open(org.canele.Status envelope);
+
+  /** Says why a message that was longer than this did not fit. */
+  MpiError overflow();
+
+  /** Throws unless a message of this type and length is one that {@code items} can take. */
+  static void checkFits(Type type, int elements, Items items) {
+    if (elements > 0 && type != items.base().section) {
+      throw ErrorClass.TYPE.error(
+          "the message is of MPI." + type + ", but the receive is of MPI." + items.base());
+    }
+    if (elements > items.elements()) {
+      throw ErrorClass.TRUNCATE.error(
+          "the message has %s elements, but %scount %s makes room for %s"
+              .formatted(elements, items.role(), items.count(), items.elements()));
+    }
+  }
+
+  static MpiError severalSections() {
+    return ErrorClass.TYPE.error(
+        "the message was packed in several calls, so it must be received as MPI.PACKED");
+  }
+}

@@ -1,0 +1,130 @@
+package mpi;
+
+import java.lang.reflect.Array;
+import org.canele.Data;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.type.Access;
+import org.canele.mpi.type.TypeMap;
+import org.canele.mpi.type.Typed;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program's buffer, offset, count and datatype, not yet checked: some ranks of some calls have no
+ * use for them.
+ *
+ * @param role what the arguments' names start with, such as "send" in sendbuf; it may be empty
+ */
+record Items(@Nullable Object buf, long offset, int count, @Nullable Datatype type, String role) {
+  static int asInt(long value, String name) {
+    if (value != (int) value) {
+      throw ErrorClass.COUNT.error(name + " is " + value + ", which is too much for an int");
+    }
+    return (int) value;
+  }
+
+  /** Tells whether the datatype is there, and has this base. */
+  boolean is(Base base) {
+    return type != null && type.base == base;
+  }
+
+  Datatype datatype() {
+    if (type == null || type.base == Base.NULL || type.base == Base.MARKS) {
+      throw ErrorClass.TYPE.error(typeName() + (type == null ? " is null" : " has no elements"));
+    }
+    return type;
+  }
+
+  private String typeName() {
+    return role.isEmpty() ? "datatype" : role + "type";
+  }
+
+  Base base() {
+    return datatype().base;
+  }
+
+  TypeMap map() {
+    return datatype().map(typeName());
+  }
+
+  /** Checks the count and the datatype, and returns how many elements they select. */
+  int elements() {
+    return asInt(Typed.bytes(count, map(), role) / base().bytes, "the number of elements");
+  }
+
+  /** Checks everything, and returns the buffer; an empty array if it is null and may be. */
+  Object checkedBuf() {
+    Base base = base();
+    if (buf == null && base != Base.PACKED && elements() == 0) {
+      return Array.newInstance(base.buffer.componentType(), 0);
+    }
+    if (buf == null || !base.buffer.isInstance(buf)) {
+      throw ErrorClass.BUFFER.error(
+          "%sbuf is %s, but %s needs %s%s"
+              .formatted(
+                  role,
+                  buf == null ? null : buf.getClass().getTypeName(),
+                  typeName(),
+                  base.buffer.getTypeName(),
+                  buf instanceof Object[] ? "; an array of arrays goes as MPI.OBJECT" : ""));
+    }
+    if (base != Base.PACKED && elements() > 0) {
+      checkRange(Array.getLength(buf));
+    }
+    return buf;
+  }
+
+  private void checkRange(int length) {
+    if (offset + lowest() < 0 || offset + end() > length) {
+      throw ErrorClass.BUFFER.error(
+          "%sbuf has %s elements, but %soffset %s and %scount %s need those from %s to %s"
+              .formatted(
+                  role, length, role, offset, role, count, offset + lowest(), offset + end() - 1));
+    }
+  }
+
+  /** Returns the index of the first element that is selected, counted from the offset. */
+  private long lowest() {
+    return (map().bounds().trueLower() + Math.min(0, reach())) / base().bytes;
+  }
+
+  private long end() {
+    return (map().bounds().trueUpper() + Math.max(0, reach())) / base().bytes;
+  }
+
+  /** It saturates, far beyond any array. */
+  private long reach() {
+    return Math.clamp((long) ((count - 1.0) * map().extent()), -1L << 50, 1L << 50);
+  }
+
+  /** Returns {@code items} of the same type, {@code displacement} extents further on. */
+  Items at(long displacement, int items) {
+    long extent = asInt(map().extent() / base().bytes, "the extent of " + typeName());
+    return new Items(
+        buf, offset + asInt(displacement, "a displacement") * extent, items, type, role);
+  }
+
+  /** Returns {@code items} of the same type in a new array, of the buffer's class. */
+  Items scratch(int items) {
+    Items shape = new Items(null, 0, items, type, role);
+    long before = Math.max(0, -shape.lowest());
+    long after = Math.max(shape.end(), items * (map().extent() / base().bytes));
+    Class<?> element = (buf == null ? base().buffer : buf.getClass()).componentType();
+    Object array = Array.newInstance(element, asInt(before + Math.max(0, after), "the extent"));
+    return new Items(array, before, items, type, role);
+  }
+
+  /** Returns primitives in the terms of the layer below, which checks where others of them lie. */
+  Typed typed() {
+    if (!base().isPrimitive()) {
+      throw ErrorClass.TYPE.error(
+          typeName() + " is of MPI." + base() + ", which cannot be used here");
+    }
+    Object array = checkedBuf();
+    return new Typed(buf == null ? null : array, count, map(), role)
+        .atByte(offset * base().bytes, count, map());
+  }
+
+  Data data(Access access) {
+    return typed().data(access);
+  }
+}

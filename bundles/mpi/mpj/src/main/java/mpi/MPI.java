@@ -1,0 +1,196 @@
+package mpi;
+
+import java.io.ObjectInputFilter;
+import java.nio.ByteBuffer;
+import mpjbuf.ObjectRules;
+import mpjbuf.SectionHeader;
+import org.canele.mpi.Hosts;
+import org.canele.mpi.Session;
+import org.canele.mpi.buffered.BufferManager;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Members;
+import org.canele.reduce.Operator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The constants, and the calls that belong to no object. As in MPJ Express most fields are not
+ * final; changing one changes nothing here.
+ */
+public class MPI {
+  public static Intracomm COMM_WORLD = Library.WORLD;
+  public static Comm COMM_SELF = Library.SELF;
+
+  /** Null, which is what a rank gets from a constructor that leaves it out. */
+  public static @Nullable Comm COMM_NULL = null;
+
+  public static Group GROUP_EMPTY = Group.predefined(Members.EMPTY);
+  public static Group GROUP_NULL = Group.predefined(null);
+  public static Request REQUEST_NULL = new Request(null);
+  public static Status EMPTY_STATUS = Status.empty();
+
+  public static Datatype NULL = new Datatype();
+  public static Datatype BYTE = Datatype.basic(Base.BYTE, 1);
+  public static Datatype CHAR = Datatype.basic(Base.CHAR, 1);
+  public static Datatype SHORT = Datatype.basic(Base.SHORT, 1);
+  public static Datatype BOOLEAN = Datatype.basic(Base.BOOLEAN, 1);
+  public static Datatype INT = Datatype.basic(Base.INT, 1);
+  public static Datatype LONG = Datatype.basic(Base.LONG, 1);
+  public static Datatype FLOAT = Datatype.basic(Base.FLOAT, 1);
+  public static Datatype DOUBLE = Datatype.basic(Base.DOUBLE, 1);
+  public static Datatype PACKED = Datatype.basic(Base.PACKED, 1);
+  public static Datatype OBJECT = Datatype.basic(Base.OBJECT, 1);
+  public static Datatype SHORT2 = Datatype.basic(Base.SHORT, 2);
+  public static Datatype INT2 = Datatype.basic(Base.INT, 2);
+  public static Datatype LONG2 = Datatype.basic(Base.LONG, 2);
+  public static Datatype FLOAT2 = Datatype.basic(Base.FLOAT, 2);
+  public static Datatype DOUBLE2 = Datatype.basic(Base.DOUBLE, 2);
+  public static Datatype LB = Datatype.marker(true);
+  public static Datatype UB = Datatype.marker(false);
+
+  public static Op MAX = new Op(Operator.MAX, 1);
+  public static Op MIN = new Op(Operator.MIN, 2);
+  public static Op SUM = new Op(Operator.SUM, 3);
+  public static Op PROD = new Op(Operator.PRODUCT, 4);
+  public static Op LAND = new Op(Operator.LOGICAL_AND, 5);
+  public static Op BAND = new Op(Operator.BIT_AND, 6);
+  public static Op LOR = new Op(Operator.LOGICAL_OR, 7);
+  public static Op BOR = new Op(Operator.BIT_OR, 8);
+  public static Op LXOR = new Op(Operator.LOGICAL_XOR, 9);
+  public static Op BXOR = new Op(Operator.BIT_XOR, 10);
+  public static Op MAXLOC = new Op(Operator.MAX_LOCATION, 11);
+  public static Op MINLOC = new Op(Operator.MIN_LOCATION, 12);
+
+  public static int ANY_SOURCE = Numbers.ANY;
+  public static int ANY_TAG = Numbers.ANY;
+  public static int PROC_NULL = Numbers.PROC_NULL;
+  public static int UNDEFINED = Numbers.UNDEFINED;
+
+  /** What a buffered message takes of the attached buffer, beyond its elements. */
+  public static int BSEND_OVERHEAD = BufferManager.OVERHEAD + SectionHeader.BYTES;
+
+  public static int SEND_OVERHEAD = 0;
+  public static int RECV_OVERHEAD = 0;
+
+  public static final int IDENT = 0;
+  public static final int SIMILAR = 1;
+  public static final int UNEQUAL = 2;
+  public static final int CONGRUENT = 3;
+
+  public static int GRAPH = Comm.GRAPH_TOPOLOGY;
+  public static int CART = Comm.CART_TOPOLOGY;
+
+  public static int THREAD_SINGLE = 1;
+  public static int THREAD_FUNNELED = 2;
+  public static int THREAD_SERIALIZED = 3;
+  public static int THREAD_MULTIPLE = 4;
+
+  /** A key for {@link Comm#Attr_get}, as are {@link #HOST} and {@link #IO}. */
+  public static int TAG_UB = Comm.TAG_UB_KEY;
+
+  public static int HOST = Comm.HOST_KEY;
+  public static int IO = Comm.IO_KEY;
+
+  public static Errhandler ERRORS_ARE_FATAL = Errhandler.ENDS_JOB;
+
+  /** The default: a call that fails throws {@link MPIException}. */
+  public static Errhandler ERRORS_RETURN = Errhandler.THROWS;
+
+  public static final int NUM_OF_PROCESSORS = Runtime.getRuntime().availableProcessors();
+
+  /** Has no effect here, and neither has {@link #isOldSelected}. */
+  public static final boolean DEBUG = true;
+
+  public static boolean isOldSelected = false;
+
+  private static final long EPOCH_NS = System.nanoTime();
+  private static final double SECONDS_IN_NS = 1e-9;
+
+  /** Lets a program extend this class, to name its members without "MPI.". */
+  public MPI() {}
+
+  /** Starts MPI, and returns the arguments without the three that the launcher put first. */
+  public static String[] Init(String @Nullable [] args) {
+    Calls.run("MPI.Init", () -> Library.start(true));
+    return Library.ownArguments(args);
+  }
+
+  /** As {@link #Init}, which may also be called. The level is always {@link #THREAD_MULTIPLE}. */
+  public static String[] initThread(int required, int provided, String @Nullable [] args) {
+    Calls.run("MPI.initThread", () -> Library.start(false));
+    return Library.ownArguments(args);
+  }
+
+  /** Waits for all ranks to get here and for this one's messages to arrive, and ends MPI. */
+  public static void Finalize() {
+    Calls.run(
+        "MPI.Finalize",
+        () -> {
+          Session session = Library.session();
+          session.provider().finish(session);
+        });
+  }
+
+  /** Tells whether MPI has started and, as in MPJ Express, not ended. */
+  public static boolean Initialized() {
+    return Library.isRunning();
+  }
+
+  /** Tells whether this thread started MPI. */
+  public static boolean isMainThread() {
+    return Library.isMainThread();
+  }
+
+  /** Returns {@link #THREAD_MULTIPLE}. */
+  public static int queryThread() {
+    return THREAD_MULTIPLE;
+  }
+
+  /** Returns the local host's name. */
+  public static String Get_processor_name() {
+    return Hosts.localName();
+  }
+
+  /** Returns seconds since some moment, by a clock that never goes back. */
+  public static double Wtime() {
+    return (System.nanoTime() - EPOCH_NS) * SECONDS_IN_NS;
+  }
+
+  /** Returns the unit of that clock, in seconds. */
+  public static double Wtick() {
+    return SECONDS_IN_NS;
+  }
+
+  /** Gives buffered sends as much room as {@code buffer} has. Its content is not touched. */
+  public static void Buffer_attach(@Nullable ByteBuffer buffer) {
+    Calls.run(
+        "MPI.Buffer_attach",
+        () -> {
+          ByteBuffer given = ErrorClass.BUFFER.nonNull(buffer, "buffer");
+          Library.session().attach(given, given.capacity());
+        });
+  }
+
+  /** Waits until all buffered messages have been received, and takes their room away. */
+  public static void Buffer_detach() {
+    Calls.run("MPI.Buffer_detach", () -> Library.session().detach());
+  }
+
+  /** Sets the error handler of all communicators. */
+  public static void Errorhandler_set(@Nullable Errhandler errhandler) {
+    Calls.handler =
+        Calls.get("MPI.Errorhandler_set", () -> ErrorClass.ARG.nonNull(errhandler, "errhandler"));
+  }
+
+  /** Returns the error handler. */
+  public static Errhandler Errorhandler_get() {
+    return Calls.handler;
+  }
+
+  /**
+   * Has this rank's incoming objects pass {@code filter}, as well as the limits and filters of the
+   * settings; null takes it away. MPJ Express has no such call.
+   */
+  public static void Object_filter_set(@Nullable ObjectInputFilter filter) {
+    ObjectRules.use(filter);
+  }
+}

@@ -1,0 +1,194 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+import static org.canele.mpi.spi.SendMode.BUFFERED;
+import static org.canele.mpi.spi.SendMode.STANDARD;
+import static org.canele.mpi.spi.SendMode.SYNCHRONOUS;
+
+import org.canele.mpi.Communicator;
+import org.canele.mpi.spi.SendMode;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Comm}'s calls between two ranks. Objects are serialized before a send call returns. */
+abstract sealed class MessageCalls extends CommBase permits Comm {
+  MessageCalls(@Nullable Communicator communicator) {
+    super(communicator);
+  }
+
+  /** Sends, and returns when the buffer may be used again. */
+  public void Send(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    send("Comm.Send", STANDARD, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Copies a message to the attached buffer, and returns without waiting for anyone. */
+  public void Bsend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    send("Comm.Bsend", BUFFERED, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Sends, and returns once a receive has matched. */
+  public void Ssend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    send("Comm.Ssend", SYNCHRONOUS, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Sends in ready mode, which here is standard mode: the receive may come later. */
+  public void Rsend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    send("Comm.Rsend", STANDARD, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  private void send(String call, SendMode mode, Items items, int dest, int tag) {
+    try {
+      Transfer.send(live(), mode, items, dest, tag);
+    } catch (RuntimeException failure) {
+      throw Calls.raise(call, failure);
+    }
+  }
+
+  /** Starts what {@link #Send} does. */
+  public Request Isend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return start("Isend", STANDARD, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Starts what {@link #Bsend} does. */
+  public Request Ibsend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return start("Ibsend", BUFFERED, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Starts what {@link #Ssend} does. */
+  public Request Issend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return start("Issend", SYNCHRONOUS, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Starts what {@link #Rsend} does. */
+  public Request Irsend(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return start("Irsend", STANDARD, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  private Request start(String call, SendMode mode, Items items, int dest, int tag) {
+    return get(call, comm -> new Request(Transfer.startSend(comm, mode, items, dest, tag)));
+  }
+
+  /** Returns a request that starts what {@link #Send} does. */
+  public Prequest Send_init(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return prepare("Send_init", STANDARD, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Returns a request that starts what {@link #Bsend} does. */
+  public Prequest Bsend_init(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return prepare("Bsend_init", BUFFERED, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Returns a request that starts what {@link #Ssend} does. */
+  public Prequest Ssend_init(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return prepare(
+        "Ssend_init", SYNCHRONOUS, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  /** Returns a request that starts what {@link #Rsend} does. */
+  public Prequest Rsend_init(
+      @Nullable Object buf, int offset, int count, @Nullable Datatype datatype, int dest, int tag) {
+    return prepare("Rsend_init", STANDARD, new Items(buf, offset, count, datatype, ""), dest, tag);
+  }
+
+  private Prequest prepare(String call, SendMode mode, Items items, int dest, int tag) {
+    run(call, comm -> Transfer.checkSend(comm, items, dest, tag));
+    return new Prequest(() -> Transfer.startSend(live(), mode, items, dest, tag));
+  }
+
+  /** Receives the oldest message that matches. */
+  public Status Recv(
+      @Nullable Object buf,
+      int offset,
+      int count,
+      @Nullable Datatype datatype,
+      int source,
+      int tag) {
+    try {
+      return Transfer.receive(live(), new Items(buf, offset, count, datatype, ""), source, tag);
+    } catch (RuntimeException failure) {
+      throw Calls.raise("Comm.Recv", failure);
+    }
+  }
+
+  /** Starts what {@link #Recv} does. */
+  public Request Irecv(
+      @Nullable Object buf,
+      int offset,
+      int count,
+      @Nullable Datatype datatype,
+      int source,
+      int tag) {
+    Items items = new Items(buf, offset, count, datatype, "");
+    return get("Irecv", comm -> new Request(Transfer.startReceive(comm, items, source, tag)));
+  }
+
+  /** Returns a request that starts what {@link #Recv} does. */
+  public Prequest Recv_init(
+      @Nullable Object buf,
+      int offset,
+      int count,
+      @Nullable Datatype datatype,
+      int source,
+      int tag) {
+    Items items = new Items(buf, offset, count, datatype, "");
+    run("Recv_init", comm -> Transfer.checkReceive(comm, items, source, tag));
+    return new Prequest(() -> Transfer.startReceive(live(), items, source, tag));
+  }
+
+  /** Sends and receives at once. */
+  public Status Sendrecv(
+      @Nullable Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      @Nullable Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      int recvoffset,
+      int recvcount,
+      @Nullable Datatype recvtype,
+      int source,
+      int recvtag) {
+    Items sent = new Items(sendbuf, sendoffset, sendcount, sendtype, "send");
+    Items received = new Items(recvbuf, recvoffset, recvcount, recvtype, "recv");
+    return get(
+        "Sendrecv",
+        comm -> Transfer.exchange(comm, sent, dest, sendtag, received, source, recvtag));
+  }
+
+  /** Sends items, and receives others in their place. */
+  public Status Sendrecv_replace(
+      @Nullable Object buf,
+      int offset,
+      int count,
+      @Nullable Datatype datatype,
+      int dest,
+      int sendtag,
+      int source,
+      int recvtag) {
+    Items items = new Items(buf, offset, count, datatype, "");
+    return get(
+        "Sendrecv_replace",
+        comm -> Transfer.exchange(comm, items, dest, sendtag, items, source, recvtag));
+  }
+
+  /** Waits for a message that a receive would take, and describes it. */
+  public Status Probe(int source, int tag) {
+    return get("Probe", comm -> requireNonNull(Transfer.probe(comm, source, tag, true)));
+  }
+
+  /** As {@link #Probe}, but returns null if there is none yet. */
+  public @Nullable Status Iprobe(int source, int tag) {
+    return this.<@Nullable Status>get("Iprobe", comm -> Transfer.probe(comm, source, tag, false));
+  }
+}

@@ -1,0 +1,160 @@
+package mpi;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.error.ErrorClass;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective on objects. A rank that cannot make its part sends an empty one and fails only
+ * afterwards, so that those who wait for it fail too, and none hangs.
+ */
+final class ObjectExchanges implements Exchanges {
+  private static final byte[] NOTHING = {};
+
+  private final Parcels parcels;
+  private final int rank;
+  private final int size;
+  private @Nullable RuntimeException failure;
+
+  ObjectExchanges(Communicator comm) {
+    parcels = new Parcels(comm.group());
+    rank = comm.rank();
+    size = comm.size();
+  }
+
+  @Override
+  public void broadcast(Items items, int root) {
+    byte[] parcel = parcels.broadcast(isRoot(root) ? wrap(() -> items) : NOTHING, root);
+    throwOwnFailure();
+    if (rank != root) {
+      unwrap(parcel, root, items);
+    }
+  }
+
+  @Override
+  public void gather(Items mine, Spread all, int root) {
+    ErrorClass.ROOT.index(root, size, "root");
+    unwrapEach(parcels.gather(wrap(() -> mine), root), all);
+  }
+
+  @Override
+  public void scatter(Spread all, Items mine, int root) {
+    unwrap(parcels.scatter(isRoot(root) ? wrapEach(() -> all) : List.of(), root), root, mine);
+  }
+
+  @Override
+  public void allGather(Items mine, Spread all) {
+    unwrapEach(parcels.allGather(wrap(() -> mine)), all);
+  }
+
+  @Override
+  public void allToAll(Spread sent, Spread received) {
+    unwrapEach(parcels.allToAll(wrapEach(() -> sent)), received);
+  }
+
+  @Override
+  public void reduce(Items input, Items output, Op op, int root) {
+    User_function function = op.function();
+    boolean atRoot = isRoot(root);
+    List<byte[]> all = parcels.gather(wrap(() -> input), root);
+    throwOwnFailure();
+    if (atRoot) {
+      ObjectItems.store(ObjectItems.collect(fold(all, input, function)), output);
+    }
+  }
+
+  @Override
+  public void allReduce(Items input, Items output, Op op) {
+    User_function function = op.function();
+    List<byte[]> all = parcels.gather(wrap(() -> input), 0);
+    byte[] result = rank == 0 ? wrap(() -> fold(all, input, function)) : NOTHING;
+    unwrap(parcels.broadcast(result, 0), 0, output);
+  }
+
+  @Override
+  public void reduceScatter(Items input, Items output, int @Nullable [] counts, Op op) {
+    User_function function = op.function();
+    int[] lengths = ErrorClass.COUNT.atLeast(counts, size, "recvcounts");
+    int[] starts = new int[size + 1];
+    for (int i = 0; i < size; i++) {
+      long length = ErrorClass.COUNT.nonNegative(lengths[i], "an entry of recvcounts");
+      starts[i + 1] = Items.asInt(starts[i] + length, "the sum of recvcounts");
+    }
+    Items whole = input.at(0, starts[size]);
+    List<byte[]> all = parcels.gather(wrap(() -> whole), 0);
+    List<byte[]> parts =
+        rank == 0
+            ? wrapEach(() -> new Spread.Varying(fold(all, whole, function), lengths, starts))
+            : List.of();
+    unwrap(parcels.scatter(parts, 0), 0, output.at(0, lengths[rank]));
+  }
+
+  @Override
+  public void scan(Items input, Items output, Op op) {
+    User_function function = op.function();
+    List<byte[]> all = parcels.allGather(wrap(() -> input));
+    ObjectItems.store(ObjectItems.collect(fold(all.subList(0, rank + 1), input, function)), output);
+  }
+
+  /** Combines copies in the order of ranks, so the function may change either operand. */
+  private Items fold(List<byte[]> all, Items like, User_function function) {
+    throwOwnFailure();
+    Items result = like.scratch(like.count());
+    unwrap(all.getFirst(), 0, result);
+    for (int from = 1; from < all.size(); from++) {
+      Items next = like.scratch(like.count());
+      unwrap(all.get(from), from, next);
+      Op.apply(function, result, next);
+      result = next;
+    }
+    return result;
+  }
+
+  private boolean isRoot(int root) {
+    return rank == ErrorClass.ROOT.index(root, size, "root");
+  }
+
+  private byte[] wrap(Supplier<Items> items) {
+    try {
+      return ObjectItems.serialize(items.get()).copy();
+    } catch (RuntimeException thrown) {
+      failure = failure == null ? thrown : failure;
+      return NOTHING;
+    }
+  }
+
+  private List<byte[]> wrapEach(Supplier<Spread> blocks) {
+    try {
+      Spread all = blocks.get();
+      return IntStream.range(0, size).mapToObj(to -> wrap(() -> all.block(to, size))).toList();
+    } catch (RuntimeException thrown) {
+      failure = failure == null ? thrown : failure;
+      return Collections.nCopies(size, NOTHING);
+    }
+  }
+
+  private void unwrap(byte[] parcel, int from, Items items) {
+    throwOwnFailure();
+    if (parcel.length == 0) {
+      throw ErrorClass.OTHER.error("rank " + from + " failed to send its objects");
+    }
+    ObjectItems.deserialize(parcel, parcel.length, items);
+  }
+
+  private void unwrapEach(List<byte[]> all, Spread blocks) {
+    throwOwnFailure();
+    for (int from = 0; from < all.size(); from++) {
+      unwrap(all.get(from), from, blocks.block(from, size));
+    }
+  }
+
+  private void throwOwnFailure() {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+}

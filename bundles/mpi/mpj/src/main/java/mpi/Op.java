@@ -1,0 +1,104 @@
+package mpi;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.type.Access;
+import org.canele.mpi.type.Reductions;
+import org.canele.mpi.type.TypeMap;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
+import org.canele.reduce.Reduction;
+import org.jspecify.annotations.Nullable;
+
+/** A way to combine two items. */
+public class Op {
+  /** MPJ Express's number for a predefined operation, or what the program gave. */
+  public int opCode;
+
+  private final @Nullable Operator operator;
+  private final boolean commutative;
+  private volatile @Nullable User_function function;
+
+  Op(Operator operator, int opCode) {
+    this.opCode = opCode;
+    this.operator = operator;
+    this.commutative = true;
+  }
+
+  /** Makes an operation of a function. Unless it commutes, ranks keep their order. */
+  public Op(@Nullable User_function function, boolean commute) {
+    this(function, commute, 0);
+  }
+
+  /** The same, with an {@link #opCode}. */
+  public Op(@Nullable User_function function, boolean commute, int opCode) {
+    this.opCode = opCode;
+    this.operator = null;
+    this.commutative = commute;
+    this.function = Calls.get("Op", () -> ErrorClass.OP.nonNull(function, "function"));
+  }
+
+  /** Ends the use of a program's own operation. */
+  public void free() {
+    function = null;
+  }
+
+  /** Does nothing. It is empty so that the collector treats this like any other object. */
+  @Override
+  @SuppressWarnings({"removal", "Finalize"})
+  public void finalize() {}
+
+  /** Returns this on primitives. A program's function gets multiples of {@code like}'s count. */
+  final Reduction on(Items like) {
+    TypeMap map = like.map();
+    if (operator == Operator.MIN_LOCATION || operator == Operator.MAX_LOCATION) {
+      ElementType pair = like.base().pair();
+      if (pair == null || map.size() % pair.bytes() != 0) {
+        throw ErrorClass.OP.error("op is MINLOC or MAXLOC, which need a pair such as MPI.INT2");
+      }
+      return operator.on(pair);
+    }
+    if (operator != null) {
+      return Reductions.predefined(operator, map);
+    }
+    User_function own = function();
+    return Reductions.custom(
+        map.contiguous(like.count()),
+        commutative,
+        (left, right) -> {
+          Items inOut = unpacked(right, like);
+          apply(own, unpacked(left, like), inOut);
+          inOut.data(Access.READ).copyOut(0, right, 0, right.byteSize());
+        });
+  }
+
+  private static Items unpacked(MemorySegment packed, Items like) {
+    Items items = like.scratch(Math.toIntExact(like.map().itemsIn(packed.byteSize())));
+    items.data(Access.WRITE).copyIn(0, packed, 0, packed.byteSize());
+    return items;
+  }
+
+  final User_function function() {
+    User_function own = function;
+    if (own == null) {
+      throw ErrorClass.OP.error(
+          operator == null ? "op has been freed" : "op " + operator + " is not defined on objects");
+    }
+    return own;
+  }
+
+  static void apply(User_function function, Items in, Items inOut) {
+    try {
+      function.Call(
+          in.checkedBuf(),
+          (int) in.offset(),
+          inOut.checkedBuf(),
+          (int) inOut.offset(),
+          in.count(),
+          in.datatype());
+    } catch (RuntimeException thrown) {
+      throw new MpiError(ErrorClass.OP, "op's function threw " + thrown, thrown);
+    }
+  }
+}

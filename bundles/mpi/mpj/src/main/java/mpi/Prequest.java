@@ -1,0 +1,55 @@
+package mpi;
+
+import java.util.function.Supplier;
+import org.canele.mpi.error.ErrorClass;
+import org.jspecify.annotations.Nullable;
+
+/** A send or a receive that can be started again and again. */
+public final class Prequest extends Request {
+  private volatile @Nullable Supplier<Transfer> starter;
+
+  Prequest(Supplier<Transfer> starter) {
+    super(null);
+    this.starter = starter;
+  }
+
+  /** Starts it, with what its buffer holds now. */
+  public void Start() {
+    Calls.run("Prequest.Start", this::start);
+  }
+
+  /** Starts each, in order. */
+  public static void Startall(@Nullable Prequest @Nullable [] requests) {
+    Calls.run(
+        "Prequest.Startall",
+        () -> {
+          if (requests == null) {
+            throw ErrorClass.REQUEST.error("the array of requests is null");
+          }
+          for (Prequest request : requests) {
+            ErrorClass.REQUEST.nonNull(request, "an entry of the array").start();
+          }
+        });
+  }
+
+  private void start() {
+    Supplier<Transfer> own = starter;
+    if (own == null || active != null) {
+      throw ErrorClass.REQUEST.error(
+          own == null ? "the request has been freed" : "the request is active: wait for it first");
+    }
+    active = own.get();
+  }
+
+  @Override
+  public void Free() {
+    super.Free();
+    starter = null;
+  }
+
+  /** Tells whether this has been freed. */
+  @Override
+  public boolean Is_null() {
+    return starter == null;
+  }
+}

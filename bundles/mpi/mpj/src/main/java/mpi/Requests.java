@@ -1,0 +1,65 @@
+package mpi;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.request.MpiRequest;
+import org.canele.mpi.request.RequestSet;
+import org.jspecify.annotations.Nullable;
+
+/** One call on an array of requests, some of which may be null. */
+final class Requests {
+  private final @Nullable Request[] requests;
+
+  Requests(@Nullable Request @Nullable [] given) {
+    Library.session();
+    if (given == null) {
+      throw ErrorClass.REQUEST.error("the array of requests is null");
+    }
+    requests = given;
+  }
+
+  RequestSet set() {
+    return new RequestSet(requests.length, this::activeAt);
+  }
+
+  private @Nullable MpiRequest activeAt(int index) {
+    Request request = requests[index];
+    Transfer active = request == null ? null : request.active;
+    return active == null ? null : active.request();
+  }
+
+  boolean haveEnded() {
+    return Arrays.stream(requests).allMatch(request -> request == null || request.hasEnded());
+  }
+
+  Status finish(int index) {
+    Request request = requests[index];
+    return (request == null ? Status.empty() : request.finish()).at(index);
+  }
+
+  Status[] finishAll() {
+    return finishEach(IntStream.range(0, requests.length).toArray());
+  }
+
+  /** Ends them all before it throws, so that none still uses its buffer. */
+  Status[] finishEach(int[] indexes) {
+    Status[] statuses = new Status[indexes.length];
+    MpiError first = null;
+    for (int i = 0; i < indexes.length; i++) {
+      try {
+        statuses[i] = finish(indexes[i]);
+      } catch (RuntimeException failure) {
+        MpiError error = MpiError.from(failure);
+        String problem = "request " + indexes[i] + " failed with " + error.describe();
+        first =
+            first != null ? first : new MpiError(ErrorClass.IN_STATUS, problem, error.getCause());
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+    return statuses;
+  }
+}

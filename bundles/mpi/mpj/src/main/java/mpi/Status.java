@@ -1,0 +1,100 @@
+package mpi;
+
+import java.util.UUID;
+import mpjbuf.SectionHeader;
+import mpjbuf.Type;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.request.Statuses;
+import org.jspecify.annotations.Nullable;
+
+/** What a message was. */
+public class Status {
+  public int source;
+  public int tag;
+
+  /** The request's place in the array of a call that takes several; else UNDEFINED. */
+  public int index;
+
+  /** The items of the receive's datatype that came; after a probe, the elements. */
+  public int count;
+
+  /** The elements that came; of a packed message, those of its first section. */
+  public int numEls;
+
+  /** The length of the elements. */
+  public int countInBytes;
+
+  /** The type of the elements, or null if there was no message. */
+  public @Nullable Type type;
+
+  /** Null, as in MPJ Express. */
+  public @Nullable UUID srcID;
+
+  private long packedBytes;
+  private boolean cancelled;
+
+  /** Makes a status for a program to fill in. */
+  public Status() {}
+
+  /** {@code header} is the message's first; it is not looked at if the message is empty. */
+  Status(org.canele.Status envelope, long header) {
+    cancelled = Statuses.isCancelled(envelope);
+    source = Numbers.shown(envelope.source());
+    tag = cancelled || envelope.tag() < 0 ? Numbers.ANY : (int) envelope.tag();
+    index = Numbers.UNDEFINED;
+    packedBytes = envelope.size();
+    if (packedBytes >= SectionHeader.BYTES) {
+      type = SectionHeader.type(header);
+      numEls = SectionHeader.elements(header);
+      count = numEls;
+      countInBytes = saturated(packedBytes - SectionHeader.BYTES);
+    }
+  }
+
+  static Status empty() {
+    return new Status(Statuses.EMPTY, 0);
+  }
+
+  static int saturated(long bytes) {
+    return (int) Math.min(bytes, Integer.MAX_VALUE);
+  }
+
+  final Status receivedAs(Items items) {
+    count = itemsOf(items.datatype());
+    return this;
+  }
+
+  final Status at(int place) {
+    index = place;
+    return this;
+  }
+
+  /** Returns how many items of a datatype came, or UNDEFINED if the last is not whole. */
+  public int Get_count(@Nullable Datatype datatype) {
+    return Calls.get(
+        "Status.Get_count", () -> itemsOf(ErrorClass.TYPE.nonNull(datatype, "datatype")));
+  }
+
+  /** Returns how many elements came; for {@code MPI.PACKED}, how many bytes. */
+  public int Get_elements(@Nullable Datatype datatype) {
+    return Calls.get(
+        "Status.Get_elements", () -> elementsOf(ErrorClass.TYPE.nonNull(datatype, "datatype")));
+  }
+
+  private int elementsOf(Datatype datatype) {
+    return datatype.base == Base.PACKED ? saturated(packedBytes) : numEls;
+  }
+
+  private int itemsOf(Datatype datatype) {
+    return (int)
+        datatype.map("datatype").itemsIn((long) elementsOf(datatype) * datatype.base.bytes);
+  }
+
+  /** Tells whether the request was cancelled before it matched. */
+  public boolean Test_cancelled() {
+    return cancelled;
+  }
+
+  /** Leaves this to the collector. */
+  public void free() {}
+}

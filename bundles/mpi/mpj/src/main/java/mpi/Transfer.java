@@ -1,0 +1,164 @@
+package mpi;
+
+import mpjbuf.Buffer;
+import mpjbuf.Sections;
+import org.canele.CaneleException;
+import org.canele.Data;
+import org.canele.core.engine.TagSpace;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.request.MpiRequest;
+import org.canele.mpi.request.Statuses;
+import org.canele.mpi.spi.PointToPoint;
+import org.canele.mpi.spi.SendMode;
+import org.canele.mpi.type.Packing;
+import org.canele.mpi.type.TypeMap;
+import org.canele.mpi.type.Typed;
+import org.canele.reduce.ElementType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A send or a receive that is under way, and the ways to make one. To the layer below, every
+ * message is plain bytes.
+ *
+ * @param inbox null unless it receives from a rank
+ */
+record Transfer(MpiRequest request, @Nullable Inbox inbox) {
+  private static final TypeMap BYTES = TypeMap.of(ElementType.BYTE);
+  private static final Typed NO_BYTES = new Typed(null, 0, BYTES, "");
+
+  static void send(Communicator comm, SendMode mode, Items items, int dest, int tag) {
+    Data message = outgoing(items, dest);
+    calls(comm).send(comm, mode, message, sizeOf(message), BYTES, Numbers.peer(dest, "dest"), tag);
+  }
+
+  static Transfer startSend(Communicator comm, SendMode mode, Items items, int dest, int tag) {
+    Data message = outgoing(items, dest);
+    int peer = Numbers.peer(dest, "dest");
+    return new Transfer(
+        calls(comm).startSend(comm, mode, message, sizeOf(message), BYTES, peer, tag), null);
+  }
+
+  static Status receive(Communicator comm, Items items, int source, int tag) {
+    Inbox inbox = incoming(items, source);
+    int peer = Numbers.source(source);
+    try {
+      return open(
+          inbox,
+          calls(comm).receive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag)));
+    } catch (CaneleException failure) {
+      throw explain(inbox, failure);
+    }
+  }
+
+  static Transfer startReceive(Communicator comm, Items items, int source, int tag) {
+    Inbox inbox = incoming(items, source);
+    int peer = Numbers.source(source);
+    return new Transfer(
+        calls(comm).startReceive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag)),
+        inbox);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  static Status exchange(
+      Communicator comm, Items sent, int dest, int sendTag, Items received, int source, int tag) {
+    Data message = outgoing(sent, dest);
+    if (message instanceof Frame && sent.buf() == received.buf()) {
+      message = Data.of(Packing.copyOf(message));
+    }
+    Inbox inbox = incoming(received, source);
+    try {
+      return open(
+          inbox,
+          calls(comm)
+              .exchange(
+                  comm,
+                  new Typed(message, sizeOf(message), BYTES, "send"),
+                  Numbers.peer(dest, "dest"),
+                  sendTag,
+                  new Typed(inbox, sizeOf(inbox), BYTES, "recv"),
+                  Numbers.source(source),
+                  Numbers.receiveTag(tag)));
+    } catch (CaneleException failure) {
+      throw explain(inbox, failure);
+    }
+  }
+
+  static @Nullable Status probe(Communicator comm, int source, int tag, boolean wait) {
+    TagSpace.Glimpse seen =
+        calls(comm).peek(comm, Numbers.source(source), Numbers.receiveTag(tag), wait);
+    if (seen == null) {
+      return null;
+    }
+    return new Status(seen.status(), seen.header().hasRemaining() ? seen.header().getLong(0) : 0);
+  }
+
+  /** Checks the arguments of a persistent send, whose objects may not be there yet. */
+  static void checkSend(Communicator comm, Items items, int dest, int tag) {
+    incoming(items, dest);
+    calls(comm).checkSend(comm, NO_BYTES, Numbers.peer(dest, "dest"), tag);
+  }
+
+  static void checkReceive(Communicator comm, Items items, int source, int tag) {
+    incoming(items, source);
+    calls(comm).checkReceive(comm, NO_BYTES, Numbers.source(source), Numbers.receiveTag(tag));
+  }
+
+  /** Waits for the end, and hands what has come to the program. */
+  Status finish() {
+    try {
+      return open(inbox, request.await());
+    } catch (CaneleException failure) {
+      throw explain(inbox, failure);
+    }
+  }
+
+  private static Status open(@Nullable Inbox inbox, org.canele.Status envelope) {
+    return inbox == null || Statuses.isCancelled(envelope)
+        ? new Status(envelope, 0)
+        : inbox.open(envelope);
+  }
+
+  /** The engine's own account would be in bytes, header included. */
+  private static RuntimeException explain(@Nullable Inbox inbox, CaneleException failure) {
+    return inbox != null && failure.reason() == CaneleException.Reason.TRUNCATED
+        ? inbox.overflow()
+        : failure;
+  }
+
+  /** At the edge of a grid, programs pass PROC_NULL with an offset that is outside the array. */
+  private static @Nullable Data outgoing(Items items, int dest) {
+    if (dest == Numbers.PROC_NULL) {
+      items.elements();
+      return null;
+    }
+    if (items.is(Base.OBJECT)) {
+      return ObjectItems.serialize(items).bytes();
+    }
+    return items.is(Base.PACKED) ? Data.of(sealed(items)) : new Frame(items);
+  }
+
+  /** Commits a buffer that is being sent, as MPJ Express does, and returns a copy of all of it. */
+  static byte[] sealed(Items items) {
+    Sections sections = Sections.of((Buffer) items.checkedBuf());
+    if (sections.isWritable()) {
+      sections.commit();
+    }
+    return sections.copy();
+  }
+
+  private static @Nullable Inbox incoming(Items items, int source) {
+    if (source == Numbers.PROC_NULL) {
+      items.elements();
+      return null;
+    }
+    return Inbox.of(items);
+  }
+
+  private static long sizeOf(@Nullable Data data) {
+    return data == null ? 0 : data.size();
+  }
+
+  private static PointToPoint calls(Communicator comm) {
+    return comm.session().provider().pointToPoint();
+  }
+}

@@ -1,0 +1,48 @@
+package mpi.host;
+
+import java.util.function.IntConsumer;
+import org.canele.core.engine.ServiceLocator;
+import org.canele.mpi.Mpi;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Where MPI comes from and how a job is ended: by default, this process's framework and its exit.
+ */
+@Component(
+    service = {},
+    immediate = true)
+public final class Host {
+  private static volatile @Nullable Mpi given;
+  private static volatile IntConsumer exit = System::exit;
+
+  /** In someone else's container a fatal error is thrown, since a guest must not exit. */
+  @Activate
+  public Host(@Reference Mpi service) {
+    use(service, _ -> {});
+  }
+
+  /**
+   * Has {@code Init} use {@code service}, and fatal errors call {@code ending} with their status.
+   */
+  public static void use(Mpi service, IntConsumer ending) {
+    given = service;
+    exit = ending;
+  }
+
+  /** Returns the service. */
+  public static Mpi service() {
+    Mpi service = given;
+    return service != null ? service : ServiceLocator.onClassPath().service(Mpi.class);
+  }
+
+  /** Ends the job, if this process is ours to end. */
+  public static void abort(String message, int status) {
+    System.out.flush();
+    System.err.println("canele: " + message);
+    // A status of 0 would tell the launcher to let the other ranks wait for this one.
+    exit.accept((status & 0xFF) == 0 ? 1 : status);
+  }
+}

@@ -1,0 +1,10 @@
+package mpjbuf;
+
+/** A buffer would grow past the length of an array. */
+public final class BufferOverflowException extends BufferException {
+  private static final long serialVersionUID = 1;
+
+  BufferOverflowException(String message) {
+    super(message);
+  }
+}

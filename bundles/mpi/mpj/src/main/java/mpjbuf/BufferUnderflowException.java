@@ -1,0 +1,10 @@
+package mpjbuf;
+
+/** A read goes past the end of a buffer. */
+public final class BufferUnderflowException extends BufferException {
+  private static final long serialVersionUID = 1;
+
+  BufferUnderflowException(String message) {
+    super(message);
+  }
+}

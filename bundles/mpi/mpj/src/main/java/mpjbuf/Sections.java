@@ -1,0 +1,242 @@
+package mpjbuf;
+
+import java.io.ByteArrayInputStream;
+import java.util.Arrays;
+import org.canele.Data;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Buffer} or a message of objects holds. It is written, committed and then read, by
+ * one thread at a time. Programs do not use it.
+ *
+ * <pre>
+ * a section of primitives: | {@link SectionHeader} | the elements, little-endian |
+ * a section of objects:    | {@link SectionHeader} | a run for each write |
+ * a run:                   | its length: 4 | its number of objects: 4 | one serialization stream |
+ * </pre>
+ */
+public final class Sections {
+  /** The longest array that a JVM is sure to make. */
+  public static final int MOST_BYTES = Integer.MAX_VALUE - 8;
+
+  /** What a section of objects that was written at once takes beyond its stream. */
+  public static final int OBJECT_OVERHEAD = SectionHeader.BYTES + Long.BYTES;
+
+  private static final int NO_SECTION = -1;
+
+  private Tape tape;
+  private boolean writable = true;
+  private int sectionAt = NO_SECTION;
+  private int readAt;
+  private int remaining;
+
+  /** The objects of the last run that was read, and the first of them that is still to be taken. */
+  private @Nullable Object[] run = {};
+
+  private int nextInRun;
+
+  /** Starts empty, with room for {@code capacity} bytes. */
+  public Sections(int capacity) {
+    tape = new Tape(new byte[capacity], 0);
+  }
+
+  /** Returns what a buffer holds. */
+  public static Sections of(Buffer buffer) {
+    return buffer.sections;
+  }
+
+  /** Takes over the start of an array that has been received, and commits. */
+  public void load(byte[] bytes, int size) {
+    tape = new Tape(bytes, size);
+    commit();
+  }
+
+  /** Returns the bytes where they lie. */
+  public Data bytes() {
+    return Data.of(tape.array(), 0, tape.size());
+  }
+
+  /** Returns a copy of the bytes. */
+  public byte[] copy() {
+    return Arrays.copyOf(tape.array(), tape.size());
+  }
+
+  /** Returns how far it has been written or, once committed, read. */
+  public int position() {
+    return writable ? tape.size() : readAt;
+  }
+
+  /** Tells whether it is being written. */
+  public boolean isWritable() {
+    return writable;
+  }
+
+  /** Has reading start at the first section. */
+  public void commit() {
+    turn(false);
+  }
+
+  /** Keeps the first {@code size} bytes, and has writing go on after them. */
+  public void reopen(int size) {
+    tape.cutTo(Math.min(size, tape.size()));
+    turn(true);
+  }
+
+  private void turn(boolean toWriting) {
+    writable = toWriting;
+    sectionAt = NO_SECTION;
+    readAt = 0;
+    remaining = 0;
+    run = new Object[0];
+    nextInRun = 0;
+  }
+
+  /** Starts a section. */
+  public void begin(Type type) throws BufferException {
+    require(true);
+    sectionAt = put(SectionHeader.of(type, 0));
+  }
+
+  /** Adds primitives to the present section. */
+  public void append(Type type, Data elements) throws BufferException {
+    require(true, type);
+    int at = tape.extend(elements.size());
+    elements.copyOut(0, tape.segment(), at, elements.size());
+    count((int) elements.size() / type.bytes());
+  }
+
+  /** Adds objects to the present section; none, if one of them cannot be serialized. */
+  public void append(@Nullable Object[] objects) throws BufferException {
+    require(true, Type.OBJECT);
+    if (objects.length == 0) {
+      return;
+    }
+    int runAt = put(0);
+    try {
+      ObjectStreams.write(objects, tape);
+    } catch (DynamicBufferException failure) {
+      tape.cutTo(runAt);
+      throw failure;
+    }
+    int length = tape.size() - runAt - Long.BYTES;
+    tape.segment().set(SectionHeader.LAYOUT, runAt, (long) objects.length << Integer.SIZE | length);
+    count(objects.length);
+  }
+
+  private int put(long word) throws BufferOverflowException {
+    int at = tape.extend(Long.BYTES);
+    tape.segment().set(SectionHeader.LAYOUT, at, word);
+    return at;
+  }
+
+  private void count(int added) throws WrongStateException {
+    long header = header();
+    tape.segment()
+        .set(
+            SectionHeader.LAYOUT,
+            sectionAt,
+            SectionHeader.of(SectionHeader.type(header), SectionHeader.elements(header) + added));
+  }
+
+  /** Moves on to the next section, and returns its type. */
+  public Type next() throws BufferException {
+    require(false);
+    if (remaining > 0) {
+      throw new SectionSizeMismatchException(
+          remaining + " elements of the present section have not been read");
+    }
+    sectionAt = advance(SectionHeader.BYTES);
+    remaining = Math.max(0, SectionHeader.elements(header()));
+    return SectionHeader.type(header());
+  }
+
+  /** Returns how many elements of the present section are still to be read. */
+  public int remaining() {
+    return remaining;
+  }
+
+  /** Fills {@code elements} from the present section. */
+  public void take(Type type, Data elements) throws BufferException {
+    require(false, type);
+    int count = available(elements.size() / type.bytes());
+    elements.copyIn(0, tape.segment(), advance(elements.size()), elements.size());
+    remaining -= count;
+  }
+
+  /** Returns the next objects of the present section. */
+  public @Nullable Object[] take(int count) throws BufferException {
+    require(false, Type.OBJECT);
+    @Nullable Object[] taken = new Object[available(count)];
+    for (int done = 0; done < count; ) {
+      if (nextInRun == run.length) {
+        readRun();
+      }
+      int part = Math.min(count - done, run.length - nextInRun);
+      System.arraycopy(run, nextInRun, taken, done, part);
+      nextInRun += part;
+      remaining -= part;
+      done += part;
+    }
+    return taken;
+  }
+
+  /** A run that is refused stays where it is, so that no later read takes another's objects. */
+  private void readRun() throws BufferException {
+    int runAt = advance(Long.BYTES);
+    try {
+      long word = tape.segment().get(SectionHeader.LAYOUT, runAt);
+      int length = (int) word;
+      // An object takes at least a byte.
+      int count = Math.clamp(word >> Integer.SIZE, 0, Math.max(0, length));
+      run =
+          ObjectStreams.read(
+              new ByteArrayInputStream(tape.array(), advance(length), length), count);
+      nextInRun = 0;
+    } catch (BufferException failure) {
+      readAt = runAt;
+      throw failure;
+    }
+  }
+
+  private int available(long count) throws SectionSizeMismatchException {
+    if (count > remaining) {
+      throw new SectionSizeMismatchException(
+          count + " elements are asked for, but the section has " + remaining + " left");
+    }
+    return (int) count;
+  }
+
+  private int advance(long bytes) throws BufferUnderflowException {
+    if (bytes < 0 || bytes > tape.size() - readAt) {
+      throw new BufferUnderflowException("more is asked for than the buffer holds");
+    }
+    int start = readAt;
+    readAt += (int) bytes;
+    return start;
+  }
+
+  long header() throws WrongStateException {
+    if (sectionAt == NO_SECTION) {
+      throw new WrongStateException(
+          "there is no section yet: call " + (writable ? "put" : "get") + "SectionHeader first");
+    }
+    return tape.segment().get(SectionHeader.LAYOUT, sectionAt);
+  }
+
+  private void require(boolean writing, Type type) throws BufferException {
+    require(writing);
+    Type held = SectionHeader.type(header());
+    if (held.plain() != type) {
+      throw new TypeMismatchException("the section holds " + held + ", not " + type);
+    }
+  }
+
+  private void require(boolean writing) throws WrongStateException {
+    if (writing != writable) {
+      throw new WrongStateException(
+          writable
+              ? "the buffer is being written: call commit first"
+              : "the buffer has been committed: call clear first");
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package mpjbuf;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** Bytes that grow at their end. */
+final class Tape {
+  private byte[] bytes;
+  private int size;
+
+  Tape(byte[] bytes, int size) {
+    this.bytes = bytes;
+    this.size = size;
+  }
+
+  byte[] array() {
+    return bytes;
+  }
+
+  MemorySegment segment() {
+    return MemorySegment.ofArray(bytes);
+  }
+
+  int size() {
+    return size;
+  }
+
+  void cutTo(int shorter) {
+    size = shorter;
+  }
+
+  /** Adds room, and returns where it starts. The array may be another afterwards. */
+  int extend(long more) throws BufferOverflowException {
+    if (more > Sections.MOST_BYTES - size) {
+      throw new BufferOverflowException(
+          "a buffer holds at most " + Sections.MOST_BYTES + " bytes, not " + (size + more));
+    }
+    int start = size;
+    int end = start + (int) more;
+    if (end > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, end, Sections.MOST_BYTES));
+    }
+    size = end;
+    return start;
+  }
+
+  /** Returns a stream that appends, and that fails with {@code refusal} past {@code most} bytes. */
+  OutputStream appender(int most, String refusal) {
+    long limit = (long) size + most;
+    return new OutputStream() {
+      @Override
+      public void write(int value) throws IOException {
+        write(new byte[] {(byte) value});
+      }
+
+      @Override
+      public void write(byte[] source, int from, int length) throws IOException {
+        if (length > limit - size) {
+          throw new IOException(refusal);
+        }
+        try {
+          int at = extend(length);
+          System.arraycopy(source, from, bytes, at, length);
+        } catch (BufferOverflowException full) {
+          throw new IOException(full.getMessage(), full);
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,10 @@
+package mpjbuf;
+
+/** The elements are not of the section's type. */
+public final class TypeMismatchException extends BufferException {
+  private static final long serialVersionUID = 1;
+
+  TypeMismatchException(String message) {
+    super(message);
+  }
+}
