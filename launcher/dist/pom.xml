@@ -18,7 +18,7 @@
     <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->
     <lib.groups>org.canele,org.apache.felix,org.osgi,org.jspecify</lib.groups>
     <!-- Each owns the package mpi, so each has a directory of its own under api. -->
-    <api.jars>canele-mpi-openmpi</api.jars>
+    <api.jars>canele-mpi-openmpi,canele-mpi-mpj</api.jars>
     <cli.jars>canele-cli,canele-admin,canele-control,canele-drivers-verbs,picocli</cli.jars>
   </properties>
 
@@ -31,6 +31,11 @@
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-mpi-openmpi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-mpj</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -87,6 +92,17 @@
             <configuration>
               <outputDirectory>${distribution}/api/openmpi</outputDirectory>
               <includeArtifactIds>canele-mpi-openmpi</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mpj</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${distribution}/api/mpj</outputDirectory>
+              <includeArtifactIds>canele-mpi-mpj</includeArtifactIds>
             </configuration>
           </execution>
           <execution>

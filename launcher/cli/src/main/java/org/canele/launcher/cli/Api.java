@@ -7,7 +7,8 @@ import org.canele.launcher.runtime.SetupFailure;
 
 /** The artifacts that own the package {@code mpi}. Their classes clash, so a program sees one. */
 enum Api {
-  OPENMPI;
+  OPENMPI,
+  MPJ;
 
   /** Returns the one that {@code --api} names. */
   static Api named(String name) {

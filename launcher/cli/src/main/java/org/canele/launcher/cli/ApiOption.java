@@ -1,5 +1,6 @@
 package org.canele.launcher.cli;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -8,10 +9,11 @@ final class ApiOption {
   @Option(
       names = "--api",
       paramLabel = "NAME",
-      description = "Which package mpi the program sees: openmpi.")
+      description =
+          "Which package mpi the program sees: openmpi or mpj. Default: told from the program, or else openmpi.")
   private @Nullable String name;
 
-  Api chosen() {
-    return name == null ? Api.OPENMPI : Api.named(name);
+  Optional<Api> named() {
+    return Optional.ofNullable(name).map(Api::named);
   }
 }

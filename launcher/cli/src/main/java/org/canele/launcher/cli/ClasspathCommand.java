@@ -25,7 +25,8 @@ final class ClasspathCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    System.out.println(new ClassPath(Installation.runtime(api.chosen()), List.of()));
+    System.out.println(
+        new ClassPath(Installation.runtime(api.named().orElse(Api.OPENMPI)), List.of()));
     return 0;
   }
 }

@@ -1,26 +1,33 @@
 package org.canele.launcher.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.canele.launcher.job.Jvm;
 import org.canele.launcher.program.ClassPath;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(
     preprocessor = PassThrough.TakeAll.class,
-    description = "Run the JDK's javac, with Canele added to the class path.")
+    description =
+        "Run the JDK's javac, with Canele and the MPI API that the sources use on the class path.")
 final class JavacCommand extends PassThrough implements Callable<Integer> {
   private static final List<String> CLASS_PATH = List.of("-cp", "-classpath", "--class-path");
   private static final String API = "--api";
+  private static final int ERRORS_IN_SOURCE = 1;
   private static final String JOINED_CLASS_PATH = "--class-path=";
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     String userPath = null;
-    Api api = Api.OPENMPI;
+    Api api = null;
     List<String> command = new ArrayList<>();
     for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
       String argument = rest.next();
@@ -36,8 +43,39 @@ final class JavacCommand extends PassThrough implements Callable<Integer> {
         command.add(argument);
       }
     }
+    return api == null
+        ? withTheApiThatSuits(userPath, command)
+        : Jvm.runToEnd(javac(api, userPath, command));
+  }
+
+  /** Shows what the compiler said with the first API that compiles, or else with the nearest. */
+  private static int withTheApiThatSuits(@Nullable String userPath, List<String> given)
+      throws IOException, InterruptedException {
+    // An attempt that fails must leave no class behind.
+    List<String> arguments =
+        Stream.concat(Stream.of("-XDcompilePolicy=simple"), given.stream()).toList();
+    Attempt best = null;
+    for (Api api : Api.values()) {
+      Process javac = javac(api, userPath, arguments).redirectOutput(Redirect.INHERIT).start();
+      Attempt attempt = new Attempt(javac.errorReader().lines().toList(), javac.waitFor());
+      if (best == null || attempt.status == 0 || attempt.said.size() < best.said.size()) {
+        best = attempt;
+      }
+      if (attempt.status != ERRORS_IN_SOURCE) {
+        break;
+      }
+    }
+    requireNonNull(best).said.forEach(System.err::println);
+    return best.status;
+  }
+
+  private record Attempt(List<String> said, int status) {}
+
+  private static ProcessBuilder javac(Api api, @Nullable String userPath, List<String> arguments)
+      throws IOException {
     ClassPath classPath = ClassPath.of(Installation.runtime(api), userPath);
-    command.addAll(0, List.of(Jvm.tool("javac"), "-cp", classPath.toString()));
-    return Jvm.runToEnd(new ProcessBuilder(command));
+    ProcessBuilder javac = new ProcessBuilder(Jvm.tool("javac"), "-cp", classPath.toString());
+    javac.command().addAll(arguments);
+    return javac;
   }
 }

@@ -4,9 +4,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.canele.launcher.job.JobSpec;
-import org.canele.launcher.program.ClassPath;
-import org.canele.launcher.program.Program;
 import org.canele.launcher.runtime.Configuration;
+import org.canele.launcher.runtime.MpjArguments;
 import org.canele.launcher.runtime.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -21,7 +20,7 @@ final class ProgramOptions {
       description = "The program's class path. Default: CLASSPATH, or the current directory.")
   private @Nullable String classPath;
 
-  @Mixin private ApiOption api = new ApiOption();
+  @Mixin private ApiChoice api = new ApiChoice();
   @Mixin private SettingOptions settings = new SettingOptions();
 
   @Option(
@@ -62,8 +61,11 @@ final class ProgramOptions {
     List<String> options = new ArrayList<>(jvmOptions);
     settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
     configuration.checkSize(size);
-    ClassPath path = ClassPath.of(Installation.runtime(api.chosen()), classPath);
-    Program ready = Program.of(program, path, jvmOptions.contains("--enable-preview"));
-    return new JobSpec(size, name, ready, arguments, options, configuration);
+    ApiChoice.Ready ready =
+        api.prepare(program, classPath, jvmOptions.contains("--enable-preview"));
+    if (ready.api() == Api.MPJ) {
+      options.add("-D" + MpjArguments.WANTED + "=true");
+    }
+    return new JobSpec(size, name, ready.program(), arguments, options, configuration);
   }
 }

@@ -15,7 +15,11 @@ import org.canele.launcher.runtime.SetupFailure;
  * @param compiled class files by class name, kept in memory until the job has a directory
  */
 public record Program(String mainClass, ClassPath classPath, Map<String, byte[]> compiled) {
-  /** Takes a class name, a jar or a source file, and compiles the last. */
+  /**
+   * Takes a class name, a jar or a source file, and compiles the last.
+   *
+   * @throws CompileErrors if that fails
+   */
   public static Program of(String name, ClassPath classPath, boolean preview) throws IOException {
     if (name.endsWith(".java")) {
       return SourceCompiler.compile(existing(name), classPath, preview);

@@ -108,8 +108,7 @@ final class SourceCompiler {
             .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
             .toList();
     if (!errors.isEmpty()) {
-      errors.forEach(System.err::println);
-      throw SetupFailure.of(file + " does not compile");
+      throw new CompileErrors(file, errors);
     }
   }
 }

@@ -47,7 +47,10 @@ final class MainMethod {
     try {
       Object instance = constructor == null ? null : constructor.newInstance();
       method.invoke(
-          instance, method.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+          instance,
+          method.getParameterCount() == 0
+              ? new Object[0]
+              : new Object[] {MpjArguments.before(arguments)});
     } catch (InvocationTargetException thrown) {
       throw thrown.getTargetException();
     }

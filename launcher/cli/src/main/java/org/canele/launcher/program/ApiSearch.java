@@ -1,0 +1,95 @@
+package org.canele.launcher.program;
+
+import java.io.IOException;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells which API a program's classes were compiled against: by the first member that only one API
+ * has, in the classes that the main class leads to, nearest first.
+ */
+public final class ApiSearch<A> {
+  /** Bounds the delay for a large program that does not use MPI at all. */
+  private static final int MOST_CLASSES = 2000;
+
+  private final Map<A, List<Path>> apis;
+  private final Set<String> seen = new HashSet<>();
+  private final Deque<String> waiting = new ArrayDeque<>();
+
+  private ApiSearch(Map<A, List<Path>> apis) {
+    this.apis = apis;
+  }
+
+  /** Takes the jars of each API, and returns nothing if the classes would do with any. */
+  public static <A> Optional<A> in(Program program, Map<A, List<Path>> apis) throws IOException {
+    try (ClassFinder classes = new ClassFinder(program.classPath().user(), program.compiled())) {
+      return new ApiSearch<>(apis).from(program.mainClass().replace('.', '/'), classes);
+    }
+  }
+
+  private Optional<A> from(String main, ClassFinder classes) throws IOException {
+    notice(main);
+    Optional<A> found = Optional.empty();
+    for (int read = 0; found.isEmpty() && read < MOST_CLASSES && !waiting.isEmpty(); ) {
+      try {
+        ClassModel type = classes.find(waiting.remove());
+        if (type != null) {
+          read++;
+          found = lookAt(type);
+        }
+      } catch (IllegalArgumentException malformed) {
+        // If the program needs this class, its JVM will say what is wrong with it.
+      }
+    }
+    return found;
+  }
+
+  private Optional<A> lookAt(ClassModel type) throws IOException {
+    for (PoolEntry entry : type.constantPool()) {
+      if (entry instanceof ClassEntry other) {
+        notice(other.asInternalName());
+      } else if (entry instanceof MemberRefEntry member
+          && isOfAnApi(member.owner().asInternalName())) {
+        List<A> owners = thoseWith(member);
+        if (owners.size() == 1) {
+          return Optional.of(owners.getFirst());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The user's path may hold the old library, whose own classes say nothing of the program. */
+  private void notice(String name) {
+    if (!isOfAnApi(name) && !name.startsWith("java/") && !name.startsWith("[") && seen.add(name)) {
+      waiting.add(name);
+    }
+  }
+
+  private static boolean isOfAnApi(String name) {
+    return name.matches("(mpi|mpjbuf)/[^/]+");
+  }
+
+  private List<A> thoseWith(MemberRefEntry member) throws IOException {
+    List<A> owners = new ArrayList<>();
+    for (Map.Entry<A, List<Path>> api : apis.entrySet()) {
+      try (ClassFinder classes = new ClassFinder(api.getValue(), Map.of())) {
+        if (classes.declares(member)) {
+          owners.add(api.getKey());
+        }
+      }
+    }
+    return owners;
+  }
+}
