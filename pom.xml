@@ -49,6 +49,7 @@
     <module>features</module>
     <module>examples</module>
     <module>examples/component</module>
+    <module>examples/mpj</module>
     <module>tests/kit</module>
     <module>tests/drivers</module>
     <module>tests/engine</module>
@@ -58,6 +59,7 @@
     <module>tests/soak</module>
     <module>tests/cell</module>
     <module>tests/mpi</module>
+    <module>tests/mpj</module>
     <module>tests/stress</module>
   </modules>
 

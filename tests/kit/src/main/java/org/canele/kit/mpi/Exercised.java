@@ -67,7 +67,7 @@ public final class Exercised {
       }
     }
     return api.stream()
-        .filter(type -> Modifier.isPublic(type.getModifiers()))
+        .filter(Exercised::isPublic)
         .flatMap(type -> Surface.calls(type).stream())
         .filter(each -> each.getDeclaringClass().getPackageName().equals(found.apiPackage))
         .filter(each -> !Modifier.isAbstract(each.getModifiers()))
@@ -80,6 +80,12 @@ public final class Exercised {
         .filter(call -> !found.called.contains(call))
         .map(Call::toString)
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** A member of an interface is marked public even if nobody outside can name it. */
+  private static boolean isPublic(Class<?> type) {
+    Class<?> outer = type.getDeclaringClass();
+    return Modifier.isPublic(type.getModifiers()) && (outer == null || isPublic(outer));
   }
 
   private void add(MemberRefEntry member) throws IOException, ClassNotFoundException {

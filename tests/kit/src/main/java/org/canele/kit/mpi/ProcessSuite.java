@@ -13,10 +13,10 @@ public final class ProcessSuite {
   /** Takes the job's size and then the classes, and prints how many tests passed. */
   public static void main(String[] args) throws ReflectiveOperationException {
     ClassLoader loader = ProcessSuite.class.getClassLoader();
-    int size = Integer.parseInt(args[0]);
+    List<String> own = List.of(init(loader, args));
+    int size = Integer.parseInt(own.getFirst());
     int passed = 0;
-    init(loader);
-    for (String name : Arrays.asList(args).subList(1, args.length)) {
+    for (String name : own.subList(1, own.size())) {
       Class<?> type = loader.loadClass(name);
       for (String method : testsOf(type, size)) {
         invoke(type, method);
@@ -62,11 +62,9 @@ public final class ProcessSuite {
     method.invoke(test);
   }
 
-  static void init(ClassLoader loader) throws ReflectiveOperationException {
-    loader
-        .loadClass("mpi.MPI")
-        .getMethod("Init", String[].class)
-        .invoke(null, (Object) new String[0]);
+  static String[] init(ClassLoader loader, String... args) throws ReflectiveOperationException {
+    return (String[])
+        loader.loadClass("mpi.MPI").getMethod("Init", String[].class).invoke(null, (Object) args);
   }
 
   static void finish(ClassLoader loader) throws ReflectiveOperationException {

@@ -1,0 +1,184 @@
+package org.canele.tests.mpj;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** MPJ Express's programs as their users have them: sources, classes and jars. */
+class LauncherIT {
+  private static final String QUICK = "-J-XX:TieredStopAtLevel=1";
+  private static final Path REFERENCE = Path.of("/usr/share/java/mpj.jar");
+
+  /** Its main class makes no call that would tell the two APIs apart. */
+  private static final String PROGRAM =
+      """
+      import mpi.*;
+      public class Old {
+        public static void main(String[] args) throws Exception {
+          String[] own = MPI.Init(args);
+          System.out.println(String.join(",", args) + " " + String.join(",", own) + " " + Work.run());
+          MPI.Finalize();
+        }
+      }
+      class Work {
+        static String run() throws Exception {
+          Intracomm world = (Intracomm) MPI.COMM_WORLD.clone();
+          int other = 1 - world.Rank();
+          mpjbuf.Buffer packed = new mpjbuf.Buffer(mpjbuf.BufferFactory.create(99), MPI.SEND_OVERHEAD, 99);
+          int size = world.Pack(new Object[] {"from" + world.Rank()}, 0, 1, MPI.OBJECT, packed, 0);
+          Request[] sent = {world.Isend(packed, 0, size, MPI.PACKED, other, 7)};
+          Status status = world.Recv(packed, 0, size, MPI.PACKED, MPI.ANY_SOURCE, MPI.ANY_TAG);
+          Request.Waitall(sent);
+          String[] word = new String[1];
+          world.Unpack(packed, 0, word, 0, 1, MPI.OBJECT);
+          try {
+            world.Send(word, 0, 1, MPI.OBJECT, 2, 0);
+            return "no error";
+          } catch (MPIException expected) {
+            return word[0] + " " + status.source + " " + status.tag + " "
+                + (Comm.Compare(world, MPI.COMM_WORLD) == MPI.CONGRUENT);
+          }
+        }
+      }
+      """;
+
+  @RegisterExtension final Shell shell = new Shell();
+
+  private void assertRuns(String... program) throws Exception {
+    ProcessBuilder job = shell.command(Shell.CANELE, "run", QUICK, "-np", "2");
+    job.command().addAll(List.of(program));
+    job.command().addAll(List.of("a b", "-dev"));
+    assertThat(shell.run(job).lines())
+        .containsExactlyInAnyOrder(
+            "0,2,smpdev,a b,-dev a b,-dev from1 1 7 true",
+            "1,2,smpdev,a b,-dev a b,-dev from0 0 7 true");
+  }
+
+  private static void tool(String name, Object... arguments) {
+    String[] words = Stream.of(arguments).map(Object::toString).toArray(String[]::new);
+    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, words))
+        .isZero();
+  }
+
+  @Test
+  void aSourceFileRunsWithNoOption() throws Exception {
+    shell.write("Old.java", PROGRAM);
+    assertRuns("Old.java");
+  }
+
+  @Test
+  void aJarCompiledAgainstMpjExpressRunsEvenWithThatOnItsPath() throws Exception {
+    assumeTrue(Files.exists(REFERENCE), "MPJ Express is not there: apt-get install libmpj-java");
+    Path classes = shell.directory().resolve("classes");
+    tool(
+        "javac",
+        "-Xlint:-options",
+        "--release",
+        8,
+        "-cp",
+        REFERENCE,
+        "-d",
+        classes,
+        shell.write("Old.java", PROGRAM));
+    tool("jar", "cfe", shell.directory().resolve("old.jar"), "Old", "-C", classes, ".");
+
+    assertRuns("-cp", REFERENCE.toString(), "old.jar");
+  }
+
+  @Test
+  void javacFindsTheApiAndSoDoesARunOfItsClasses() throws Exception {
+    shell.write("Old.java", PROGRAM);
+    shell.canele("javac", "-d", "out", "Old.java").lines();
+    assertRuns("-cp", "out", "Old");
+
+    shell.write(
+        "Front.java",
+        "class Front { void main(String[] args) throws Exception { Old.main(args); } }");
+    assertRuns("-cp", "out", "--drivers", "tcp", "Front.java");
+  }
+
+  @Test
+  void optionsChooseWhereTheProgramDoesNotTell() throws Exception {
+    shell.write(
+        "Either.java",
+        "void main(String[] args) { IO.println(args.length + \" \" + mpi.MPI.ANY_TAG); }");
+    shell.write("Old.java", PROGRAM);
+
+    assertThat(shell.canele("run", QUICK, "-np", "1", "-dev", "multicore", "Either.java").lines())
+        .containsExactly("3 -2");
+    assertThat(shell.canele("java", QUICK, "Either.java").lines()).containsExactly("0 -1");
+    assertThat(shell.canele("java", "--api", "openmpi", "Old.java").err())
+        .contains("Old.java does not compile");
+    assertThat(shell.canele("run", "-np", "2", "-dev", "niodev", "Old.java").err())
+        .contains("-dev takes only multicore, not 'niodev'");
+  }
+
+  @Test
+  void aMistakeIsReportedAgainstTheApiThatTheProgramIsIn() throws Exception {
+    shell.write("Old.java", PROGRAM.replace("status.tag", "status.tga"));
+    for (String command : List.of("java", "javac")) {
+      Result result = shell.canele(command, "Old.java");
+      assertThat(result.status()).isNotZero();
+      assertThat(result.err()).contains("tga").containsOnlyOnce("error:");
+    }
+  }
+
+  @Test
+  void withoutTheLauncherTheFiltersOfTheSettingsAndOfTheJvmBothHold() throws Exception {
+    Path source =
+        shell.write(
+            "Plain.java",
+            """
+            import mpi.*;
+            void main(String[] args) {
+              IO.println(MPI.Init(args).length);
+              for (Object each : List.of(1, new Date(), new File("x"))) {
+                try {
+                  MPI.COMM_WORLD.Sendrecv_replace(new Object[] {each}, 0, 1, MPI.OBJECT, 0, 0, 0, 0);
+                } catch (MPIException refused) {
+                  IO.println(refused.getMessage().replaceAll(".* rejects ", ""));
+                }
+              }
+              MPI.COMM_WORLD.Abort(7);
+            }
+            """);
+    String path = shell.canele("classpath", "--api", "mpj").lines().getFirst();
+    tool("javac", "-cp", path, source);
+
+    Result result =
+        shell.run(
+            shell.command(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Djdk.serialFilter=!java.util.Date",
+                "-Dcanele.mpj.objects.filter=java.lang.*; java.util.*; !*",
+                "-cp",
+                path + ":.",
+                "Plain",
+                "1",
+                "2",
+                "3"));
+
+    assertThat(result.out().lines()).containsExactly("3", "java.util.Date", "java.io.File");
+    assertThat(result.status()).isEqualTo(7);
+  }
+
+  @Test
+  void theMasterAndItsWorkersFindTheirAnswersRight() throws Exception {
+    String example = Shell.ROOT.resolve("examples/mpj/MasterWorkers.java").toString();
+    assertThat(
+            shell
+                .canele("run", QUICK, "-n", "3", "-Dcanele.mpj.objects.depth=9", example, "30")
+                .lines())
+        .containsExactly("30 numbers factorized by 2 workers, all rightly");
+  }
+}

@@ -1,0 +1,41 @@
+package org.canele.tests.mpj;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.api.Assertions;
+import org.canele.kit.mpi.ProcessSuite;
+import org.canele.kit.mpi.Surface;
+import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProcessesIT {
+  @RegisterExtension final Shell shell = new Shell();
+
+  @ParameterizedTest
+  @CsvSource({"shm, 3", "tcp, 2"})
+  void theSameTestsPassAsRealProcesses(String driver, int size) throws Exception {
+    List<Class<?>> classes = new ArrayList<>(Surface.classesBeside(ProcessesIT.class));
+    classes.removeIf(type -> ProcessSuite.testsOf(type, size).isEmpty());
+    int tests = classes.stream().mapToInt(type -> ProcessSuite.testsOf(type, size).size()).sum();
+    List<String> libraries = new ArrayList<>();
+    for (Class<?> type : List.of(ProcessesIT.class, ProcessSuite.class, Assertions.class)) {
+      libraries.add(
+          Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
+    }
+    String options = "-J-XX:TieredStopAtLevel=1 --api mpj --drivers " + driver + " -n " + size;
+    ProcessBuilder job =
+        shell.command(Shell.CANELE, "run", "-cp", String.join(File.pathSeparator, libraries));
+    job.command().addAll(List.of(options.split(" ")));
+    job.command().addAll(List.of(ProcessSuite.class.getName(), "" + size));
+    classes.forEach(type -> job.command().add(type.getName()));
+
+    assertThat(tests).isGreaterThan(20);
+    assertThat(shell.run(job).lines()).hasSize(size).containsOnly(tests + " passed");
+  }
+}
