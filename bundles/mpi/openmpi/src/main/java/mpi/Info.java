@@ -8,6 +8,7 @@ import org.canele.mpi.error.ErrorClass;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys and values in the order in which they were first set. */
+@SuppressWarnings("AvoidCommonTypeNames") // The API fixes the name.
 public final class Info implements Freeable, Cloneable {
   private volatile @Nullable Map<String, String> entries;
 
