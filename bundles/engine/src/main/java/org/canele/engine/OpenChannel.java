@@ -100,6 +100,17 @@ final class OpenChannel implements TagSpace {
   }
 
   @Override
+  public boolean trySend(int peer, long tag, Object memory, long offset, long size) {
+    progress.enter();
+    try {
+      checkOpen();
+      return gates.to(peer).trySend(matcher.id(), tag, memory, offset, size);
+    } finally {
+      progress.leave();
+    }
+  }
+
+  @Override
   public Request startSend(
       int peer,
       long tag,

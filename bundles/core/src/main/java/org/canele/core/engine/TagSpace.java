@@ -29,6 +29,9 @@ public interface TagSpace {
       int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous)
       throws InterruptedException;
 
+  /** Sends a small message that can leave at once. Otherwise it does nothing, and returns false. */
+  boolean trySend(int peer, long tag, Object memory, long offset, long size);
+
   /** Starts what {@link #send} does. */
   Request startSend(
       int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous);

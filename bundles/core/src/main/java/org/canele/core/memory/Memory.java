@@ -100,6 +100,13 @@ public final class Memory {
     return memory instanceof BuiltInData builtIn && builtIn.isConfined();
   }
 
+  /**
+   * Returns the form of {@code data} that is quickest to copy: its segment, if that is all it is.
+   */
+  public static Object unwrap(Data data) {
+    return data instanceof SegmentData(MemorySegment segment) ? segment : data;
+  }
+
   /** Returns {@code memory} as data. */
   public static Data describe(Object memory) {
     if (memory instanceof Buffer buffer) {
@@ -122,7 +129,8 @@ public final class Memory {
 
   /** See {@link Data#slice}. */
   public static Data slice(Data data, long offset, long length) {
-    Objects.checkFromIndexSize(offset, length, data.size());
+    long whole = data.size();
+    Objects.checkFromIndexSize(offset, length, whole);
     return data instanceof SegmentData(MemorySegment segment)
         ? new SegmentData(segment.asSlice(offset, length))
         : new StridedData(data, offset, 1, length, length);

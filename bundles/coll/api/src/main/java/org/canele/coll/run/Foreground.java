@@ -41,11 +41,12 @@ final class Foreground {
       return send(run, step.sends().getFirst());
     }
     // Even a small send may have to wait for its receive, so beside a receive it must not block.
-    run.startSends(step);
-    if (step.receives().size() == 1 && haveEnded(run.sends)) {
-      run.settleSends(step);
+    if (step.sends().size() <= 1
+        && step.receives().size() == 1
+        && (step.sends().isEmpty() || run.trySend(step.sends().getFirst()))) {
       return receive(run, step.receives().getFirst());
     }
+    run.startSends(step);
     run.startReceives(step);
     // Sends first: a peer may be waiting to hear that one has failed.
     boolean uninterrupted = await(run, run.sends);
@@ -73,14 +74,6 @@ final class Foreground {
       run.receiveFailed(receive, new CaneleException(Reason.CANCELLED, INTERRUPTED));
       return false;
     }
-  }
-
-  private static boolean haveEnded(List<Request> requests) {
-    boolean all = true;
-    for (int i = 0; all && i < requests.size(); i++) {
-      all = requests.get(i).test();
-    }
-    return all;
   }
 
   /** Waits until all have ended. An interrupt cancels what it can of the whole exchange. */

@@ -104,6 +104,18 @@ final class Run {
     }
   }
 
+  /** Returns false if the message must be started after all, which reports any failure too. */
+  boolean trySend(Transfer send) {
+    Span span = send.span();
+    try {
+      return context()
+          .space
+          .trySend(peer(send), tag, workspace.memory(span), span.offset(), span.length());
+    } catch (CaneleException closed) {
+      return false;
+    }
+  }
+
   void receiveBlocking(Transfer receive) throws InterruptedException {
     Span span = receive.span();
     Object memory = workspace.memory(span);

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the calls of one view of a group. Any thread may call any method. */
 public final class Runner {
+  /** A power of two. */
   private static final int PLANS_KEPT = 16;
 
   private final Context context;
@@ -18,6 +19,7 @@ public final class Runner {
   // Plans do not change, so a race here costs at worst the writing of one again.
   private final @Nullable Plan[] plans = new Plan[PLANS_KEPT];
   private int oldestPlan;
+  private int latestPlan;
 
   /** Makes the runner of a group that has just been opened. */
   public Runner(Context context, Membership members, Planning planning, Runs runs) {
@@ -118,8 +120,12 @@ public final class Runner {
 
   private Plan keptOrNew(Call call) {
     int edition = planning.edition();
-    for (Plan plan : plans) {
+    int latest = latestPlan;
+    for (int i = 0; i < PLANS_KEPT; i++) {
+      int slot = (latest + i) & (PLANS_KEPT - 1);
+      Plan plan = plans[slot];
       if (plan != null && plan.edition() == edition && call.fits(plan.shape())) {
+        latestPlan = slot;
         return plan;
       }
     }

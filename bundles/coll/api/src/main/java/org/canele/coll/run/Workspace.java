@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import org.canele.Data;
 import org.canele.coll.spi.Span;
 import org.canele.coll.spi.Step;
+import org.canele.core.memory.Memory;
 import org.canele.reduce.Combiner;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ final class Workspace {
 
   /** Returns the memory in which the span lies, as the engine takes it. */
   Object memory(Span span) {
-    return span.area() == Span.Area.SCRATCH ? scratch : data(span);
+    return span.area() == Span.Area.SCRATCH ? scratch : Memory.unwrap(data(span));
   }
 
   private Data data(Span span) {
@@ -59,12 +60,10 @@ final class Workspace {
 
   void copy(Span from, Span to) {
     long length = from.length();
-    if (from.area() == Span.Area.SCRATCH && to.area() == Span.Area.SCRATCH) {
-      MemorySegment.copy(scratch, from.offset(), scratch, to.offset(), length);
-    } else if (from.area() == Span.Area.SCRATCH) {
-      data(to).copyIn(to.offset(), scratch, from.offset(), length);
-    } else if (to.area() == Span.Area.SCRATCH) {
-      data(from).copyOut(from.offset(), scratch, to.offset(), length);
+    if (memory(to) instanceof MemorySegment target) {
+      Memory.copyOut(memory(from), from.offset(), target, to.offset(), length);
+    } else if (memory(from) instanceof MemorySegment source) {
+      data(to).copyIn(to.offset(), source, from.offset(), length);
     } else {
       copy(data(from), from.offset(), data(to), to.offset(), length);
     }
