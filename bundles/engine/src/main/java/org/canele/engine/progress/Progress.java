@@ -22,15 +22,6 @@ public final class Progress extends EngineLock {
     INTERRUPTED
   }
 
-  private static final long SPIN_NS = 50_000;
-
-  /** With a core of one's own: long enough that the cost of being woken no longer shows. */
-  private static final long YIELD_ALONE_NS = 2_000_000;
-
-  private static final long YIELD_CROWDED_NS = 200_000;
-
-  private static final long BETWEEN_NAPS_NS = 5_000_000;
-
   /** Reading the clock costs more than a poll of shared memory. */
   private static final int POLLS_PER_CLOCK = 64;
 
@@ -40,10 +31,9 @@ public final class Progress extends EngineLock {
   private final StepQueue steps;
   private final Background background;
 
-  private boolean spin;
+  private final Patience patience;
   private boolean led;
   private int parked;
-  private long lastNapNs = System.nanoTime();
 
   /** Whether {@link #leave} has more to do than to unlock. */
   private boolean dutyOnLeaving = true;
@@ -54,7 +44,7 @@ public final class Progress extends EngineLock {
   public Progress(Work work, Backlog backlog, boolean spin, Threads threads) {
     this.work = work;
     this.backlog = backlog;
-    this.spin = spin;
+    this.patience = new Patience(spin);
     this.steps = new StepQueue(this, backlog, threads);
     this.background = new Background(this, threads);
     this.wakeTarget = background.thread();
@@ -67,7 +57,7 @@ public final class Progress extends EngineLock {
 
   /** Sets whether a waiter may count on a core of its own. */
   public void setSpin(boolean allowed) {
-    spin = allowed;
+    patience.setOwnCore(allowed);
   }
 
   public void start() {
@@ -247,8 +237,8 @@ public final class Progress extends EngineLock {
     try {
       long quietSinceNs = 0;
       long quietNs = 0;
-      for (boolean first = true; quietNs < (spin ? YIELD_ALONE_NS : YIELD_CROWDED_NS); ) {
-        boolean spinning = spin && quietNs < SPIN_NS;
+      for (boolean first = true; ; first = false) {
+        boolean spinning = patience.spins(quietNs);
         boolean worked = poll(condition, spinning ? POLLS_PER_CLOCK : 1);
         if (condition.isReady() || self.isInterrupted() || leftNs(startNs, timeoutNs) <= 0) {
           return;
@@ -256,35 +246,19 @@ public final class Progress extends EngineLock {
         // Other threads may have held sends back, and the background thread keeps off a leader.
         backlog.endBursts();
         long nowNs = System.nanoTime();
-        if (worked || first) {
-          quietSinceNs = nowNs;
-          first = false;
-        } else if (!spinning) {
+        quietSinceNs = worked || first ? nowNs : quietSinceNs;
+        quietNs = nowNs - quietSinceNs;
+        if (!worked && !spinning) {
+          if (!patience.yields(quietNs, nowNs)) {
+            return;
+          }
           condition.beforeUnlock();
           yieldCore();
-          if (spin) {
-            leaveSharedCore(nowNs);
-          }
+          patience.yielded(nowNs, System.nanoTime());
         }
-        quietNs = nowNs - quietSinceNs;
       }
     } finally {
       led = false;
-    }
-  }
-
-  /**
-   * A yield that took long gave the core to another busy thread, perhaps the very peer, while a
-   * core may be idle. The system can leave two such threads together for seconds, but looks for a
-   * free core when one wakes.
-   */
-  private void leaveSharedCore(long yieldedAtNs) {
-    long nowNs = System.nanoTime();
-    if (nowNs - yieldedAtNs > SPIN_NS && nowNs - lastNapNs > BETWEEN_NAPS_NS) {
-      lastNapNs = nowNs;
-      unlock();
-      LockSupport.parkNanos(this, 1);
-      lock();
     }
   }
 
