@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import org.canele.coll.Collectives;
 import org.canele.coll.Group;
+import org.canele.coll.spi.Patient;
 import org.canele.core.engine.TagSpace;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Likeness;
@@ -26,6 +27,7 @@ public final class Communicator {
   private final int rank;
   private final TagSpace channel;
   private @Nullable Collectives collectives;
+  private volatile @Nullable Collectives patient;
 
   /**
    * Opens this rank's end, which takes no message.
@@ -112,6 +114,16 @@ public final class Communicator {
               : session.groups().bridge(name, ranks, remote.jobRanks().toArray());
     }
     return collectives;
+  }
+
+  /** Returns the view of {@link #collectives} for blocking calls: see {@link Patient}. */
+  public Collectives patientCollectives() {
+    Collectives view = patient;
+    if (view == null) {
+      view = ((Patient) collectives()).patiently();
+      patient = view;
+    }
+    return view;
   }
 
   /** Returns the group of collectives, or throws if this is an intercommunicator. */

@@ -6,11 +6,12 @@ import org.canele.Request;
 import org.canele.coll.Collectives;
 import org.canele.coll.run.Runner;
 import org.canele.coll.spi.Collective;
+import org.canele.coll.spi.Patient;
 import org.canele.reduce.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that a group and a bridge share. */
-abstract class CollectivesHandle implements Collectives {
+abstract class CollectivesHandle implements Collectives, Patient {
   final Runner runner;
 
   CollectivesHandle(Runner runner) {

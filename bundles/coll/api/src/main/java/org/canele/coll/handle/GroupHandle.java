@@ -27,6 +27,11 @@ final class GroupHandle extends CollectivesHandle implements Group {
   }
 
   @Override
+  public Group patiently() {
+    return new GroupHandle(groups, runner.patient());
+  }
+
+  @Override
   public int jobRank(int member) {
     return runner.context().jobRank(checked(member));
   }

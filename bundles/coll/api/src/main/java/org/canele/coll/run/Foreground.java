@@ -16,69 +16,103 @@ import org.canele.coll.spi.Step.Transfer;
 final class Foreground {
   private static final String INTERRUPTED = "it was interrupted";
 
-  private Foreground() {}
+  private final Run run;
+
+  /** Whether an interrupt is put off until the end. Otherwise it spoils the run. */
+  private final boolean patient;
+
+  private boolean interrupted;
+
+  private Foreground(Run run, boolean patient) {
+    this.run = run;
+    this.patient = patient;
+  }
 
   static void complete(Run run) throws InterruptedException {
-    boolean uninterrupted = true;
-    for (Exchange step = run.nextExchange(); step != null; step = run.nextExchange()) {
-      uninterrupted = exchange(run, step);
+    if (new Foreground(run, false).takeSteps()) {
+      String call = name(run);
+      run.end();
+      throw new InterruptedException(call + " was interrupted");
     }
+    end(run);
+  }
+
+  static void completePatiently(Run run) {
+    if (new Foreground(run, true).takeSteps()) {
+      Thread.currentThread().interrupt();
+    }
+    end(run);
+  }
+
+  private static void end(Run run) {
     if (!run.hasFailed()) {
       run.end();
       return;
     }
-    String call = "rank " + run.context().self + ": " + run.describe();
+    String call = name(run);
     Fault fault = requireNonNull(run.end());
-    if (!uninterrupted) {
-      throw new InterruptedException(call + " was interrupted");
-    }
     throw new CaneleException(fault.reason(), call + " failed: " + fault.message(), fault.cause());
   }
 
-  /** Returns false if the thread was interrupted, which spoils the run. */
-  private static boolean exchange(Run run, Exchange step) {
+  private static String name(Run run) {
+    return "rank " + run.context().self + ": " + run.describe();
+  }
+
+  /** Returns whether the thread was interrupted. */
+  private boolean takeSteps() {
+    for (Exchange step = run.nextExchange(); step != null; step = run.nextExchange()) {
+      exchange(step);
+    }
+    return interrupted;
+  }
+
+  private void exchange(Exchange step) {
     if (step.sends().size() == 1 && step.receives().isEmpty()) {
-      return send(run, step.sends().getFirst());
+      send(step.sends().getFirst());
+      return;
     }
     // Even a small send may have to wait for its receive, so beside a receive it must not block.
     if (step.sends().size() <= 1
         && step.receives().size() == 1
         && (step.sends().isEmpty() || run.trySend(step.sends().getFirst()))) {
-      return receive(run, step.receives().getFirst());
+      receive(step.receives().getFirst());
+      return;
     }
     run.startSends(step);
     run.startReceives(step);
     // Sends first: a peer may be waiting to hear that one has failed.
-    boolean uninterrupted = await(run, run.sends);
+    await(run.sends);
     run.settleSends(step);
-    uninterrupted &= await(run, run.receives);
+    await(run.receives);
     run.settleReceives(step);
-    return uninterrupted;
   }
 
-  private static boolean send(Run run, Transfer send) {
-    try {
-      run.sendBlocking(send);
-      return true;
-    } catch (InterruptedException withdrawn) {
-      run.sendFailed(send, new CaneleException(Reason.CANCELLED, INTERRUPTED));
-      return false;
-    }
+  private void send(Transfer send) {
+    do {
+      try {
+        run.sendBlocking(send);
+        return;
+      } catch (InterruptedException withdrawn) {
+        interrupted = true;
+      }
+    } while (patient);
+    run.sendFailed(send, new CaneleException(Reason.CANCELLED, INTERRUPTED));
   }
 
-  private static boolean receive(Run run, Transfer receive) {
-    try {
-      run.receiveBlocking(receive);
-      return true;
-    } catch (InterruptedException withdrawn) {
-      run.receiveFailed(receive, new CaneleException(Reason.CANCELLED, INTERRUPTED));
-      return false;
-    }
+  private void receive(Transfer receive) {
+    do {
+      try {
+        run.receiveBlocking(receive);
+        return;
+      } catch (InterruptedException withdrawn) {
+        interrupted = true;
+      }
+    } while (patient);
+    run.receiveFailed(receive, new CaneleException(Reason.CANCELLED, INTERRUPTED));
   }
 
-  /** Waits until all have ended. An interrupt cancels what it can of the whole exchange. */
-  private static boolean await(Run run, List<Request> requests) {
-    boolean uninterrupted = true;
+  /** Waits until all have ended. */
+  private void await(List<Request> requests) {
     int ended = 0;
     while (ended < requests.size()) {
       try {
@@ -87,12 +121,17 @@ final class Foreground {
       } catch (CaneleException settledLater) {
         ended++;
       } catch (InterruptedException stop) {
-        uninterrupted = false;
-        run.spoil(new Fault(Reason.CANCELLED, run.context().self, INTERRUPTED, null));
-        run.receives.reversed().forEach(Request::cancel);
-        run.sends.reversed().forEach(Request::cancel);
+        interrupted = true;
+        if (!patient) {
+          cancelExchange();
+        }
       }
     }
-    return uninterrupted;
+  }
+
+  private void cancelExchange() {
+    run.spoil(new Fault(Reason.CANCELLED, run.context().self, INTERRUPTED, null));
+    run.receives.reversed().forEach(Request::cancel);
+    run.sends.reversed().forEach(Request::cancel);
   }
 }

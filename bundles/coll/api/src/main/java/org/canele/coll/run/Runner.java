@@ -1,8 +1,11 @@
 package org.canele.coll.run;
 
 import org.canele.Request;
+import org.canele.Status;
 import org.canele.coll.spi.Collective;
 import org.canele.coll.spi.Membership;
+import org.canele.coll.spi.Patient;
+import org.canele.core.engine.Operation;
 import org.canele.reduce.Reduction;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,9 @@ public final class Runner {
   private final @Nullable Plan[] plans = new Plan[PLANS_KEPT];
   private int oldestPlan;
   private int latestPlan;
+
+  /** What a patient runner returns for each call; null in any other. */
+  private @Nullable Request ended;
 
   /** Makes the runner of a group that has just been opened. */
   public Runner(Context context, Membership members, Planning planning, Runs runs) {
@@ -42,6 +48,15 @@ public final class Runner {
   /** Returns the runner of another view of the same group. */
   public Runner view(Membership seen) {
     return new Runner(context, seen, planning, runs);
+  }
+
+  /** Returns the runner of a view that {@link Patient} describes. */
+  public Runner patient() {
+    Operation operation = context.steps.newOperation("a collective");
+    operation.succeed(new Status(context.self, 0, 0));
+    Runner patient = view(members);
+    patient.ended = operation;
+    return patient;
   }
 
   /**
@@ -90,13 +105,22 @@ public final class Runner {
   }
 
   private void block(Run run) throws InterruptedException {
-    Plan plan = plan(run.call());
-    run.call().borrow();
-    run.begin(context, plan);
+    beginBlocking(run);
     Foreground.complete(run);
   }
 
+  private void beginBlocking(Run run) {
+    Plan plan = plan(run.call());
+    run.call().borrow();
+    run.begin(context, plan);
+  }
+
   private Request launch(Run run) {
+    if (ended != null) {
+      beginBlocking(run);
+      Foreground.completePatiently(run);
+      return ended;
+    }
     Plan plan = plan(run.call());
     run.call().requireShared();
     run.begin(context, plan);

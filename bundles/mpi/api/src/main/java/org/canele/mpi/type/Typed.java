@@ -111,6 +111,13 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
       return Data.of(new byte[0]);
     }
     TypeMap map = checkedType();
+    if (memory != null
+        && map.isDense()
+        && !access.outlivesCall()
+        && isReady(memory, bytes, access)) {
+      Data whole = Memory.describe(Memory.borrow(memory));
+      return whole.size() == bytes ? whole : whole.slice(0, bytes);
+    }
     Region region =
         Region.of(ErrorClass.BUFFER.nonNull(memory, role + "buf"), access, role + "buf");
     long reach = TypeBuilder.product(count - 1, map.extent());

@@ -18,8 +18,8 @@ import org.canele.reduce.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One communicator's collectives, on coll. Blocking calls are started like the others, since an
- * interrupt would fail coll's own blocking forms.
+ * One communicator's collectives, on coll. Blocking calls are started like the others, on a view
+ * that waits for them.
  */
 final class CollCalls implements CollectiveCalls {
   private final Communicator communicator;
@@ -29,7 +29,7 @@ final class CollCalls implements CollectiveCalls {
 
   CollCalls(Communicator communicator, boolean blocking) {
     this.communicator = communicator;
-    this.coll = communicator.collectives();
+    this.coll = blocking ? communicator.patientCollectives() : communicator.collectives();
     this.operands = new Operands(blocking);
     this.peers = communicator.peers().size();
   }
