@@ -18,6 +18,7 @@ import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.memory.Memory;
 import org.canele.engine.gate.Gates;
+import org.canele.engine.gate.Pickup;
 import org.canele.engine.gate.Route;
 import org.canele.engine.match.Arrival;
 import org.canele.engine.match.Channels;
@@ -48,10 +49,10 @@ final class OpenChannel implements TagSpace {
   private final String name;
   private final boolean overtaking;
 
-  // Blocking calls reuse their requests, and a status that has not changed, to allocate nothing.
+  // Blocking calls reuse their requests, to allocate nothing.
   private final Deque<SendRequest> spareSends = new ArrayDeque<>();
   private final Deque<ReceiveRequest> spareReceives = new ArrayDeque<>();
-  private Status lastStatus = new Status(0, 0, 0);
+  private final Pickup pickup;
 
   private final List<GateListener> listeners = new ArrayList<>();
 
@@ -72,6 +73,7 @@ final class OpenChannel implements TagSpace {
     this.gates = gates;
     this.channels = channels;
     this.matcher = channels.open(name, mask);
+    this.pickup = new Pickup(gates, progress, matcher);
     this.name = name;
     this.overtaking = overtaking;
   }
@@ -184,6 +186,10 @@ final class OpenChannel implements TagSpace {
     progress.enter();
     try {
       checkOpen();
+      Status status = pickup.receive(source, tag, masked, memory, offset, size);
+      if (status != null) {
+        return status;
+      }
       ReceiveRequest receive =
           spareReceives.isEmpty() ? new ReceiveRequest(context) : spareReceives.pop();
       receive.use(memory, offset, size, priority, false);
@@ -191,10 +197,7 @@ final class OpenChannel implements TagSpace {
       matchOrPost(receive);
       receive.finishBlocking();
       spareReceives.push(receive);
-      if (!receive.hasStatus(lastStatus)) {
-        lastStatus = receive.status();
-      }
-      return lastStatus;
+      return pickup.status(receive.source(), receive.tag(), receive.messageSize());
     } finally {
       progress.leave();
     }

@@ -124,6 +124,29 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
   }
 
   @Override
+  public MemorySegment incomingRing() {
+    return in;
+  }
+
+  @Override
+  public long incomingOffset() {
+    return reader.offset();
+  }
+
+  @Override
+  public int peek() {
+    int length = reader.peek();
+    return length != Ring.WRAP && reader.fits(length) ? length : -1;
+  }
+
+  @Override
+  public void pass(int length) {
+    if (reader.consume(length)) {
+      wakePeer();
+    }
+  }
+
+  @Override
   public void send(PacketWrapper piece) {
     sending.add(piece);
     piping = true;
@@ -166,9 +189,7 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
         reader.fetchAhead(length);
         events.received(in, reader.offset(), length);
       }
-      if (reader.consume(length)) {
-        wakePeer();
-      }
+      pass(length);
       if (++packets == most) {
         break;
       }

@@ -50,6 +50,11 @@ public final class Gates {
     return route;
   }
 
+  /** Returns the gate to a source, or null if it has none or is a wildcard. */
+  @Nullable PeerGate existing(int source) {
+    return source >= 0 && routes[source] instanceof PeerGate gate ? gate : null;
+  }
+
   /** Has a send to this rank arrive as {@code source}'s. */
   public void deliver(SendRequest send, int source) {
     ((SelfGate) to(send.peer())).submit(send, source);

@@ -64,6 +64,23 @@ final class Inbox {
     }
   }
 
+  /** Tells whether a packet with these numbers is sound, and the only one whose turn it is. */
+  boolean isNext(int number, int ack) {
+    return number == (int) (processed + 1)
+        && !hasEarly
+        && ack - (int) gate.sent.lastSequence() <= 0;
+  }
+
+  /** Keeps the books for that packet, whose one message {@link Pickup} has delivered. */
+  void pickedUp(int ack, int grant, int size) {
+    processed++;
+    gate.acknowledged(ack);
+    gate.credit.allow(grant);
+    if (gate.credit.refund(size)) {
+      ackAtOnce();
+    }
+  }
+
   /**
    * Nothing on a rail counts until its greeting has shown that it joins this gate's two engines.
    */

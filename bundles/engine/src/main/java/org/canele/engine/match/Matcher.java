@@ -38,6 +38,16 @@ public final class Matcher extends Node {
     return posted.take(source, tag, mask);
   }
 
+  /** Tells whether no receive and no message waits, so that the next two to come may meet. */
+  public boolean isEmpty() {
+    return posted.isEmpty() && unexpected.isEmpty();
+  }
+
+  /** Tells whether a receive for {@code tag} takes a message with {@code sentTag}. */
+  public boolean accepts(long tag, boolean masked, long sentTag) {
+    return Pattern.tagsMatch(tag, masked, sentTag, mask);
+  }
+
   /** Tells whether so many receives wait that they no longer fit in the cache. */
   public boolean isCrowded() {
     return posted.isCrowded();

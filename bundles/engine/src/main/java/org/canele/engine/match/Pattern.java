@@ -30,6 +30,10 @@ final class Pattern {
 
   static boolean matches(ReceiveRequest receive, int source, long tag, long mask) {
     return (receive.source() == source || receive.source() == TagSpace.ANY_SOURCE)
-        && (receive.tag() == tag || (receive.isMasked() && ((receive.tag() ^ tag) & mask) == 0));
+        && tagsMatch(receive.tag(), receive.isMasked(), tag, mask);
+  }
+
+  static boolean tagsMatch(long wanted, boolean masked, long tag, long mask) {
+    return wanted == tag || (masked && ((wanted ^ tag) & mask) == 0);
   }
 }

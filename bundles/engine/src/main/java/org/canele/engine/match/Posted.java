@@ -23,6 +23,10 @@ final class Posted implements ReceiveRequest.Keeper {
     inOrder.add(receive);
   }
 
+  boolean isEmpty() {
+    return inOrder.isEmpty() && (passed == null || passed.isEmpty());
+  }
+
   boolean isCrowded() {
     return passed != null && passed.isCrowded();
   }

@@ -22,6 +22,10 @@ final class PostedIndex implements ReceiveRequest.Keeper {
   @SuppressWarnings("UnusedVariable")
   private long sink;
 
+  boolean isEmpty() {
+    return wildcards + exact.keys() == 0;
+  }
+
   boolean isCrowded() {
     return wildcards + exact.keys() > CROWD;
   }

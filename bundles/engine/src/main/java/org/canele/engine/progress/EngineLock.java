@@ -69,7 +69,7 @@ public sealed class EngineLock permits Progress {
   }
 
   /** Tells whether another thread is waiting for the lock. */
-  final boolean isWanted() {
+  public final boolean isWanted() {
     return contenders > 0;
   }
 

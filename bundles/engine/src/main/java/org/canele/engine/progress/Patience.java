@@ -19,7 +19,7 @@ final class Patience {
   /** Where ranks share cores, a yield also lasts while the others take their turns. */
   private static final long LATE_CROWDED_NS = 1_000_000;
 
-  private static final long NO_YIELDS_NS = Long.getLong("noy", 10_000_000);
+  private static final long NO_YIELDS_NS = 10_000_000;
 
   private boolean ownCore;
   private long yieldsFromNs = System.nanoTime();
@@ -30,6 +30,10 @@ final class Patience {
 
   void setOwnCore(boolean own) {
     ownCore = own;
+  }
+
+  boolean hasOwnCore() {
+    return ownCore;
   }
 
   /** {@code quietNs} is the time since anything came. */

@@ -154,6 +154,12 @@ public final class Progress extends EngineLock {
     return steps.run();
   }
 
+  /** Sends what was held back, as any wait does, and tells whether this one may spin. */
+  public boolean beginShortWait() {
+    backlog.endBursts();
+    return patience.hasOwnCore() && !steps.isRunnable();
+  }
+
   /** A long transfer has been started, which should not wait for the program's next call. */
   public void urge() {
     if (!led) {

@@ -37,6 +37,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private final SmallTrack small;
   private final @Nullable RingTrack ringTrack;
   private final @Nullable MemorySegment ring;
+  private final @Nullable MemorySegment incomingRing;
   private final @Nullable LargeTrack large;
   private final @Nullable FetchTrack fetches;
   private final RateMeter meter = new RateMeter();
@@ -70,6 +71,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     this.handsBack = has(Capability.HANDS_BACK);
     this.ringTrack = handsBack && small instanceof RingTrack track ? track : null;
     this.ring = ringTrack == null ? null : ringTrack.ring();
+    this.incomingRing = ringTrack == null ? null : ringTrack.incomingRing();
     this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_PAYLOAD);
   }
 
@@ -184,6 +186,37 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
     packetsSent++;
     bytesSent += length;
+  }
+
+  /** Returns the ring that the next three methods read, or null if packets must come by a poll. */
+  public @Nullable MemorySegment incomingRing() {
+    return peerGeneration == 0 || failure != null ? null : incomingRing;
+  }
+
+  public long incomingOffset() {
+    try {
+      return requireNonNull(ringTrack).incomingOffset();
+    } catch (RuntimeException | LinkageError cause) {
+      threw(cause);
+      return -1;
+    }
+  }
+
+  public int peek() {
+    try {
+      return failure == null ? requireNonNull(ringTrack).peek() : -1;
+    } catch (RuntimeException | LinkageError cause) {
+      threw(cause);
+      return -1;
+    }
+  }
+
+  public void pass(int length) {
+    try {
+      requireNonNull(ringTrack).pass(length);
+    } catch (RuntimeException | LinkageError cause) {
+      threw(cause);
+    }
   }
 
   public void post(Packet packet) {

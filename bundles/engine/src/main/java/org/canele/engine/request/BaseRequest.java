@@ -102,8 +102,14 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Copies into the memory. Returns what went wrong with it, or null. */
   public final @Nullable Failure copyIn(long at, MemorySegment source, long from, long length) {
+    return copyIn(memory, offset + at, source, from, length);
+  }
+
+  /** As the instance method, for a receive that needs no request. */
+  public static @Nullable Failure copyIn(
+      Object memory, long at, MemorySegment source, long from, long length) {
     try {
-      Memory.copyIn(memory, offset + at, source, from, length);
+      Memory.copyIn(memory, at, source, from, length);
       return null;
     } catch (RuntimeException | Error cause) {
       return Failure.ofMemory(cause);

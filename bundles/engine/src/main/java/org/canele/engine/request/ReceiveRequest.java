@@ -101,8 +101,8 @@ public class ReceiveRequest extends BaseRequest {
     return new Status(source, tag, messageSize);
   }
 
-  public final boolean hasStatus(Status status) {
-    return status.source() == source && status.tag() == tag && status.size() == messageSize;
+  public final long messageSize() {
+    return messageSize;
   }
 
   @Override
