@@ -2,6 +2,7 @@ package org.canele.tests.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,16 +18,33 @@ class ExamplesIT {
   }
 
   @Test
-  void heatEqualsASerialCalculationToTheLastBit() throws Exception {
-    shell.canele("javac", "-d", ".", example("Heat")).lines();
+  void helloAndHeatGiveTheirResultsWithOneTwoAndEightRanksOnEachDriver() throws Exception {
+    // In one job, since starting the ranks is what takes the time.
+    shell.write(
+        "Both.java",
+        "void main(String[] args) throws Exception { Hello.main(); Heat.main(args); }");
+    shell.canele("javac", "-d", ".", "Both.java", example("Hello"), example("Heat")).lines();
 
-    for (String job : List.of("shm 1 61", "shm 3 2", "shm 3 61", "tcp 8 61")) {
-      String[] is = job.split(" ");
-      Result result =
-          shell.canele("run", Shell.QUICK, "--drivers", is[0], "-n", is[1], "Heat", is[2], "200");
+    for (String driver : List.of("shm", "tcp")) {
+      for (int ranks : List.of(1, 2, 8)) {
+        List<String> expected = new ArrayList<>();
+        for (int rank = 0; rank < ranks; rank++) {
+          expected.add("Hello from rank " + rank + " of " + ranks);
+        }
+        expected.add(serialHeat(61, 200));
 
-      assertThat(result.lines()).as(job).containsExactly(serialHeat(Integer.parseInt(is[2]), 200));
+        assertThat(run(driver, ranks, "Both", "61", "200")).as(driver).isEqualTo(expected);
+      }
     }
+    assertThat(run("shm", 3, "Heat", "2", "200"))
+        .as("more ranks than rows")
+        .containsExactly(serialHeat(2, 200));
+  }
+
+  @Test
+  void aTaskGraphRunsByPriority() throws Exception {
+    assertThat(run("shm", 3, "--strategy", "prio", example("TaskGraph")))
+        .containsExactly("21 tasks found the exact factor; the critical path has 11");
   }
 
   @Test
@@ -43,6 +61,13 @@ class ExamplesIT {
 
     assertThat(shell.canele("run", Shell.QUICK, "-n", "4", "Ticker").lines())
         .containsExactly("3 followers got their share of 200 quotes");
+  }
+
+  private List<String> run(String driver, int ranks, String... program) throws Exception {
+    ProcessBuilder command =
+        shell.command(Shell.CANELE, "run", Shell.QUICK, "--drivers", driver, "-n", "" + ranks);
+    command.command().addAll(List.of(program));
+    return shell.run(command).lines();
   }
 
   private static String example(String name) {
