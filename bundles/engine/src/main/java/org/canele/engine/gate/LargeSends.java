@@ -5,9 +5,11 @@ import static org.canele.engine.packet.Wire.check;
 
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import org.canele.CaneleException.Reason;
 import org.canele.core.driver.Profile.Capability;
 import org.canele.engine.packet.Control;
@@ -21,7 +23,6 @@ import org.canele.engine.request.SendRequest;
 
 /** The sends that a gate has announced, and the pieces of them that the peer is ready for. */
 final class LargeSends {
-  private static final String UNSENDABLE = "a piece was asked of a send that has ended";
 
   private record Asked(LargeSend send, Piece piece, int rail) {}
 
@@ -31,6 +32,10 @@ final class LargeSends {
   private final Queue<Asked> forLargeTracks = new ArrayDeque<>();
   private final Queue<Asked> forPackets = new ArrayDeque<>();
   private final Queue<LargeSend> toPrefetch = new ArrayDeque<>();
+
+  /** The rails on which a piece has been left out. Each awaits its closing by the peer. */
+  private final Set<ActiveRail> outOfStep = new HashSet<>();
+
   private long lastId;
 
   LargeSends(GateContext context, PeerGate gate) {
@@ -87,6 +92,7 @@ final class LargeSends {
   }
 
   void railClosed(ActiveRail rail) {
+    outOfStep.remove(rail);
     if (rail.has(Capability.PREFETCHES)) {
       byId.values().forEach(send -> send.railClosed(rail));
     }
@@ -105,7 +111,7 @@ final class LargeSends {
   void ready(Control ready) {
     LargeSend send = byId.get(ready.id());
     if (send == null || send.isSettled()) {
-      failRail(ready.rail());
+      leaveOut(ready.rail());
       return;
     }
     check(
@@ -124,11 +130,14 @@ final class LargeSends {
     gate.schedule();
   }
 
-  /** Pieces have no header, so after one that is left out the next would land in its place. */
-  private void failRail(int generation) {
+  /**
+   * Pieces have no header, so after one that is left out the next would land in its place. The peer
+   * closes the rail once it has the send's ABORT, which closing it here could lose each time.
+   */
+  private void leaveOut(int generation) {
     ActiveRail rail = gate.rails.byGeneration(generation);
     if (rail != null) {
-      rail.failed(UNSENDABLE);
+      outOfStep.add(rail);
     }
   }
 
@@ -156,11 +165,14 @@ final class LargeSends {
     while (!forLargeTracks.isEmpty() && !forLargeTracks.element().send().isPrefetching()) {
       Asked asked = forLargeTracks.remove();
       ActiveRail rail = gate.rails.byGeneration(asked.rail());
-      if (rail != null && rail.hasLargeTrack() && !asked.send().isSettled()) {
+      if (rail != null
+          && rail.hasLargeTrack()
+          && !asked.send().isSettled()
+          && !outOfStep.contains(rail)) {
         asked.send().post(asked.piece(), rail);
       } else {
         asked.piece().release(Holder.ENGINE);
-        failRail(asked.rail());
+        leaveOut(asked.rail());
       }
     }
   }

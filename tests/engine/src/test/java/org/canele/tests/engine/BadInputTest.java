@@ -17,7 +17,9 @@ import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.kit.CheckingData;
 import org.canele.kit.Eventually;
+import org.canele.kit.Messages;
 import org.canele.kit.Payload;
 import org.canele.kit.Ranks;
 import org.canele.sendrecv.Channel;
@@ -132,6 +134,23 @@ class BadInputTest extends JobFixture {
     assertFails(MEMORY, receive::await).withMessageContaining("closed");
     Eventually.holds(() -> assertThat(send.test()).isTrue());
     ranks.assertTrafficFlows(0, 1);
+  }
+
+  @Test
+  void aSendThatFailsInMidTransferEndsItsReceiveOverASlowLinkToo() throws InterruptedException {
+    connect();
+    network.slowDown(0, MOMENT);
+    Data failing = Data.concat(Data.of(new byte[1000]), new Faulty(Messages.LARGE));
+    Request receive = one.startReceive(0, 0, new byte[(int) failing.size()]);
+    Request next = zero.startSend(1, 1, new Payload(1, Messages.LARGE));
+
+    assertFails(MEMORY, () -> zero.send(1, 0, failing));
+
+    CheckingData target = new CheckingData(new Payload(1, Messages.LARGE));
+    Request behind = one.startReceive(0, 1, target);
+    assertFails(MEMORY, () -> receive.await(PATIENCE));
+    Request.awaitAll(next, behind);
+    target.assertComplete();
   }
 
   @ForBothProtocols

@@ -19,6 +19,7 @@ final class Lane {
   private final int capacity;
   private final Runnable cut;
   private final SplittableRandom random;
+  private long lastDueNs = System.nanoTime();
 
   Lane(MemoryEndpoint from, MemoryEndpoint to, int capacity, Runnable cut) {
     this.from = from;
@@ -35,7 +36,9 @@ final class Lane {
   void add(MemorySegment bytes) {
     Faults faults = from.network.faults;
     long delayNs = random.nextDouble() < faults.delay() ? random.nextLong(LONGEST_DELAY_NS) : 0;
-    parcels.add(new Parcel(bytes, System.nanoTime() + delayNs, random.nextDouble() < faults.cut()));
+    long nowNs = System.nanoTime();
+    lastDueNs = nowNs + Math.max(delayNs, lastDueNs - nowNs) + from.gapNs();
+    parcels.add(new Parcel(bytes, lastDueNs, random.nextDouble() < faults.cut()));
     to.signal();
   }
 

@@ -2,6 +2,7 @@ package org.canele.kit.memory;
 
 import java.io.IOException;
 import java.net.ConnectException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -81,6 +82,11 @@ final class MemoryEndpoint implements Endpoint {
       CompletableFuture.delayedExecutor(idleNs, TimeUnit.NANOSECONDS).execute(this::signal);
     }
     return idleNs > 0;
+  }
+
+  /** Returns the least time between two things that this end sends. */
+  long gapNs() {
+    return network.gaps.getOrDefault(host.job().rank(), Duration.ZERO).toNanos();
   }
 
   /** Says that a poll may have work. */

@@ -2,6 +2,7 @@ package org.canele.kit.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -33,6 +34,10 @@ public final class MemoryNetwork implements AutoCloseable {
   final AtomicInteger preparedMessages = new AtomicInteger();
   final AtomicInteger stagedPieces = new AtomicInteger();
   volatile boolean prefetchesHeld;
+
+  /** The time that each packet or chunk of a slowed rank takes, by rank. */
+  final Map<Integer, Duration> gaps = new ConcurrentHashMap<>();
+
   private final AtomicInteger addresses = new AtomicInteger();
   private final Queue<String> breaches = new ConcurrentLinkedQueue<>();
   private final SplittableRandom seeds;
@@ -78,6 +83,11 @@ public final class MemoryNetwork implements AutoCloseable {
   /** Stops all delivery, so that tracks fill up. */
   public void stall() {
     stalled = true;
+  }
+
+  /** Has all that {@code rank} sends on a track arrive at least {@code gap} apart. */
+  public void slowDown(int rank, Duration gap) {
+    gaps.put(rank, gap);
   }
 
   /** Keeps prefetches from ending. */
