@@ -269,6 +269,24 @@ class RpcTest {
   }
 
   @Test
+  void closingFailsACallWhoseLongBodyNobodyTakes() {
+    Task<?> blocked =
+        Task.run(
+                () ->
+                    assertFails(
+                        Reason.CLOSED,
+                        "its channel was closed",
+                        () -> echo.call(new Payload(1, Messages.LARGE))))
+            .awaitParked();
+    Eventually.holds(() -> assertThat(ranks.counter("announced")).isOne());
+
+    caller.close();
+
+    Eventually.holds(() -> assertThat(blocked.isDone()).isTrue());
+    blocked.join();
+  }
+
+  @Test
   void aClientThatStopsLosesItsServices() throws Exception {
     CountDownLatch begun = new CountDownLatch(1);
     server.serve(

@@ -92,7 +92,8 @@ final class RpcChannelHandle implements RpcChannel {
     // The channel stays open meanwhile, since the handlers in hand may still make calls.
     stopServices().forEach(ServiceHandle::close);
     forget.run();
-    endCalls();
+    // A long body that no handler has taken would keep its call waiting for good.
+    endCalls().forEach(call -> call.send.cancel());
   }
 
   private void abandon() {
@@ -107,7 +108,7 @@ final class RpcChannelHandle implements RpcChannel {
     return all;
   }
 
-  private void endCalls() {
+  private List<Pending> endCalls() {
     space.close();
     List<Pending> own;
     synchronized (board.calls) {
@@ -117,5 +118,6 @@ final class RpcChannelHandle implements RpcChannel {
               .toList();
     }
     own.forEach(call -> call.watch.cancel());
+    return own;
   }
 }
