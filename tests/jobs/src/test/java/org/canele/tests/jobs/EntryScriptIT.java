@@ -33,6 +33,7 @@ class EntryScriptIT {
         List.of("pom.xml", "bnd.bnd", "cnf/a", "drivers.a/a", "strategies/a", "benchmarks/a")) {
       shell.write("a checkout/" + name, "");
     }
+    shell.write("a checkout/spaces/gpu/pom.xml", "");
     shell.write("a checkout/launcher/pom.xml", "");
     source = shell.write("a checkout/bundles/core/src/main/java/A.java", "");
     Path script = shell.directory().resolve("a checkout/canele");
@@ -59,8 +60,10 @@ class EntryScriptIT {
     assertThat(shell.run(classpath()).err()).isEqualTo("canele: building\n");
     Files.delete(source);
     shell.run(classpath());
+    shell.write("a checkout/spaces/gpu/pom.xml", "changed");
+    shell.run(classpath());
 
-    assertThat(builds()).isEqualTo(3);
+    assertThat(builds()).isEqualTo(4);
   }
 
   @Test
