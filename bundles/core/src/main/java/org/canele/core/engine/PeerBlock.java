@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface PeerBlock extends AutoCloseable {
   /**
    * Returns the memory for plain loads and stores, at the cost of a load or two. It is null unless
-   * a rail that shares memory joins the two ranks now, and the block could be mapped.
+   * the rail that carries packets to its owner shares memory, and the block could be mapped.
    */
   @Nullable MemorySegment direct();
 
