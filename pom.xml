@@ -47,6 +47,7 @@
     <module>launcher/cli</module>
     <module>launcher/dist</module>
     <module>features</module>
+    <module>junit</module>
     <module>examples</module>
     <module>examples/component</module>
     <module>examples/mpj</module>

@@ -14,62 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>
-      <artifactId>canele-core</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-engine</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-control</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-sendrecv</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-sendrecv-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-coll-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-onesided-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-mpi-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-default</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-aggreg</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-prio</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-split_balance</artifactId>
+      <artifactId>canele-junit</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

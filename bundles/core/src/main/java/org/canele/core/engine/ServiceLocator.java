@@ -21,16 +21,27 @@ public interface ServiceLocator {
         CaneleException.Reason.SETUP, "there is no memory space '" + name + "'");
   }
 
-  /** Returns the locator that is on the class path. */
+  /** Returns how well this locator suits the caller. That of the process's framework has 0. */
+  default int precedence() {
+    return 0;
+  }
+
+  /** Returns the locator on the class path that suits the caller best. */
   static ServiceLocator onClassPath() {
-    return ServiceLoader.load(ServiceLocator.class, ServiceLocator.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new CaneleException(
-                    CaneleException.Reason.SETUP,
-                    "Canele's runtime is not on the class path: start the program with 'canele run'"
-                        + " or with the output of 'canele classpath'. In an OSGi container,"
-                        + " take the interface as a service instead."));
+    ServiceLocator best = null;
+    for (ServiceLocator each :
+        ServiceLoader.load(ServiceLocator.class, ServiceLocator.class.getClassLoader())) {
+      if (best == null || each.precedence() > best.precedence()) {
+        best = each;
+      }
+    }
+    if (best == null) {
+      throw new CaneleException(
+          CaneleException.Reason.SETUP,
+          "Canele's runtime is not on the class path: start the program with 'canele run'"
+              + " or with the output of 'canele classpath'. In an OSGi container,"
+              + " take the interface as a service instead.");
+    }
+    return best;
   }
 }

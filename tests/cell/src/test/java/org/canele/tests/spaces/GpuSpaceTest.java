@@ -12,7 +12,7 @@ import org.canele.Request;
 import org.canele.core.job.ControlLink;
 import org.canele.drivers.shm.ShmDriver;
 import org.canele.drivers.tcp.TcpDriver;
-import org.canele.kit.InProcessJob;
+import org.canele.junit.job.InProcessJob;
 import org.canele.kit.Messages;
 import org.canele.kit.Payload;
 import org.canele.kit.Ranks;

@@ -31,7 +31,10 @@ class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .importPackages("org.canele")
-          .that(not(resideInAnyPackage("org.canele.kit..", "org.canele.tests..")));
+          .that(
+              not(
+                  resideInAnyPackage(
+                      "org.canele.junit..", "org.canele.kit..", "org.canele.tests..")));
 
   private static final DescribedPredicate<JavaClass> CORE =
       resideInAnyPackage("org.canele", "org.canele.core..");

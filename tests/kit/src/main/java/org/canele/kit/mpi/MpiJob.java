@@ -4,11 +4,10 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.canele.core.driver.Driver;
+import org.canele.junit.job.RankFailure;
+import org.canele.junit.job.RankThreads;
 import org.canele.kit.Ranks;
 import org.canele.kit.memory.MemoryNetwork;
 import org.canele.kit.memory.Variant;
@@ -20,6 +19,7 @@ public final class MpiJob implements AutoCloseable {
   private final MemoryNetwork network = new MemoryNetwork(Variant.RING_WITH_LARGE_TRACK);
   private final Ranks engines;
   private final List<MpiRank> ranks;
+  private final RankThreads threads;
   private boolean toFinalize;
 
   /** What each rank does. */
@@ -36,6 +36,7 @@ public final class MpiJob implements AutoCloseable {
     engines =
         Ranks.start(size, settings, () -> name.equals("memory") ? network.driver() : load(name));
     ranks = IntStream.range(0, size).mapToObj(rank -> new MpiRank(engines, network, rank)).toList();
+    threads = new RankThreads(ranks.stream().map(MpiRank::loader).toList());
   }
 
   private static Driver load(String name) {
@@ -59,36 +60,23 @@ public final class MpiJob implements AutoCloseable {
 
   /** Runs {@code work} on all ranks at once. The first failure is thrown, and spoils the job. */
   public void run(Work work) throws Throwable {
-    BlockingQueue<Optional<Throwable>> outcomes = new LinkedBlockingQueue<>();
     boolean started = toFinalize;
     toFinalize = false;
-    for (MpiRank rank : ranks) {
-      rank.execute(() -> outcomes.add(attempt(work, rank)));
-    }
-    for (int ended = 0; ended < ranks.size(); ended++) {
-      Optional<Throwable> failure = outcomes.take();
-      if (failure.isPresent()) {
-        throw failure.get();
-      }
+    try {
+      threads.run(rank -> work.on(ranks.get(rank)));
+    } catch (RankFailure failure) {
+      throw failure.thrown() instanceof InvocationTargetException wrapper
+          ? wrapper.getTargetException()
+          : failure.thrown();
     }
     toFinalize = started;
-  }
-
-  private static Optional<Throwable> attempt(Work work, MpiRank rank) {
-    try {
-      work.on(rank);
-      return Optional.empty();
-    } catch (InvocationTargetException thrown) {
-      return Optional.of(thrown.getTargetException());
-    } catch (Throwable thrown) {
-      return Optional.of(thrown);
-    }
   }
 
   @Override
   public void close() {
     try (network;
-        engines) {
+        engines;
+        threads) {
       try {
         if (toFinalize) {
           run(rank -> ProcessSuite.finish(rank.loader()));

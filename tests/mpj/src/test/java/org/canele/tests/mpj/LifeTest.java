@@ -17,7 +17,7 @@ import mpi.MPIException;
 import mpi.Request;
 import mpi.Status;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.canele.kit.mpi.MpiRank;
+import org.canele.junit.job.Aborted;
 import org.canele.kit.mpi.MpiTest;
 import org.junit.jupiter.api.Test;
 
@@ -83,7 +83,7 @@ class LifeTest {
     try {
       assertThat(MPI.Errorhandler_get()).isSameAs(MPI.ERRORS_ARE_FATAL);
       assertThatThrownBy(() -> COMM_WORLD.Iprobe(0, -5))
-          .isInstanceOf(MpiRank.Aborted.class)
+          .isInstanceOf(Aborted.class)
           .hasMessage("exit status 4");
     } finally {
       MPI.Errorhandler_set(MPI.ERRORS_RETURN);

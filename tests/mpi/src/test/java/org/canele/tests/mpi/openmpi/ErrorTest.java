@@ -32,7 +32,7 @@ import mpi.UserFunction;
 import mpi.Version;
 import mpi.Win;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.canele.kit.mpi.MpiRank;
+import org.canele.junit.job.Aborted;
 import org.canele.kit.mpi.MpiTest;
 
 class ErrorTest {
@@ -148,9 +148,7 @@ class ErrorTest {
   }
 
   private static void assertEndsJob(int status, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .isInstanceOf(MpiRank.Aborted.class)
-        .hasMessage("exit status " + status);
+    assertThatThrownBy(call).isInstanceOf(Aborted.class).hasMessage("exit status " + status);
   }
 
   @MpiTest(fresh = true)

@@ -1,4 +1,4 @@
-package org.canele.kit;
+package org.canele.junit.job;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;

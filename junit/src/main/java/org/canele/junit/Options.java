@@ -1,0 +1,81 @@
+package org.canele.junit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+
+/** What an {@link OnRanks} asks for, checked. */
+record Options(Map<String, String> settings, List<String> shared) {
+  private static final int MOST_RANKS = 256;
+  private static final List<String> ALWAYS_SHARED =
+      List.of(
+          "org.canele",
+          "org.junit",
+          "org.opentest4j",
+          "org.apiguardian",
+          "org.assertj",
+          "org.hamcrest",
+          "org.mockito",
+          "net.bytebuddy");
+
+  static Options of(OnRanks test) {
+    if (test.value().length == 0
+        || Arrays.stream(test.value()).anyMatch(size -> size < 1 || size > MOST_RANKS)) {
+      throw new ExtensionConfigurationException(
+          "@OnRanks takes sizes from 1 to %d, not %s"
+              .formatted(MOST_RANKS, Arrays.toString(test.value())));
+    }
+    return new Options(
+        parse(test.settings()),
+        Stream.concat(ALWAYS_SHARED.stream(), Stream.of(test.shared())).toList());
+  }
+
+  /** Tells whether each rank has its own copy of a class. */
+  boolean isOwn(String className) {
+    return shared.stream()
+        .noneMatch(
+            name ->
+                className.equals(name)
+                    || className.startsWith(name + ".")
+                    || className.startsWith(name + "$"));
+  }
+
+  private static Map<String, String> parse(String[] settings) {
+    Map<String, String> values = new HashMap<>();
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      if (parts.length != 2) {
+        throw new ExtensionConfigurationException(
+            "@OnRanks takes a setting as key=value, not '" + setting + "'");
+      }
+      String key = parts[0].strip();
+      if (!key.startsWith("canele.") || !defaults().containsKey(key)) {
+        throw new ExtensionConfigurationException(
+            "@OnRanks has the unknown key '" + key + "'; docs/configuration.md lists the keys");
+      }
+      values.put(key, parts[1].strip());
+    }
+    return Map.copyOf(values);
+  }
+
+  private static Properties defaults() {
+    Properties defaults = new Properties();
+    try (InputStream in = Options.class.getResourceAsStream("canele.properties")) {
+      defaults.load(new InputStreamReader(requireNonNull(in), UTF_8));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    return defaults;
+  }
+}

@@ -1,0 +1,54 @@
+package org.canele.junit.job;
+
+import java.lang.StackWalker.Option;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.canele.CaneleException;
+import org.canele.MemorySpace;
+import org.canele.core.engine.ServiceLocator;
+
+/**
+ * Leads calls such as {@code Channel.open} to the rank that makes them, which the classes on the
+ * stack tell even on a pool's thread. {@code ServiceLoader} makes instances.
+ */
+public final class RankLocator implements ServiceLocator {
+  private static final StackWalker STACK =
+      StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
+
+  @Override
+  public int precedence() {
+    return caller().isPresent() ? 1 : -1;
+  }
+
+  @Override
+  public <T> T service(Class<T> type) {
+    return caller()
+        .orElseThrow(
+            () ->
+                new CaneleException(
+                    CaneleException.Reason.SETUP,
+                    "this call is from no rank of an @OnRanks test, and Canele's runtime is not on"
+                        + " the class path"))
+        .interfaces()
+        .service(type);
+  }
+
+  @Override
+  public MemorySpace space(String name) {
+    throw new CaneleException(
+        CaneleException.Reason.SETUP,
+        "the ranks of a test have no memory space '" + name + "'; it needs 'canele run'");
+  }
+
+  private static Optional<RankLoader> caller() {
+    return STACK.walk(
+        frames ->
+            Stream.concat(
+                    frames.map(frame -> frame.getDeclaringClass().getClassLoader()),
+                    Stream.of(Thread.currentThread().getContextClassLoader()))
+                .filter(RankLoader.class::isInstance)
+                .map(RankLoader.class::cast)
+                .findFirst());
+  }
+}

@@ -1,0 +1,136 @@
+package org.canele.junit.job;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.canele.core.engine.Engine;
+import org.canele.mpi.Mpi;
+
+/**
+ * The job of one test. Once a rank has failed, or the test's time has run out, it is broken: its
+ * engines have stopped, and what is run on it is only clean-up.
+ */
+public final class TestJob implements AutoCloseable {
+  private static final Duration TO_FINISH = Duration.ofSeconds(30);
+  private static final Duration TO_CLEAN_UP = Duration.ofSeconds(5);
+
+  private final InProcessJob job;
+  private final List<Engine> engines = new ArrayList<>();
+  private final List<RankLoader> loaders = new ArrayList<>();
+  private final RankThreads threads;
+
+  // A timeout may leave one of JUnit's threads in run while another goes on to the next method.
+  private boolean running;
+  private boolean broken;
+  private boolean stuck;
+  private List<Exception> whereabouts = List.of();
+
+  /** Starts ranks that each define again those of {@code classes} whose names are their own. */
+  public TestJob(
+      int size, Map<String, String> settings, ClassLoader classes, Predicate<String> isOwn) {
+    job = new InProcessJob(size, settings);
+    try {
+      for (int rank = 0; rank < size; rank++) {
+        engines.add(TestEngine.start(job.link(rank)));
+        Interfaces interfaces = new Interfaces(engines.getLast());
+        loaders.add(new RankLoader(classes, isOwn, interfaces));
+        loaders.getLast().hostMpi(interfaces.service(Mpi.class));
+        interfaces.relay();
+      }
+    } catch (RuntimeException | LinkageError failure) {
+      release();
+      throw failure;
+    }
+    threads = new RankThreads(loaders);
+  }
+
+  /** Returns the loader of a rank's own classes. */
+  public ClassLoader loader(int rank) {
+    return loaders.get(rank);
+  }
+
+  /** Runs {@code work} on all ranks at once. */
+  public void run(RankThreads.Work work) throws InterruptedException, RankFailure {
+    if (!begin()) {
+      cleanUp(work);
+      return;
+    }
+    try {
+      threads.run(work);
+      end();
+    } catch (RankFailure first) {
+      breakOff(false);
+      throw first;
+    } catch (InterruptedException timedOut) {
+      breakOff(true);
+      throw timedOut;
+    }
+  }
+
+  /**
+   * Ends the job as the return of every {@code main} would.
+   *
+   * @throws AssertionError if it was interrupted, with the place that each rank had come to
+   */
+  public void finish() throws InterruptedException, RankFailure {
+    run(
+        rank -> {
+          if (!engines.get(rank).shutdown(TO_FINISH)) {
+            throw new AssertionError(
+                "transfers were unfinished " + TO_FINISH.toSeconds() + " s after the test");
+          }
+        });
+    reportWhereabouts();
+  }
+
+  private synchronized void reportWhereabouts() {
+    if (!whereabouts.isEmpty()) {
+      AssertionError report = new AssertionError("these ranks had not finished");
+      whereabouts.forEach(report::addSuppressed);
+      throw report;
+    }
+  }
+
+  private synchronized boolean begin() {
+    if (running) {
+      breakOff(true);
+    }
+    running = !broken;
+    return running;
+  }
+
+  private synchronized void end() {
+    running = false;
+  }
+
+  private synchronized void breakOff(boolean unexplained) {
+    running = false;
+    if (!broken) {
+      broken = true;
+      whereabouts = unexplained ? threads.whereabouts() : List.of();
+      threads.interrupt();
+      // No interrupt ends an MPI call.
+      engines.forEach(engine -> engine.shutdown(Duration.ZERO));
+    }
+  }
+
+  private synchronized void cleanUp(RankThreads.Work work) throws InterruptedException {
+    stuck = stuck || !threads.attempt(work, TO_CLEAN_UP);
+  }
+
+  @Override
+  public void close() {
+    threads.close();
+    release();
+  }
+
+  private void release() {
+    try (job) {
+      engines.forEach(engine -> engine.shutdown(Duration.ZERO));
+      loaders.forEach(loader -> loader.interfaces().close());
+      job.warnings().forEach(warning -> System.err.println("canele: " + warning));
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/** Tests of parallel programs, with JUnit 5. See {@link org.canele.junit.OnRanks}. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.canele.junit;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
