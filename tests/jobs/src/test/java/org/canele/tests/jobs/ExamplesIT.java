@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ExamplesIT {
@@ -18,6 +19,7 @@ class ExamplesIT {
   }
 
   @Test
+  @Timeout(300)
   void helloAndHeatGiveTheirResultsWithOneTwoAndEightRanksOnEachDriver() throws Exception {
     // In one job, since starting the ranks is what takes the time.
     shell.write(
