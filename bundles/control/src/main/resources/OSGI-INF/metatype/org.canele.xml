@@ -31,9 +31,11 @@
     <AD id="canele.shm.directory" type="String" required="false" name="Shared memory's directory"
         description="Where shared memory is mapped from. Blank is /dev/shm or, failing that, the job's directory."/>
     <AD id="canele.tcp.interface" type="String" required="false" name="TCP interface"
-        description="The interface name or address at which TCP listens. Blank is that of this rank's control address, or else loopback."/>
-    <AD id="canele.tcp.port" type="Integer" default="0" min="0" max="65535" required="false" name="TCP port"
-        description="The port at which TCP listens. 0 takes a free one."/>
+        description="The interface names, addresses or subnets at which TCP listens, or any. Blank is that of this rank's control address, or else loopback."/>
+    <AD id="canele.tcp.port" type="String" default="0" required="false" name="TCP port"
+        description="The port at which TCP listens, or a range such as 40000-40099. 0 takes any that is free."/>
+    <AD id="canele.tcp.tls" type="Boolean" default="false" required="false" name="TLS"
+        description="Whether TCP rails and the control link use TLS, which all ranks must agree on. A change restarts the engine."/>
     <AD id="canele.cellsim.bus.megabytes" type="Integer" default="204800" min="100" max="2048000" required="false" name="Cell's bus (MB/s)"
         description="What the bus of the simulated Cell carries in all."/>
     <AD id="canele.cellsim.memory.megabytes" type="Integer" default="25600" min="100" max="2048000" required="false" name="Cell's memory (MB/s)"

@@ -1,6 +1,7 @@
 package org.canele.control;
 
 import java.io.IOException;
+import java.nio.channels.ByteChannel;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
@@ -8,12 +9,15 @@ import org.canele.control.link.PeerLink;
 import org.canele.control.roster.Roster;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Job;
+import org.canele.core.job.ProcessManager;
 import org.canele.core.job.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** The control link of the job that some settings describe. It needs no framework. */
 public final class JobLink implements ControlLink, AutoCloseable {
   private final RankJob job;
   private final PeerLink link;
+  private final boolean needsProbing;
 
   /**
    * Joins the job, without waiting for any other process.
@@ -21,8 +25,14 @@ public final class JobLink implements ControlLink, AutoCloseable {
    * @throws CaneleException if a setting is wrong, or the rank cannot listen
    */
   public JobLink(Settings settings, Consumer<String> warnings) {
+    this(settings, null, warnings);
+  }
+
+  /** The same, but joins the job of {@code manager} if there is one. */
+  public JobLink(Settings settings, @Nullable ProcessManager manager, Consumer<String> warnings) {
     try {
-      Roster roster = Roster.of(settings);
+      Roster roster = Roster.of(settings, manager);
+      needsProbing = roster.fate() == Roster.Fate.FOUND_OUT;
       job = new RankJob(roster, settings, warnings);
       link = new PeerLink(roster, job.handshakes(), job::warn);
       link.open();
@@ -33,7 +43,10 @@ public final class JobLink implements ControlLink, AutoCloseable {
 
   static CaneleException cannotStart(IOException failure) {
     return new CaneleException(
-        CaneleException.Reason.SETUP, "cannot join the job: " + failure, failure);
+        CaneleException.Reason.SETUP,
+        "cannot join the job: "
+            + (failure.getClass() == IOException.class ? failure.getMessage() : failure),
+        failure);
   }
 
   /** Tells the engine that its settings have new values. */
@@ -66,5 +79,20 @@ public final class JobLink implements ControlLink, AutoCloseable {
   @Override
   public void listen(Listener listener) {
     link.listen(listener);
+  }
+
+  @Override
+  public boolean needsProbing() {
+    return needsProbing;
+  }
+
+  @Override
+  public ByteChannel call(int peer, String service) throws IOException, InterruptedException {
+    return link.call(peer, service);
+  }
+
+  @Override
+  public void serve(String service, @Nullable Answerer answerer) {
+    link.serve(service, answerer);
   }
 }

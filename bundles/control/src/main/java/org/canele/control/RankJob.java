@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.Roster;
+import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Job;
@@ -20,12 +22,13 @@ final class RankJob implements Job {
   private final Consumer<String> warnings;
   private @Nullable JobDirectory ownDirectory;
 
-  RankJob(Roster roster, Settings settings, Consumer<String> warnings) {
+  RankJob(Roster roster, Settings settings, Consumer<String> warnings) throws IOException {
     this.warnings = warnings;
     this.roster = roster;
     this.place = roster.place();
     this.settings = key -> settings.text(key).or(() -> roster.defaults().text(key));
-    this.handshakes = new Authenticator(roster.secret(), place.rank(), place.size());
+    Tls tls = settings.flag(JobKeys.TLS) ? new Tls() : null;
+    this.handshakes = new Authenticator(roster.secret(), place.rank(), place.size(), tls);
   }
 
   @Override
@@ -46,6 +49,16 @@ final class RankJob implements Job {
   @Override
   public int hostOf(int rank) {
     return roster.hostOf(rank);
+  }
+
+  @Override
+  public boolean isLocal(int rank) {
+    return roster.isLocal(rank);
+  }
+
+  @Override
+  public boolean hasOwnCore() {
+    return roster.hasOwnCore();
   }
 
   @Override

@@ -226,11 +226,13 @@ final class OpenChannel implements TagSpace {
     }
   }
 
-  /** Fails a receive whose source has ended. */
+  /** Fails a receive whose source has ended, or else has that source watched. */
   private boolean isHopeless(ReceiveRequest receive) {
     Failure ending = gates.ending(receive.source());
     if (ending != null) {
       receive.end(ending);
+    } else {
+      gates.awaits(receive.source());
     }
     return ending != null;
   }

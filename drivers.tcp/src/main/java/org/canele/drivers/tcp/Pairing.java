@@ -4,10 +4,12 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.canele.core.job.Handshakes;
@@ -31,23 +33,26 @@ final class Pairing {
   /** At most one for each peer, so that broken attempts cannot pile up. */
   private final Map<Integer, Half> waiting = new HashMap<>();
 
+  private final Handshakes handshakes;
   private boolean closed;
 
-  static Connections dial(Handshakes handshakes, SocketAddress address, int peer)
-      throws IOException {
+  Pairing(Handshakes handshakes) {
+    this.handshakes = handshakes;
+  }
+
+  Connections dial(List<InetSocketAddress> addresses, int peer) throws IOException {
     long railId = ThreadLocalRandom.current().nextLong();
-    SocketChannel packets = handshakes.dial(address, peer, PURPOSE);
+    SocketChannel packets = handshakes.dialAny(addresses, peer, PURPOSE);
     SocketChannel payload = null;
     try {
+      SocketAddress address = packets.getRemoteAddress();
       introduce(packets, railId, false);
       payload = handshakes.dial(address, peer, PURPOSE);
       introduce(payload, railId, true);
       if (timedInput(packets).read() < 0) {
         throw new EOFException("the connection to " + address + " was closed as it was set up");
       }
-      Connections both = new Connections(packets, payload);
-      both.prepareForTraffic();
-      return both;
+      return Connections.forTraffic(packets, payload, handshakes, peer, true);
     } catch (IOException | RuntimeException failure) {
       Quietly.close(packets);
       if (payload != null) {
@@ -67,28 +72,29 @@ final class Pairing {
   /** Takes a connection that {@code peer} dialled; returns null if it is the first of its two. */
   @Nullable Connections admit(int peer, SocketChannel channel) throws IOException {
     DataInputStream input = new DataInputStream(timedInput(channel));
-    Connections both = join(peer, new Half(input.readLong(), input.readBoolean(), channel));
-    if (both != null) {
-      try {
-        both.packets().socket().getOutputStream().write(0);
-        both.prepareForTraffic();
-      } catch (IOException failure) {
-        both.close();
-        throw failure;
-      }
+    Half half = new Half(input.readLong(), input.readBoolean(), channel);
+    Half other = join(peer, half);
+    if (other == null) {
+      return null;
     }
-    return both;
+    SocketChannel packets = half.forPayload ? other.channel : channel;
+    SocketChannel payload = half.forPayload ? channel : other.channel;
+    try {
+      packets.socket().getOutputStream().write(0);
+      return Connections.forTraffic(packets, payload, handshakes, peer, false);
+    } catch (IOException failure) {
+      Quietly.close(other.channel);
+      throw failure;
+    }
   }
 
-  private synchronized @Nullable Connections join(int peer, Half half) throws IOException {
+  private synchronized @Nullable Half join(int peer, Half half) throws IOException {
     if (closed) {
       throw new IOException("the endpoint has closed");
     }
     Half other = waiting.remove(peer);
     if (other != null && other.railId == half.railId && other.forPayload != half.forPayload) {
-      return half.forPayload
-          ? new Connections(other.channel, half.channel)
-          : new Connections(half.channel, other.channel);
+      return other;
     }
     if (other != null) {
       Quietly.close(other.channel);

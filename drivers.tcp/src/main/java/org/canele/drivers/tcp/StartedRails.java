@@ -34,7 +34,7 @@ final class StartedRails {
     rails = Arrays.copyOf(rails, rails.length + 1);
     rails[rails.length - 1] = rail;
     try {
-      rail.connections().packets().register(readable, SelectionKey.OP_READ, rail);
+      rail.connections().packets().socket().register(readable, SelectionKey.OP_READ, rail);
     } catch (IOException failure) {
       rail.broke(failure);
     }
@@ -63,7 +63,7 @@ final class StartedRails {
       select(reader);
     }
     for (TcpRail rail : rails) {
-      if (few) {
+      if (few || rail.connections().packets().hasBufferedInput()) {
         work += rail.readPackets();
       }
       work += rail.moveWhatIsPosted();

@@ -1,7 +1,6 @@
 package org.canele.drivers.tcp;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.Set;
@@ -10,6 +9,7 @@ import org.canele.core.driver.Endpoint;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Profile;
 import org.canele.core.driver.Rail;
+import org.canele.core.job.Locations;
 
 /** A listening port, and the rails that end there. */
 final class TcpEndpoint implements Endpoint {
@@ -20,14 +20,15 @@ final class TcpEndpoint implements Endpoint {
   private final String name;
   private final ServerSocketChannel server;
   private final String address;
-  private final Pairing pairing = new Pairing();
+  private final Pairing pairing;
   private final StartedRails rails;
 
   TcpEndpoint(DriverHost host, String name, ServerSocketChannel server) throws IOException {
     this.name = name;
     this.host = host;
     this.server = server;
-    address = Addresses.format((InetSocketAddress) server.getLocalAddress());
+    address = Locations.of(server);
+    pairing = new Pairing(host.job().handshakes());
     rails = new StartedRails("canele-tcp-" + host.job().rank(), () -> host.wake(this));
   }
 
@@ -60,7 +61,7 @@ final class TcpEndpoint implements Endpoint {
   @Override
   public Rail dial(int peer, String address) throws IOException {
     return new TcpRail(
-        rails, Pairing.dial(host.job().handshakes(), Addresses.parse(address), peer));
+        rails, pairing.dial(Locations.parse(address, host.job().isLocal(peer)), peer));
   }
 
   @Override

@@ -28,9 +28,9 @@ final class TcpRail implements Rail, SmallTrack, LargeTrack {
   TcpRail(StartedRails started, Connections connections) {
     this.started = started;
     this.connections = connections;
-    writer = new PacketWriter(connections.packets());
-    sender = new PieceSender(connections.payload(), arena);
-    receiver = new PieceReceiver(connections.payload(), arena);
+    writer = new PacketWriter(connections.packets().output());
+    sender = new PieceSender(connections.payload().output(), arena);
+    receiver = new PieceReceiver(connections.payload().input(), arena);
   }
 
   Connections connections() {
@@ -49,7 +49,7 @@ final class TcpRail implements Rail, SmallTrack, LargeTrack {
 
   @Override
   public void start(RailListener listener) {
-    reader = new PacketReader(connections.packets(), arena, listener);
+    reader = new PacketReader(connections.packets().input(), arena, listener);
     started.add(this);
   }
 
@@ -115,13 +115,15 @@ final class TcpRail implements Rail, SmallTrack, LargeTrack {
   boolean watchWith(Watcher watcher) {
     if (failure == null) {
       try {
-        watcher.watch(connections.packets(), true, !writer.isIdle());
-        watcher.watch(connections.payload(), receiver.hasWork(), sender.hasWork());
+        watcher.watch(connections.packets().socket(), true, !writer.isIdle());
+        watcher.watch(connections.payload().socket(), receiver.hasWork(), sender.hasWork());
       } catch (IOException cause) {
         broke(cause);
       }
     }
-    return failure == null;
+    return failure == null
+        && !connections.packets().hasBufferedInput()
+        && !(receiver.hasWork() && connections.payload().hasBufferedInput());
   }
 
   void broke(IOException cause) {

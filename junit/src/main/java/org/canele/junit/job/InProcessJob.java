@@ -12,11 +12,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Job;
 import org.canele.core.job.Settings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job whose ranks share a JVM. Its control link is a method call; its handshakes are the real
@@ -26,6 +28,7 @@ public final class InProcessJob implements AutoCloseable {
   private final int size;
   private final Settings settings;
   private final Path directory;
+  private final @Nullable Tls tls;
   private final byte[] secret = new byte[32];
   private final List<InProcessLink> links;
   private final List<String> warnings = new CopyOnWriteArrayList<>();
@@ -37,6 +40,7 @@ public final class InProcessJob implements AutoCloseable {
     this.settings =
         key -> Optional.ofNullable(settings.get(key)).map(String::strip).filter(v -> !v.isEmpty());
     try {
+      tls = this.settings.flag("canele.tcp.tls") ? new Tls() : null;
       directory = Files.createTempDirectory("canele");
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -94,7 +98,7 @@ public final class InProcessJob implements AutoCloseable {
 
     Member(int rank) {
       this.rank = rank;
-      handshakes = new Authenticator(secret, rank, size);
+      handshakes = new Authenticator(secret, rank, size, tls);
     }
 
     @Override

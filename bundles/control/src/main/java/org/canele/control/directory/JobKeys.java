@@ -2,7 +2,7 @@ package org.canele.control.directory;
 
 /** The properties that give a process its place in a job. */
 public final class JobKeys {
-  /** What all of these keys begin with. */
+  /** What the keys that no user of a launcher sets begin with. */
   public static final String PREFIX = "canele.job.";
 
   /** This process's number. */
@@ -22,6 +22,9 @@ public final class JobKeys {
 
   /** The name by which {@code canele ctl} finds the job, if it has one. */
   public static final String NAME = PREFIX + "name";
+
+  /** Whether TCP connections are encrypted, on which all ranks must agree. */
+  public static final String TLS = "canele.tcp.tls";
 
   private JobKeys() {}
 }

@@ -12,6 +12,7 @@ import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.Channel;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
@@ -86,12 +87,12 @@ public final class Sockets {
   }
 
   /** Returns a stream that may read ahead, so a channel can have only one. */
-  public static DataInputStream input(SocketChannel channel) {
+  public static DataInputStream input(ByteChannel channel) {
     return new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel), 512));
   }
 
   /** Returns a stream that must be flushed. */
-  public static DataOutputStream output(SocketChannel channel) {
+  public static DataOutputStream output(ByteChannel channel) {
     return new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel), 512));
   }
 

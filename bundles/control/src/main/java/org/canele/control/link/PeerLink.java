@@ -6,20 +6,25 @@ import java.net.ConnectException;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.canele.control.io.Daemons;
 import org.canele.control.io.Sockets;
 import org.canele.control.io.TimeLimit;
 import org.canele.control.roster.Roster;
+import org.canele.control.roster.Roster.Fate;
+import org.canele.core.job.ControlLink.Answerer;
 import org.canele.core.job.ControlLink.Listener;
 import org.canele.core.job.Handshakes;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +34,14 @@ import org.jspecify.annotations.Nullable;
  * the reader's incarnation as a receipt; adverts are rare, so a quiet job keeps no connection and
  * no thread per peer.
  *
- * <p>Where no launcher reports ends, ranks come and go by themselves. Each then says hello to all
- * as it starts, and is sent again what was last advertised to its rank.
+ * <p>Where there is no launcher, ranks come and go by themselves. Each then says hello to all as it
+ * starts, and is sent again what was last advertised to its rank.
  */
 public final class PeerLink implements AutoCloseable {
-  static final String PURPOSE = "control";
+  static final String SERVICE = "adverts";
+
+  /** If a peer has failed, the job is being stopped, and no other rank should take the blame. */
+  private static final Duration BEFORE_CONCLUDING = Duration.ofSeconds(2);
 
   /** For the advert that says that this rank has stopped. */
   private static final Duration LAST_WORDS = Duration.ofSeconds(1);
@@ -46,24 +54,27 @@ public final class PeerLink implements AutoCloseable {
   private final AtomicLong adverts = new AtomicLong(Advert.HELLO);
   private final Inbox inbox = new Inbox();
   private final Outbox outbox = new Outbox(new Deliveries());
-  private @Nullable ServerSocketChannel server;
+  private final Calls calls;
+  private List<ServerSocketChannel> servers = List.of();
 
   /** Makes a link that does nothing until it is opened. */
   public PeerLink(Roster roster, Handshakes handshakes, Consumer<String> warnings) {
     this.roster = roster;
     this.handshakes = handshakes;
     this.warnings = warnings;
+    calls = new Calls(handshakes);
   }
 
   /** Starts to listen and joins the job, unless this rank has no peers. */
   public void open() throws IOException {
-    if (roster.place().size() == 1) {
+    calls.serve(SERVICE, this::receive);
+    servers = roster.listen();
+    if (servers.isEmpty()) {
       return;
     }
-    server = Sockets.listen(roster.ownAddress());
-    handshakes.serve(server, PURPOSE, this::receive);
+    servers.forEach(server -> handshakes.serve(server, Calls.PURPOSE, calls::answer));
     roster.join(handshakes, this::ended);
-    for (int peer = 0; peer < roster.place().size() && !roster.reportsEnds(); peer++) {
+    for (int peer = 0; peer < roster.place().size() && roster.fate() == Fate.MAY_RETURN; peer++) {
       if (peer != roster.place().rank()) {
         outbox.post(peer, new Advert(incarnation, Advert.HELLO, Map.of()));
       }
@@ -90,14 +101,36 @@ public final class PeerLink implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    outbox.close(roster.reportsEnds() ? Duration.ZERO : LAST_WORDS);
+    outbox.close(roster.fate() == Fate.REPORTED ? Duration.ZERO : LAST_WORDS);
     roster.leave();
-    if (server != null && server.isOpen()) {
-      server.close();
-      if (roster.ownAddress() instanceof UnixDomainSocketAddress file) {
-        Files.deleteIfExists(file.getPath());
+    for (ServerSocketChannel server : servers) {
+      if (server.isOpen()) {
+        SocketAddress address = server.getLocalAddress();
+        server.close();
+        if (address instanceof UnixDomainSocketAddress file) {
+          Files.deleteIfExists(file.getPath());
+        }
       }
     }
+  }
+
+  /** See {@link org.canele.core.job.ControlLink#call}. */
+  public ByteChannel call(int peer, String service) throws IOException, InterruptedException {
+    List<? extends SocketAddress> addresses = roster.locate(peer);
+    try {
+      return calls.call(addresses, peer, service);
+    } catch (IOException failure) {
+      if (addresses.getFirst() instanceof UnixDomainSocketAddress file
+          && Files.notExists(file.getPath())) {
+        throw new ConnectException("there is no socket " + file);
+      }
+      throw failure;
+    }
+  }
+
+  /** See {@link org.canele.core.job.ControlLink#serve}. */
+  public void serve(String service, @Nullable Answerer answerer) {
+    calls.serve(service, answerer);
   }
 
   private void ended(int peer, String cause) {
@@ -105,10 +138,10 @@ public final class PeerLink implements AutoCloseable {
     outbox.abandon(peer);
   }
 
-  private void receive(int peer, SocketChannel channel) throws IOException {
+  private void receive(int peer, ByteChannel channel) throws IOException {
     try (channel) {
       Advert advert = timeLimit.run(channel, () -> Advert.read(Sockets.input(channel)));
-      if (inbox.met(peer, advert.incarnation()) && !roster.reportsEnds()) {
+      if (inbox.met(peer, advert.incarnation()) && roster.fate() == Fate.MAY_RETURN) {
         outbox.sendAgain(peer);
       }
       inbox.advertised(peer, advert);
@@ -124,15 +157,19 @@ public final class PeerLink implements AutoCloseable {
       if (inbox.hasEnded(peer)) {
         return;
       }
-      SocketAddress address = roster.locate(peer);
+
       // Read before dialling: a refusal proves only the end of one that was listening earlier.
       OptionalLong earlier = inbox.incarnation(peer);
-      try (SocketChannel channel = handshakes.dial(address, peer, PURPOSE)) {
+      try (ByteChannel channel = call(peer, SERVICE)) {
         inbox.met(peer, timeLimit.run(channel, () -> sendAndAwaitReceipt(channel, advert)));
         reported.remove(peer);
-      } catch (IOException failure) {
-        if (roster.reportsEnds() || !isRefusal(failure, address)) {
-          throw failure;
+      } catch (ConnectException refused) {
+        if (roster.fate() == Fate.REPORTED) {
+          throw refused;
+        }
+        if (roster.fate() == Fate.FOUND_OUT) {
+          concludeEnd(peer);
+          return;
         }
         if (advert.number() == Advert.HELLO) {
           return;
@@ -140,13 +177,25 @@ public final class PeerLink implements AutoCloseable {
         if (earlier.isEmpty()) {
           throw new ConnectException("it has not started");
         }
-        inbox.ended(peer, earlier.getAsLong(), "refuses connections at " + address);
+        inbox.ended(
+            peer, earlier.getAsLong(), "refuses connections at " + roster.locate(peer).getFirst());
       }
+    }
+
+    private void concludeEnd(int peer) {
+      Daemons.start(
+          "conclude",
+          () -> {
+            LockSupport.parkNanos(BEFORE_CONCLUDING.toNanos());
+            ended(peer, "has exited or died: it refuses connections");
+          });
     }
 
     @Override
     public void keepsFailing(int peer, IOException failure) {
-      if (!roster.reportsEnds() && !(failure instanceof ConnectException) && reported.add(peer)) {
+      if (roster.fate() == Fate.MAY_RETURN
+          && !(failure instanceof ConnectException)
+          && reported.add(peer)) {
         warnings.accept(
             "cannot reach rank "
                 + peer
@@ -156,17 +205,11 @@ public final class PeerLink implements AutoCloseable {
       }
     }
 
-    private static long sendAndAwaitReceipt(SocketChannel channel, Advert advert)
-        throws IOException {
+    private static long sendAndAwaitReceipt(ByteChannel channel, Advert advert) throws IOException {
       DataOutputStream out = Sockets.output(channel);
       advert.write(out);
       out.flush();
       return Sockets.input(channel).readLong();
-    }
-
-    private static boolean isRefusal(IOException failure, SocketAddress address) {
-      return failure instanceof ConnectException
-          || (address instanceof UnixDomainSocketAddress file && Files.notExists(file.getPath()));
     }
   }
 }

@@ -6,7 +6,7 @@ import java.net.UnixDomainSocketAddress;
 
 /** Control addresses as text: {@code unix:PATH} or {@code HOST:PORT}. */
 final class Addresses {
-  private static final String UNIX = "unix:";
+  static final String UNIX = "unix:";
 
   private Addresses() {}
 

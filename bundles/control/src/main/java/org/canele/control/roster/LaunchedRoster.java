@@ -3,8 +3,10 @@ package org.canele.control.roster;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.canele.CaneleException;
@@ -12,6 +14,7 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.io.Backoff;
 import org.canele.control.io.Daemons;
+import org.canele.control.io.Sockets;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Settings;
@@ -55,7 +58,11 @@ final class LaunchedRoster implements Roster {
   }
 
   @Override
-  public UnixDomainSocketAddress ownAddress() {
+  public List<ServerSocketChannel> listen() throws IOException {
+    return place.size() == 1 ? List.of() : List.of(Sockets.listen(ownAddress()));
+  }
+
+  private UnixDomainSocketAddress ownAddress() {
     return directory.controlSocket(place.rank());
   }
 
@@ -65,7 +72,7 @@ final class LaunchedRoster implements Roster {
   }
 
   @Override
-  public synchronized SocketAddress locate(int peer) throws InterruptedException {
+  public synchronized List<SocketAddress> locate(int peer) throws InterruptedException {
     if (wanted.add(peer) && launcher != null) {
       launcher.tell(Notice.WANTED, peer, "");
     }
@@ -74,13 +81,13 @@ final class LaunchedRoster implements Roster {
       wait();
       address = known.get(peer);
     }
-    return address;
+    return List.of(address);
   }
 
   /** Only the launcher knows a rank's exit status, and so whether the job should go on. */
   @Override
-  public boolean reportsEnds() {
-    return true;
+  public Fate fate() {
+    return Fate.REPORTED;
   }
 
   @Override
@@ -119,7 +126,7 @@ final class LaunchedRoster implements Roster {
     while (true) {
       Notice notice = conversation.hear();
       switch (notice.kind()) {
-        case Notice.LISTENS -> learn(notice.rank(), Addresses.parse(notice.text()));
+        case Notice.LISTENS -> learn(notice.rank(), notice.address());
         case Notice.ENDED -> ends.ended(notice.rank(), notice.text());
         default -> throw notice.unexpected();
       }

@@ -2,10 +2,12 @@ package org.canele.control.roster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.Set;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
+import org.canele.control.io.Sockets;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Settings;
 
@@ -66,12 +69,12 @@ final class ListedRoster implements Roster {
     if (Set.copyOf(addresses).size() < addresses.size()) {
       throw setup(JobKeys.PEERS + " gives two ranks the same address");
     }
-    int local = (int) addresses.stream().filter(other -> isLocal(other, own)).count();
+    int local = (int) addresses.stream().filter(other -> isBeside(other, own)).count();
     return new ListedRoster(
         new Place(rank, addresses.size(), local), secret.getBytes(UTF_8), addresses);
   }
 
-  private static boolean isLocal(SocketAddress other, SocketAddress own) {
+  private static boolean isBeside(SocketAddress other, SocketAddress own) {
     if (!(other instanceof InetSocketAddress remote)) {
       return true;
     }
@@ -102,7 +105,16 @@ final class ListedRoster implements Roster {
   }
 
   @Override
-  public SocketAddress ownAddress() {
+  public boolean isLocal(int rank) {
+    return addresses.isEmpty() || isBeside(addresses.get(rank), ownAddress());
+  }
+
+  @Override
+  public List<ServerSocketChannel> listen() throws IOException {
+    return place.size() == 1 ? List.of() : List.of(Sockets.listen(ownAddress()));
+  }
+
+  private SocketAddress ownAddress() {
     return addresses.get(place.rank());
   }
 
@@ -123,16 +135,17 @@ final class ListedRoster implements Roster {
 
   /** A name is looked up each time: a peer's may come to exist, or move, as the peer starts. */
   @Override
-  public SocketAddress locate(int peer) throws UnknownHostException {
+  public List<SocketAddress> locate(int peer) throws UnknownHostException {
     if (!(addresses.get(peer) instanceof InetSocketAddress listed)) {
-      return addresses.get(peer);
+      return List.of(addresses.get(peer));
     }
-    return new InetSocketAddress(InetAddress.getByName(listed.getHostString()), listed.getPort());
+    return List.of(
+        new InetSocketAddress(InetAddress.getByName(listed.getHostString()), listed.getPort()));
   }
 
   @Override
-  public boolean reportsEnds() {
-    return false;
+  public Fate fate() {
+    return Fate.MAY_RETURN;
   }
 
   @Override

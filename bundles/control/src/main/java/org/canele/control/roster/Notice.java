@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.net.SocketAddress;
 
 /** A message between a rank and the launcher: {@code kind:1 rank:4 length:2 text}. */
 record Notice(byte kind, int rank, String text) {
@@ -35,5 +36,17 @@ record Notice(byte kind, int rank, String text) {
 
   ProtocolException unexpected() {
     return new ProtocolException("unexpected notice of kind " + kind + " about rank " + rank);
+  }
+
+  SocketAddress address() throws ProtocolException {
+    // The launcher's ranks listen at nothing else, and a host's name would be looked up.
+    try {
+      if (text.startsWith(Addresses.UNIX)) {
+        return Addresses.parse(text);
+      }
+      throw unexpected();
+    } catch (IllegalArgumentException noPath) {
+      throw unexpected();
+    }
   }
 }

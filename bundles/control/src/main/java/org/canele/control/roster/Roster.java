@@ -2,15 +2,22 @@ package org.canele.control.roster;
 
 import java.io.IOException;
 import java.net.SocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.util.List;
 import java.util.Optional;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.job.Handshakes;
+import org.canele.core.job.ProcessManager;
 import org.canele.core.job.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** What the one who started a rank tells it. Each way of starting jobs has an implementation. */
 public interface Roster {
   /** Returns the roster that the settings call for; with no word of a job, a job of one. */
-  static Roster of(Settings settings) throws IOException {
+  static Roster of(Settings settings, @Nullable ProcessManager manager) throws IOException {
+    if (manager != null) {
+      return new ManagedRoster(manager, settings);
+    }
     if (settings.text(JobKeys.PEERS).isPresent()) {
       return ListedRoster.of(settings);
     }
@@ -29,8 +36,18 @@ public interface Roster {
   /** Returns the job's secret. */
   byte[] secret();
 
-  /** Returns where this rank is to listen for its peers. Not called in a job of one. */
-  SocketAddress ownAddress();
+  /** See {@link org.canele.core.job.Job#isLocal}. */
+  default boolean isLocal(int rank) {
+    return hostOf(rank) == hostOf(place().rank());
+  }
+
+  /** See {@link org.canele.core.job.Job#hasOwnCore}. */
+  default boolean hasOwnCore() {
+    return place().localSize() <= Runtime.getRuntime().availableProcessors();
+  }
+
+  /** Starts to listen for peers, unless nobody can call. */
+  List<ServerSocketChannel> listen() throws IOException;
 
   /** Returns values for keys that the user has left blank, which follow from this kind of job. */
   default Settings defaults() {
@@ -41,19 +58,28 @@ public interface Roster {
   void join(Handshakes handshakes, Ends ends);
 
   /** Returns where {@code peer} listens, waiting until that is known. */
-  SocketAddress locate(int peer) throws IOException, InterruptedException;
+  List<? extends SocketAddress> locate(int peer) throws IOException, InterruptedException;
 
-  /**
-   * Tells whether every end is reported, so that none need be concluded from a refusal. A rank that
-   * has ended then never comes back.
-   */
-  boolean reportsEnds();
+  /** Returns what becomes of ranks that end. */
+  Fate fate();
 
   /** Releases what {@link #join} took. */
   void leave();
 
   /** A rank, the number of ranks, and how many of them are on this machine. */
   record Place(int rank, int size, int localSize) {}
+
+  /** How a rank's end is learnt, and whether it lasts. */
+  enum Fate {
+    /** The launcher reports every end, and starts no rank again. */
+    REPORTED,
+    /**
+     * All ranks were listening at the start, so one that refuses a connection has ended for good.
+     */
+    FOUND_OUT,
+    /** Ranks come and go. A refusal proves only the end of one that has been met. */
+    MAY_RETURN
+  }
 
   /** Hears of ranks that have ended, perhaps more than once. */
   @FunctionalInterface

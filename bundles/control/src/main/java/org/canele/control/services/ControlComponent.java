@@ -7,11 +7,13 @@ import org.canele.CaneleException;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.Roster;
 import org.canele.core.job.Engines;
+import org.canele.core.job.ProcessManager;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -54,7 +56,7 @@ public final class ControlComponent {
       // A component that fails to activate would never hear that its configuration was corrected.
       rejoin(first);
     } else {
-      membership = new Membership(context, engines, first);
+      membership = new Membership(context, engines, first, processManager());
     }
     context.addBundleListener(stopping);
   }
@@ -78,9 +80,10 @@ public final class ControlComponent {
   private void rejoin(EngineConfiguration next) {
     try {
       // A slip in the new job's keys must not cost the engine that is running.
-      Roster.of(next);
+      Roster.of(next, null);
+      next.flag(JobKeys.TLS);
       leave();
-      membership = new Membership(context, engines, next);
+      membership = new Membership(context, engines, next, null);
     } catch (CaneleException | IOException wrong) {
       new Log(context, next.name())
           .error(
@@ -107,6 +110,11 @@ public final class ControlComponent {
     }
   }
 
+  private @Nullable ProcessManager processManager() {
+    ServiceReference<ProcessManager> reference = context.getServiceReference(ProcessManager.class);
+    return reference == null ? null : context.getService(reference);
+  }
+
   private void leave() {
     Membership leaving = membership;
     membership = null;
@@ -122,6 +130,8 @@ public final class ControlComponent {
   }
 
   private static boolean needsNewEngine(String key) {
-    return key.startsWith(JobKeys.PREFIX) || key.equals(EngineConfiguration.NAME);
+    return key.startsWith(JobKeys.PREFIX)
+        || key.equals(EngineConfiguration.NAME)
+        || key.equals(JobKeys.TLS);
   }
 }

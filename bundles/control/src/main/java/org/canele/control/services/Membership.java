@@ -9,6 +9,8 @@ import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
 import org.canele.core.job.ControlLink;
 import org.canele.core.job.Engines;
+import org.canele.core.job.ProcessManager;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
@@ -22,10 +24,14 @@ final class Membership {
   private final ServiceRegistration<Engine> engineService;
   private volatile EngineConfiguration configuration;
 
-  Membership(BundleContext context, Engines engines, EngineConfiguration first) {
+  Membership(
+      BundleContext context,
+      Engines engines,
+      EngineConfiguration first,
+      @Nullable ProcessManager manager) {
     configuration = first;
     log = new Log(context, first.name());
-    link = new JobLink(this::setting, log::warn);
+    link = new JobLink(this::setting, manager, log::warn);
     try {
       running = engines.start(link, log::quietWarning);
     } catch (RuntimeException failure) {

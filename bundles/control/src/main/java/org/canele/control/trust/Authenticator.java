@@ -1,14 +1,25 @@
 package org.canele.control.trust;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.canele.control.io.Daemons;
 import org.canele.control.io.Sockets;
 import org.canele.control.io.TimeLimit;
+import org.canele.control.tls.Tls;
+import org.canele.control.tls.TlsChannel;
 import org.canele.core.job.Handshakes;
+import org.canele.core.job.SecureChannel;
+import org.jspecify.annotations.Nullable;
 
 /** Dials and accepts in the name of one member of a job. Any thread may call any method. */
 public final class Authenticator implements Handshakes {
@@ -18,16 +29,28 @@ public final class Authenticator implements Handshakes {
   private final Handshake handshake;
   private final int size;
   private final TimeLimit timeLimit;
+  private final @Nullable Tls tls;
+  private final Set<InetAddress> proven = ConcurrentHashMap.newKeySet();
 
   /** Speaks as {@code identity}, a rank or {@link #LAUNCHER}, in a job of {@code size} ranks. */
   public Authenticator(byte[] secret, int identity, int size) {
-    this(new Handshake(secret, Handshake.VERSION, identity), size, Duration.ofSeconds(10));
+    this(secret, identity, size, null);
+  }
+
+  /** The same, and with {@code tls} encrypts TCP connections. */
+  public Authenticator(byte[] secret, int identity, int size, @Nullable Tls tls) {
+    this(new Handshake(secret, Handshake.VERSION, identity), size, Duration.ofSeconds(10), tls);
   }
 
   Authenticator(Handshake handshake, int size, Duration patience) {
+    this(handshake, size, patience, null);
+  }
+
+  private Authenticator(Handshake handshake, int size, Duration patience, @Nullable Tls tls) {
     this.handshake = handshake;
     this.size = size;
     this.timeLimit = new TimeLimit(patience);
+    this.tls = tls;
   }
 
   @Override
@@ -37,7 +60,7 @@ public final class Authenticator implements Handshakes {
         channel,
         () -> {
           channel.connect(address);
-          handshake.dial(channel, peer, purpose);
+          handshake.dial(channel, peer, terms(channel, purpose));
           return channel;
         });
   }
@@ -45,7 +68,47 @@ public final class Authenticator implements Handshakes {
   @Override
   public void serve(ServerSocketChannel server, String purpose, Admission admission) {
     Acceptor.Check check =
-        channel -> timeLimit.run(channel, () -> handshake.accept(channel, size, purpose));
+        channel ->
+            timeLimit.run(channel, () -> handshake.accept(channel, size, terms(channel, purpose)));
     Daemons.start("accept-" + purpose, new Acceptor(server, check, admission));
+  }
+
+  @Override
+  public SocketChannel dialAny(List<? extends SocketAddress> addresses, int peer, String purpose)
+      throws IOException {
+    return addresses.size() == 1
+        ? dial(addresses.getFirst(), peer, purpose)
+        : new Race(addresses, proven).run(address -> dial(address, peer, purpose));
+  }
+
+  @Override
+  public @Nullable SecureChannel encrypt(SocketChannel channel, int peer, boolean dialled)
+      throws IOException {
+    Tls sessions = tls;
+    if (sessions == null || !isTcp(channel)) {
+      return null;
+    }
+    channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+    return timeLimit.run(
+        channel,
+        () -> {
+          TlsChannel secure = sessions.start(channel, dialled);
+          String purpose = "tls " + secure.binding();
+          if (dialled) {
+            handshake.dial(secure, peer, purpose);
+          } else if (handshake.accept(secure, size, purpose) != peer) {
+            throw new ProtocolException("another rank has taken over the connection");
+          }
+          return secure;
+        });
+  }
+
+  /** The proofs cover the use of TLS, so that it is on at both ends or at neither. */
+  private String terms(SocketChannel channel, String purpose) throws IOException {
+    return tls != null && isTcp(channel) ? purpose + " with tls" : purpose;
+  }
+
+  private static boolean isTcp(SocketChannel channel) throws IOException {
+    return channel.getLocalAddress() instanceof InetSocketAddress;
   }
 }

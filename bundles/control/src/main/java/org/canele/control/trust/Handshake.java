@@ -114,7 +114,7 @@ final class Handshake {
     while (bytes.hasRemaining()) {
       if (channel.read(bytes) < 0) {
         throw new EOFException(
-            "the other end hung up in the handshake; it may serve another job or purpose");
+            "the other end hung up in the handshake; it may serve another job, or differ in canele.tcp.tls");
       }
     }
     return bytes.array();

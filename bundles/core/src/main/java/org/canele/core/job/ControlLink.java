@@ -1,6 +1,9 @@
 package org.canele.core.job;
 
+import java.io.IOException;
+import java.nio.channels.ByteChannel;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The service through which an engine reaches its peers' engines without any driver. */
@@ -20,6 +23,33 @@ public interface ControlLink {
 
   /** Sets the one listener, which is also told of what came before this call. */
   void listen(Listener listener);
+
+  /**
+   * Tells whether a peer's end is found out only by advertising to it. An engine then connects to
+   * each peer that it waits for, and advertises again while it has no rail.
+   */
+  default boolean needsProbing() {
+    return false;
+  }
+
+  /**
+   * Returns a blocking channel to a service that {@code peer} offers at its control address.
+   *
+   * @throws java.net.ConnectException if the peer no longer listens
+   */
+  default ByteChannel call(int peer, String service) throws IOException, InterruptedException {
+    throw new IOException("this link carries only addresses");
+  }
+
+  /** Offers a service to those who prove the job's secret, or with null withdraws it. */
+  default void serve(String service, @Nullable Answerer answerer) {}
+
+  /** Takes over the calls to one service. */
+  @FunctionalInterface
+  interface Answerer {
+    /** Called on a thread of the connection's own. If it throws, the channel is closed. */
+    void answer(int peer, ByteChannel channel) throws IOException;
+  }
 
   /** Hears from peers, on any thread. Its methods do not block. */
   interface Listener {

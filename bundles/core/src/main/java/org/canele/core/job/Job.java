@@ -20,6 +20,16 @@ public interface Job {
     return 0;
   }
 
+  /** Tells whether {@code rank} may be on this machine, so that shared memory is worth a try. */
+  default boolean isLocal(int rank) {
+    return true;
+  }
+
+  /** Tells whether this rank can keep a core busy without taking it from another. */
+  default boolean hasOwnCore() {
+    return localSize() <= Runtime.getRuntime().availableProcessors();
+  }
+
   /** Returns the job's configuration. */
   Settings settings();
 

@@ -28,4 +28,18 @@ public interface Settings {
         CaneleException.Reason.SETUP,
         key + " is '" + value + "', but must be a whole number from " + min + " to " + max);
   }
+
+  /**
+   * Returns whether the key's value is {@code true}, in any letter case.
+   *
+   * @throws CaneleException naming the key, if it has a value other than that or {@code false}
+   */
+  default boolean flag(String key) {
+    String value = text(key).orElse("false");
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      throw new CaneleException(
+          CaneleException.Reason.SETUP, key + " is '" + value + "', but must be true or false");
+    }
+    return value.equalsIgnoreCase("true");
+  }
 }

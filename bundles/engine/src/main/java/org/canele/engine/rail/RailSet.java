@@ -24,6 +24,8 @@ public final class RailSet {
   private static final Comparator<ActiveRail> BY_LATENCY =
       Comparator.comparingLong(rail -> rail.profile().latencyNs());
 
+  private static final long PROBE_PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
+
   private final RailContext context;
   private final int peer;
   private final RailEvents gate;
@@ -235,6 +237,11 @@ public final class RailSet {
                   ? lastFailures.getOrDefault(name, "connecting")
                   : "the peer does not have it");
     }
+    for (Port port : context.endpoints().all()) {
+      if (!mayReach(port)) {
+        reasons.put(port.name(), "the peer is on another host");
+      }
+    }
     up.forEach(rail -> reasons.remove(rail.name()));
     return reasons;
   }
@@ -290,6 +297,7 @@ public final class RailSet {
     for (Port port : context.endpoints().all()) {
       String address = targets.get(port.name());
       if (address != null
+          && mayReach(port)
           && !dials.containsKey(port)
           && all.stream().noneMatch(rail -> rail.port().equals(port))) {
         Dial dial = new Dial(context, this, peer, port, address);
@@ -299,16 +307,35 @@ public final class RailSet {
     }
   }
 
+  private boolean mayReach(Port port) {
+    return context.link().job().isLocal(peer)
+        || !port.profile().capabilities().contains(Capability.SHARES_MEMORY);
+  }
+
   private void updateDeadline() {
     boolean cutOff = inUse && !closed && best == null;
     if (cutOff && deadline == null) {
       int outage = ++outages;
       long delayNs = TimeUnit.SECONDS.toNanos(context.settings().get().unreachableSeconds());
       deadline = context.mailbox().postAfter(delayNs, () -> deadlinePassed(outage));
+      if (context.link().needsProbing()) {
+        probeDuring(outage);
+      }
     } else if (!cutOff && deadline != null) {
       deadline.cancel(false);
       deadline = null;
     }
+  }
+
+  private void probeDuring(int outage) {
+    Runnable probe =
+        () -> {
+          if (outage == outages && deadline != null) {
+            advertise(false);
+            probeDuring(outage);
+          }
+        };
+    var _ = context.mailbox().postAfter(PROBE_PERIOD_NS, probe);
   }
 
   private void deadlinePassed(int outage) {

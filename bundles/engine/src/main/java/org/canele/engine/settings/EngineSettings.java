@@ -30,7 +30,7 @@ public record EngineSettings(
     String key = "canele.engine.spin";
     String value = job.settings().text(key).orElse("auto");
     return switch (value.toLowerCase(Locale.ROOT)) {
-      case "auto" -> job.localSize() <= Runtime.getRuntime().availableProcessors();
+      case "auto" -> job.hasOwnCore();
       case "true" -> true;
       case "false" -> false;
       default ->

@@ -1,0 +1,42 @@
+package org.canele.core.job;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * The service by which a framework learns its place in a job that Slurm, Hydra or mpirun started.
+ * It is registered before the control bundle starts. Any thread may call any method.
+ */
+@ConsumerType
+public interface ProcessManager {
+  /** See {@link Job#rank}. */
+  int rank();
+
+  /** See {@link Job#size}. */
+  int size();
+
+  /** See {@link Job#localSize}. */
+  int localSize();
+
+  /** See {@link Job#hostOf}. */
+  int hostOf(int rank);
+
+  /** See {@link Job#hasOwnCore}. */
+  boolean hasOwnCore();
+
+  /** Returns the default of {@link LocalAddresses#KEY}, if the job spans hosts. */
+  Optional<String> networks();
+
+  /** Returns the job's secret. */
+  byte[] secret();
+
+  /** Makes this rank's control address known, once. */
+  void publish(String address) throws IOException;
+
+  /** Waits until all ranks listen. */
+  void awaitStart() throws InterruptedException;
+
+  /** Returns what {@code rank} has published, waiting until all ranks have started. */
+  String lookUp(int rank) throws IOException, InterruptedException;
+}
