@@ -4,9 +4,12 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
 import org.canele.CaneleException;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Refusal;
@@ -24,16 +27,24 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = OrderServer.class, immediate = true)
 public final class OrderServer {
   private final Administration administration;
+  private final ControlLink link;
   private final @Nullable ServerSocketChannel server;
+
+  /** What the jars of all orders under way may take. Each is copied as it is read. */
+  private final Semaphore jarBytes =
+      new Semaphore(
+          (int) Math.min(2L * Order.MOST_JAR_BYTES, Runtime.getRuntime().maxMemory() / 4));
 
   /** Starts to listen. */
   @Activate
   public OrderServer(@Reference ControlLink link, @Reference Administration administration) {
     this.administration = administration;
+    this.link = link;
     Job job = link.job();
     server = job.settings().text("canele.job.name").isPresent() ? listen(job) : null;
     if (server != null) {
       job.handshakes().serve(server, Wire.PURPOSE, (_, channel) -> answer(channel));
+      link.serve(Wire.PURPOSE, (_, channel) -> answer(channel));
     }
   }
 
@@ -41,6 +52,7 @@ public final class OrderServer {
   @Deactivate
   void close() throws IOException {
     if (server != null) {
+      link.serve(Wire.PURPOSE, null);
       server.close();
     }
   }
@@ -55,16 +67,20 @@ public final class OrderServer {
     }
   }
 
-  private void answer(SocketChannel channel) throws IOException {
+  private void answer(ByteChannel channel) throws IOException {
+    AtomicInteger held = new AtomicInteger();
+    IntPredicate room = bytes -> jarBytes.tryAcquire(bytes) && held.addAndGet(bytes) >= 0;
     try (channel) {
-      Order order = Order.readFrom(new DataInputStream(Channels.newInputStream(channel)));
-      replyTo(order).writeTo(new DataOutputStream(Channels.newOutputStream(channel)));
+      Reply reply = replyTo(new DataInputStream(Channels.newInputStream(channel)), room);
+      reply.writeTo(new DataOutputStream(Channels.newOutputStream(channel)));
+    } finally {
+      jarBytes.release(held.get());
     }
   }
 
-  private Reply replyTo(Order order) {
+  private Reply replyTo(DataInputStream in, IntPredicate room) throws IOException {
     try {
-      return new Reply(true, administration.carryOut(order));
+      return new Reply(true, administration.carryOut(Order.readFrom(in, room)));
     } catch (Refusal refusal) {
       return new Reply(false, String.valueOf(refusal.getMessage()));
     } catch (RuntimeException asWhenTheRankIsEnding) {

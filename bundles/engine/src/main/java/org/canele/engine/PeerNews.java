@@ -11,8 +11,12 @@ record PeerNews(Mailbox mailbox, Gates gates, Runnable reconfigure)
     implements ControlLink.Listener {
   @Override
   public void advertised(int peer, Map<String, String> addresses) {
-    Advert advert = Advert.of(addresses);
-    mailbox.post(() -> gates.advertised(peer, advert));
+    try {
+      Advert advert = Advert.of(addresses);
+      mailbox.post(() -> gates.advertised(peer, advert));
+    } catch (NumberFormatException garbled) {
+      ended(peer, "has broken the protocol by sending a garbled advert");
+    }
   }
 
   @Override

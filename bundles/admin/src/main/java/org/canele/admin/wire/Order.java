@@ -8,6 +8,7 @@ import java.net.ProtocolException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Order(Action action, String subject, byte @Nullable [] jar) {
   /** The largest jar that an order carries. */
   public static final int MOST_JAR_BYTES = 64 << 20;
+
+  private static final int MOST_NAME_BYTES = 4096;
 
   /** What can be ordered. */
   public enum Action {
@@ -67,11 +70,24 @@ public record Order(Action action, String subject, byte @Nullable [] jar) {
     out.flush();
   }
 
-  /** Reads what {@link #writeTo} wrote. */
-  public static Order readFrom(DataInputStream in) throws IOException {
-    String action = Wire.readText(in);
-    String subject = Wire.readText(in);
-    byte[] jar = in.readBoolean() ? Wire.readBytes(in) : null;
+  /**
+   * Reads what {@link #writeTo} wrote.
+   *
+   * @param room tells whether a jar of so many bytes may be held
+   * @throws Refusal if it may not, having read past it
+   */
+  public static Order readFrom(DataInputStream in, IntPredicate room) throws IOException {
+    String action = Wire.readText(in, MOST_NAME_BYTES);
+    String subject = Wire.readText(in, MOST_NAME_BYTES);
+    byte[] jar = null;
+    if (in.readBoolean()) {
+      int length = Wire.readLength(in, MOST_JAR_BYTES);
+      if (!room.test(length)) {
+        in.skipNBytes(length);
+        throw new Refusal("its heap has no room for a jar of " + length + " bytes");
+      }
+      jar = Wire.readBytes(in, length);
+    }
     try {
       return new Order(Action.valueOf(action), subject, jar);
     } catch (IllegalArgumentException unknown) {

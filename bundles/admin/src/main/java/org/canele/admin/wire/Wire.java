@@ -26,8 +26,8 @@ public final class Wire {
     writeBytes(out, text.getBytes(UTF_8));
   }
 
-  static String readText(DataInputStream in) throws IOException {
-    return new String(readBytes(in), UTF_8);
+  static String readText(DataInputStream in, int most) throws IOException {
+    return new String(readBytes(in, readLength(in, most)), UTF_8);
   }
 
   static void writeBytes(DataOutputStream out, byte[] bytes) throws IOException {
@@ -35,11 +35,15 @@ public final class Wire {
     out.write(bytes);
   }
 
-  static byte[] readBytes(DataInputStream in) throws IOException {
+  static int readLength(DataInputStream in, int most) throws IOException {
     int length = in.readInt();
-    if (length < 0 || length > Order.MOST_JAR_BYTES) {
+    if (length < 0 || length > most) {
       throw new ProtocolException("a field of " + length + " bytes is past the limit");
     }
+    return length;
+  }
+
+  static byte[] readBytes(DataInputStream in, int length) throws IOException {
     byte[] bytes = in.readNBytes(length);
     if (bytes.length < length) {
       throw new EOFException("the other end hung up");

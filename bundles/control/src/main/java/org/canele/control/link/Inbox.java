@@ -1,21 +1,24 @@
 package org.canele.control.link;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
+import java.util.SequencedSet;
 import org.canele.core.job.ControlLink.Listener;
 import org.jspecify.annotations.Nullable;
 
 /** The newest word of each peer. The listener is called under the lock, which keeps the order. */
 final class Inbox {
+  /** So that a late advert of an earlier process is not taken for a new one. */
+  private static final int LIVES_REMEMBERED = 64;
+
   private final Map<Integer, Peer> peers = new LinkedHashMap<>();
   private @Nullable Listener listener;
 
   /** What is known of a rank, and of the process that has it now. */
   private static final class Peer {
-    final Set<Long> incarnations = new HashSet<>();
+    final SequencedSet<Long> incarnations = new LinkedHashSet<>();
     OptionalLong current = OptionalLong.empty();
     @Nullable Advert newest;
     @Nullable String end;
@@ -46,6 +49,9 @@ final class Inbox {
     Peer peer = peer(rank);
     if (peer.endedForGood || !peer.incarnations.add(incarnation)) {
       return false;
+    }
+    if (peer.incarnations.size() > LIVES_REMEMBERED) {
+      peer.incarnations.removeFirst();
     }
     // An engine that never heard of the earlier process has nothing to give up.
     if (peer.newest != null) {

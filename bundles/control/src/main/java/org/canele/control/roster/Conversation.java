@@ -17,15 +17,24 @@ final class Conversation implements AutoCloseable {
   private final int size;
   private final DataInputStream in;
   private final DataOutputStream out;
-  private final Executor writer =
-      new ThreadPoolExecutor(
-          0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("roster-writer"));
+  private final Executor writer;
 
   Conversation(SocketChannel channel, int size) {
     this.channel = channel;
     this.size = size;
     this.in = Sockets.input(channel);
     this.out = Sockets.output(channel);
+    // Each rank's address and its end are told once. Whoever is owed more has stopped reading.
+    int most = (int) Math.min(4L * size + 64, Integer.MAX_VALUE);
+    writer =
+        new ThreadPoolExecutor(
+            0,
+            1,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(most),
+            Daemons.named("roster-writer"),
+            (_, _) -> Sockets.close(channel));
   }
 
   Notice hear() throws IOException {

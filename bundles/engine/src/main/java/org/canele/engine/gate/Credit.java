@@ -28,6 +28,10 @@ final class Credit {
     return (int) size + MESSAGE_OVERHEAD;
   }
 
+  int window() {
+    return window;
+  }
+
   /** Returns what this end may still spend. */
   int available() {
     return allowed - spent;

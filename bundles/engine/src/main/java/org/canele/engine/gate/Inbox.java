@@ -13,8 +13,6 @@ import org.canele.engine.rail.ActiveRail;
 
 /** Puts a gate's incoming packets in order, whichever rail brought them, and knows what to ack. */
 final class Inbox {
-  /** Far more than credit and windows allow a peer to send past a missing packet. */
-  private static final int MAX_EARLY = 1 << 22;
 
   private final GateContext context;
   private final PeerGate gate;
@@ -29,6 +27,7 @@ final class Inbox {
   private int unreported;
 
   private boolean ackDue;
+  private long earlyBytes;
 
   Inbox(GateContext context, PeerGate gate) {
     this.context = context;
@@ -109,7 +108,10 @@ final class Inbox {
       context.count(Counter.DUPLICATES);
       ackAtOnce();
     } else {
-      check(sequence - processed <= MAX_EARLY, "a packet numbered far ahead");
+      // Those between would have to fit too.
+      long between = (sequence - processed - early.size()) * Allowance.PACKET_OVERHEAD;
+      earlyBytes += length + Allowance.PACKET_OVERHEAD;
+      gate.allowance.checkEarly(earlyBytes + Math.max(between, 0));
       context.count(Counter.EARLY);
       hasEarly = true;
       early.put(sequence, context.wrappers.stored(buffer, offset, length, sequence, Holder.EARLY));
@@ -122,6 +124,7 @@ final class Inbox {
       try {
         reader.read(next.buffer(), next.offset(), (int) next.length());
       } finally {
+        earlyBytes -= next.length() + Allowance.PACKET_OVERHEAD;
         next.release(Holder.EARLY);
       }
       ackAtOnce();

@@ -43,6 +43,7 @@ final class LargeReceives {
   }
 
   LargeReceive announced(long id, long channel, long tag, long size, int priority, byte[] header) {
+    gate.allowance.checkAnnouncements(byId.size());
     LargeReceive arrival =
         new LargeReceive(context, gate, id, channel, tag, size, priority, header);
     check(byId.putIfAbsent(id, arrival) == null, "two announcements with one id");

@@ -40,6 +40,7 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
   void post(Piece piece, ActiveRail rail) {
     piece.setPrefetchResult(prefetches == null ? null : prefetches.resultOn(rail));
     posted.add(piece);
+    gate.largeSends.withDrivers++;
     rail.post(piece);
   }
 
@@ -120,6 +121,7 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
     } else {
       // What a closed rail did not carry, the receiver asks for again.
       posted.remove(piece);
+      gate.largeSends.withDrivers--;
     }
     endIfFree();
   }

@@ -38,6 +38,9 @@ final class LargeSends {
 
   private long lastId;
 
+  /** The pieces that drivers have, other than prefetches. */
+  int withDrivers;
+
   LargeSends(GateContext context, PeerGate gate) {
     this.context = context;
     this.gate = gate;
@@ -53,6 +56,11 @@ final class LargeSends {
 
   boolean isEmpty() {
     return byId.isEmpty();
+  }
+
+  /** Returns the pieces that the peer has asked for and that have not been sent. */
+  int pieceCount() {
+    return forLargeTracks.size() + forPackets.size() + withDrivers;
   }
 
   List<SendRequest> requests() {

@@ -28,6 +28,10 @@ final class Outbox implements SendRequest.Keeper {
     return records == 0;
   }
 
+  int controlCount() {
+    return controls.size();
+  }
+
   boolean hasOneRecord() {
     return records == 1;
   }

@@ -28,6 +28,7 @@ final class PeerGate extends Route implements RailEvents {
   final Fetches fetches;
   final Farewell farewell;
   final Watchdog watchdog;
+  final Allowance allowance;
 
   /** The {@link Agenda}'s own. */
   int agendaBits;
@@ -43,6 +44,7 @@ final class PeerGate extends Route implements RailEvents {
     rails = new RailSet(context.rails, peer, this);
     credit = new Credit(context.settings().creditBytes());
     watchdog = new Watchdog(context, this);
+    allowance = new Allowance(context, this);
     sent = new SentPackets(context, watchdog);
     inbox = new Inbox(context, this);
     outbox = new Outbox();

@@ -136,6 +136,7 @@ final class RecordReader {
   }
 
   private void control(Control control) {
+    gate.allowance.checkAnswers();
     switch (control.kind()) {
       case READY -> gate.largeSends.ready(control);
       case DONE, RETRACTED, MATCHED, REFUSED -> gate.largeSends.answered(control);

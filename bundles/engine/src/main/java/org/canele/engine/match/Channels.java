@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** All matchers of an engine. A channel's id is a hash of its name, so opening takes no message. */
 public final class Channels {
+  private static final int FIRST_SWEEP = 1024;
   private static final long FNV_OFFSET = 0xCBF29CE484222325L;
   private static final long FNV_PRIME = 0x100000001B3L;
 
   private final KeyedQueues<Matcher> matchers = new KeyedQueues<>();
   private @Nullable Matcher lastUsed;
+  private int untilSweep = FIRST_SWEEP;
 
   /** Returns the matcher for an incoming message, whether or not the channel is open. */
   public Matcher get(long id) {
@@ -23,6 +25,9 @@ public final class Channels {
     }
     matcher = matchers.first(0, id);
     if (matcher == null) {
+      if (--untilSweep == 0) {
+        sweep();
+      }
       matcher = new Matcher(id);
       matchers.add(0, id, matcher);
     }
@@ -36,6 +41,13 @@ public final class Channels {
       id = (id ^ name.charAt(i)) * FNV_PRIME;
     }
     return id;
+  }
+
+  /** A message that is withdrawn leaves the matcher of a channel that may never open. */
+  private void sweep() {
+    List<Matcher> all = matchers.snapshot();
+    all.stream().filter(Matcher::isUnused).forEach(matchers::remove);
+    untilSweep = FIRST_SWEEP + matchers.snapshot().size();
   }
 
   public Matcher open(String name, long mask) {

@@ -137,6 +137,10 @@ public final class Matcher extends Node {
     return open;
   }
 
+  boolean isUnused() {
+    return !open && unexpected.isEmpty();
+  }
+
   void open(String name, long mask) {
     this.name = name;
     this.mask = mask;
