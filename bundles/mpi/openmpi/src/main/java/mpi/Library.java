@@ -39,6 +39,7 @@ final class Library {
                   "wdir",
                   System.getProperty("user.dir")));
       started = new Started(session, level, Thread.currentThread());
+      Host.expectFinalize(true);
     } catch (RuntimeException failure) {
       throw Handling.WORLD.raise(call, failure);
     }
@@ -46,6 +47,7 @@ final class Library {
 
   static void finish() throws MPIException {
     Session session = Handling.WORLD.call("MPI.Finalize", Library::session);
+    Host.expectFinalize(false);
     try {
       session.provider().finish(session);
     } catch (RuntimeException failure) {

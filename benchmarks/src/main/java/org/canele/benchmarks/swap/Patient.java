@@ -14,8 +14,8 @@ import org.canele.benchmarks.suite.Rig;
 import org.canele.benchmarks.work.Series;
 import org.canele.benchmarks.work.Workload;
 import org.canele.control.directory.JobDirectory;
+import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.Courier;
-import org.canele.launcher.ctl.NamedJob;
 
 /**
  * A job with shared memory and TCP, which gets the orders of {@code canele ctl}. They come from
@@ -34,7 +34,7 @@ final class Patient implements AutoCloseable {
     List<String> options = List.of("--drivers", "shm,tcp", "--job", name);
     job = rig.start(new Contestant(role, false, rig.job(2, options, SwapRanks.class)));
     longestGapNs();
-    courier = new Courier(NamedJob.find(JobDirectory.parent(), name));
+    courier = new Courier(Addressee.find(JobDirectory.parent(), name));
   }
 
   Series latency(Duration round) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.canele.CaneleException;
 import org.canele.MemorySpace;
 import org.canele.core.engine.ServiceLocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Leads calls such as {@code Channel.open} to the rank that makes them, which the classes on the
@@ -40,6 +41,15 @@ public final class RankLocator implements ServiceLocator {
         CaneleException.Reason.SETUP,
         "the ranks of a test have no memory space '" + name + "'; it needs 'canele run'");
   }
+
+  @Override
+  public void abort(int status) {
+    throw new Aborted(status);
+  }
+
+  /** A test may end where a program may not. */
+  @Override
+  public void owe(@Nullable String duty) {}
 
   private static Optional<RankLoader> caller() {
     return STACK.walk(

@@ -6,11 +6,16 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.Optional;
+import java.util.Set;
 import org.canele.core.job.Settings;
 
 /** The directory that only a job's owner can enter, and the names of what is in it. */
@@ -52,6 +57,32 @@ public record JobDirectory(Path path) {
     }
   }
 
+  /** Returns the one of that name in the {@link #parent}, which the first rank to ask makes. */
+  public static JobDirectory share(String name) throws IOException {
+    JobDirectory own = create();
+    Path shared = own.path.resolveSibling("canele-" + name);
+    Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rwx------");
+    try {
+      Files.createDirectory(shared, PosixFilePermissions.asFileAttribute(ownerOnly));
+    } catch (FileAlreadyExistsException made) {
+      // Another user may have seen the name on another host.
+      PosixFileAttributes found =
+          Files.readAttributes(shared, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      if (!found.owner().equals(Files.getOwner(own.path))
+          || !found.permissions().equals(ownerOnly)) {
+        throw new IOException(shared + " exists, and is not this user's alone", made);
+      }
+    } finally {
+      Files.delete(own.path);
+    }
+    return new JobDirectory(shared);
+  }
+
+  /** Returns where a job's shared-memory files are, if not in its directory. */
+  public static Path mapped(Settings settings) {
+    return Path.of(settings.text("canele.shm.directory").orElse("/dev/shm"));
+  }
+
   /** Returns a secret that is stored nowhere. */
   public static byte[] newSecret() {
     byte[] secret = new byte[SECRET_BYTES];
@@ -86,8 +117,7 @@ public record JobDirectory(Path path) {
    * early to unlink. Several processes may do this at once.
    */
   public void remove(Settings settings) {
-    Path sharedMemory = Path.of(settings.text("canele.shm.directory").orElse("/dev/shm"));
-    removeFrom(sharedMemory, path.getFileName() + "-");
+    removeFrom(mapped(settings), path.getFileName() + "-");
     removeTree(path);
   }
 

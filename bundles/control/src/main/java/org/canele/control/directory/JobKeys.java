@@ -26,5 +26,14 @@ public final class JobKeys {
   /** Whether TCP connections are encrypted, on which all ranks must agree. */
   public static final String TLS = "canele.tcp.tls";
 
+  /** A directory of compiled classes, which the rank removes when it ends. */
+  public static final String CLASSES = PREFIX + "classes";
+
+  /** Whether the other ranks go on when one has failed. */
+  public static final String KEEP_GOING = "canele.launcher.keep.going";
+
+  /** A file on all hosts whose bytes complete a secret that passes through another launcher. */
+  public static final String SECRET_FILE = "canele.launcher.secret.file";
+
   private JobKeys() {}
 }

@@ -3,6 +3,7 @@ package org.canele.core.engine;
 import java.util.ServiceLoader;
 import org.canele.CaneleException;
 import org.canele.MemorySpace;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** How a program on the class path reaches the services of its process's embedded framework. */
@@ -20,6 +21,16 @@ public interface ServiceLocator {
     throw new CaneleException(
         CaneleException.Reason.SETUP, "there is no memory space '" + name + "'");
   }
+
+  /** Exits with {@code status} and ends the whole job, even one that would keep going. */
+  void abort(int status);
+
+  /**
+   * Has this rank reported if it ends with status 0 before this is called again with null.
+   *
+   * @param duty what it has then failed to do, such as "calling MPI.Finalize"
+   */
+  void owe(@Nullable String duty);
 
   /** Returns how well this locator suits the caller. That of the process's framework has 0. */
   default int precedence() {

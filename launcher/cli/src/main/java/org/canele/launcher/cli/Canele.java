@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,13 +46,21 @@ public final class Canele {
   private Canele() {}
 
   /** Runs the command that the first argument names, and exits with its status. */
-  public static void main(String[] args) {
+  public static void main(String[] given) {
+    boolean handedOver = given.length > 0 && given[0].equals(RunCommand.AS_RANK);
+    String[] args =
+        handedOver
+            ? Arrays.stream(given).skip(1).map(Canele::unescape).toArray(String[]::new)
+            : given;
     // Describing a command to picocli takes time, so the others are left out when one is named.
     List<Map.Entry<String, Class<?>>> named =
         COMMANDS.stream().filter(each -> args.length > 0 && each.getKey().equals(args[0])).toList();
     CommandLine line = new CommandLine(new Canele());
     (named.isEmpty() ? COMMANDS : named)
-        .forEach(each -> line.addSubcommand(each.getKey(), each.getValue()));
+        .forEach(
+            each ->
+                line.addSubcommand(
+                    each.getKey(), handedOver ? new RunCommand(true) : each.getValue()));
     // What follows the program is the program's, whatever it looks like.
     line.setExpandAtFiles(false)
         .setStopAtPositional(true)
@@ -62,6 +71,10 @@ public final class Canele {
     Optional.ofNullable(line.getSubcommands().get("ctl"))
         .ifPresent(ctl -> ctl.setStopAtPositional(false));
     System.exit(line.execute(args));
+  }
+
+  private static String unescape(String word) {
+    return word.startsWith(RunCommand.ESCAPE) ? word.substring(RunCommand.ESCAPE.length()) : word;
   }
 
   private static int misused(ParameterException mistake, String[] args) {

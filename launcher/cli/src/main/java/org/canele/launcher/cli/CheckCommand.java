@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.canele.launcher.check.RailCheck;
+import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.JobSpec;
 import org.canele.launcher.job.LocalJob;
+import org.canele.launcher.pmi.Launchers;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.program.Program;
 import org.canele.launcher.runtime.Configuration;
@@ -23,12 +25,17 @@ import picocli.CommandLine.Option;
           + " status is 1 if a rail changes a byte, breaks down, or cannot connect.",
       ""
     },
-    footer = {"", "Example:", "  canele check --drivers verbs"})
+    footer = {
+      "",
+      "Examples:",
+      "  canele check --drivers verbs",
+      "  srun -N 2 --mpi=pmi2 canele check"
+    })
 final class CheckCommand implements Callable<Integer> {
   @Option(
       names = {"-n", "-np"},
       paramLabel = "N",
-      description = "The number of ranks. Default: 2.")
+      description = "The number of ranks, unless srun or mpiexec starts them. Default: 2.")
   private int size = 2;
 
   @Mixin private SettingOptions settings = new SettingOptions();
@@ -36,14 +43,19 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (size < 2 || size > RunCommand.MOST_RANKS) {
-      throw SetupFailure.of("-n is " + size + ", but must be from 2 to " + RunCommand.MOST_RANKS);
+    if (size < 2 || size > RunCommand.MOST_LOCAL_RANKS) {
+      throw SetupFailure.of(
+          "-n is " + size + ", but must be from 2 to " + RunCommand.MOST_LOCAL_RANKS);
     }
     Configuration configuration = new Configuration();
     List<String> options =
         settings.applyTo(configuration).entrySet().stream().map(setting -> "-D" + setting).toList();
     ClassPath path = new ClassPath(Installation.jars("lib"), List.of());
     Program program = new Program(RailCheck.class.getName(), path, Map.of());
-    return LocalJob.run(new JobSpec(size, null, program, List.of(), options, configuration));
+    Launchers launchers = new Launchers(System.getenv());
+    boolean joins = launchers.offerJob();
+    int here = joins ? launchers.localRanks() : size;
+    JobSpec job = new JobSpec(here, null, program, List.of(), options, configuration);
+    return joins ? Exec.rank(job) : LocalJob.run(job);
   }
 }

@@ -10,8 +10,8 @@ import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Order.Action;
 import org.canele.admin.wire.Refusal;
 import org.canele.control.directory.JobDirectory;
+import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.Courier;
-import org.canele.launcher.ctl.NamedJob;
 import org.canele.launcher.ctl.Replies;
 import org.canele.launcher.runtime.Reports;
 import org.canele.launcher.runtime.SetupFailure;
@@ -73,7 +73,7 @@ final class CtlCommand implements Callable<Integer> {
     } catch (Refusal unreadable) {
       throw SetupFailure.of(String.valueOf(unreadable.getMessage()));
     }
-    NamedJob job = NamedJob.find(JobDirectory.parent(), name);
+    Addressee job = Addressee.find(JobDirectory.parent(), name);
     Replies replies = new Replies(new Courier(job).deliver(order, ranksOf(job)));
     List<String> output =
         switch (order.action()) {
@@ -122,7 +122,7 @@ final class CtlCommand implements Callable<Integer> {
     }
   }
 
-  private List<Integer> ranksOf(NamedJob job) {
+  private List<Integer> ranksOf(Addressee job) {
     if (rank == null) {
       return IntStream.range(0, job.size()).boxed().toList();
     }

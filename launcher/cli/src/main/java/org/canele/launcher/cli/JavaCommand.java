@@ -1,10 +1,10 @@
 package org.canele.launcher.cli;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.Callable;
+import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.LocalJob;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.pmi.Launchers;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -13,27 +13,24 @@ import picocli.CommandLine.Mixin;
     customSynopsis = "canele java [OPTION...] PROGRAM [ARGUMENT...]",
     description = {
       "Run one rank, with the right JVM and flags.",
-      "The rank is a job of one, and has the terminal to itself.",
+      "Started by srun, mpiexec or mpirun, it joins their job. Alone, it is a job of one.",
       ""
     },
-    footer = {"", "Example:", "  canele java examples/Heat.java"})
+    footer = {
+      "",
+      "Examples:",
+      "  canele java examples/Heat.java",
+      "  srun -n 64 --mpi=pmi2 canele java -cp app.jar org.example.Main"
+    })
 final class JavaCommand implements Callable<Integer> {
-  private static final List<String> FOREIGN_SIZES =
-      List.of("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS");
-
   @Mixin private ProgramOptions program = new ProgramOptions();
   @Mixin HelpOption help = new HelpOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    for (String variable : FOREIGN_SIZES) {
-      String size = System.getenv(variable);
-      // Running on would give many jobs of one, each believing that it is rank 0.
-      if (size != null && !size.equals("1")) {
-        throw SetupFailure.of(
-            "cannot join the job of another launcher (%s=%s); use 'canele run -n %s'"
-                .formatted(variable, size, size));
-      }
+    Launchers launchers = new Launchers(System.getenv());
+    if (launchers.offerJob()) {
+      return Exec.rank(program.toJob(launchers.localRanks()));
     }
     return LocalJob.run(program.toJob(1));
   }

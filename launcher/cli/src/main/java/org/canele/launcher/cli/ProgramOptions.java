@@ -3,6 +3,7 @@ package org.canele.launcher.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.canele.control.directory.JobKeys;
 import org.canele.launcher.job.JobSpec;
 import org.canele.launcher.runtime.Configuration;
 import org.canele.launcher.runtime.MpjArguments;
@@ -28,6 +29,11 @@ final class ProgramOptions {
       paramLabel = "NAME",
       description = "Name the job, so that 'canele ctl' can look into it and swap its bundles.")
   private @Nullable String name;
+
+  @Option(
+      names = "--keep-going",
+      description = "When a rank fails, fail the calls that involve it and let the others go on.")
+  private boolean keepGoing;
 
   @Option(
       names = "-J",
@@ -60,6 +66,10 @@ final class ProgramOptions {
     Configuration configuration = new Configuration();
     List<String> options = new ArrayList<>(jvmOptions);
     settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
+    if (keepGoing) {
+      configuration.set(JobKeys.KEEP_GOING, "true");
+      options.add("-D" + JobKeys.KEEP_GOING + "=true");
+    }
     configuration.checkSize(size);
     ApiChoice.Ready ready =
         api.prepare(program, classPath, jvmOptions.contains("--enable-preview"));

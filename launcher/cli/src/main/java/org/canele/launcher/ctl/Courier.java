@@ -5,36 +5,32 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
-import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Reply;
-import org.canele.admin.wire.Wire;
 import org.canele.control.io.TimeLimit;
-import org.canele.control.trust.Authenticator;
-import org.canele.core.job.Handshakes;
 
-/** Takes orders to a job's ranks. Only {@link #connect} knows that they are on this machine. */
+/** Takes orders to a job's ranks. */
 public final class Courier {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final Duration PAUSE = Duration.ofMillis(50);
 
-  private final NamedJob job;
-  private final Handshakes handshakes;
+  /** Each takes a few descriptors and threads. */
+  private static final int MOST_AT_ONCE = 256;
+
+  private final Addressee job;
   private final TimeLimit timeLimit = new TimeLimit(PATIENCE);
+  private final Semaphore places = new Semaphore(MOST_AT_ONCE);
 
-  /** Reads the job's secret, which only its owner can. */
-  public Courier(NamedJob job) throws IOException {
+  /** Makes one for {@code job}. */
+  public Courier(Addressee job) {
     this.job = job;
-    // Listeners admit only ranks; whoever has the secret may speak as one.
-    handshakes = new Authenticator(job.directory().readSecret(), 0, job.size());
   }
 
   /** Gives the order to all these ranks at once, and returns when each has answered or failed. */
@@ -50,7 +46,8 @@ public final class Courier {
   }
 
   private Reply ask(int rank, Order order) {
-    try (SocketChannel channel = connect(rank)) {
+    places.acquireUninterruptibly();
+    try (ByteChannel channel = job.connect(rank)) {
       return timeLimit.run(
           channel,
           () -> {
@@ -63,24 +60,8 @@ public final class Courier {
       return new Reply(false, "it hung up without an answer");
     } catch (IOException | InterruptedException failure) {
       return new Reply(false, job.isRunning() ? "" + failure.getMessage() : "the job has ended");
-    }
-  }
-
-  private SocketChannel connect(int rank) throws IOException, InterruptedException {
-    UnixDomainSocketAddress address = Wire.localAddress(job.directory().path(), rank);
-    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
-    while (!Files.exists(address.getPath())) {
-      if (!job.isRunning() || System.nanoTime() - deadlineNs > 0) {
-        throw new IOException("it has not started");
-      }
-      Thread.sleep(PAUSE);
-    }
-    try {
-      return handshakes.dial(address, rank, Wire.PURPOSE);
-    } catch (ConnectException refused) {
-      // The file shows a moment before the rank listens.
-      Thread.sleep(PAUSE.multipliedBy(4));
-      return handshakes.dial(address, rank, Wire.PURPOSE);
+    } finally {
+      places.release();
     }
   }
 }

@@ -3,14 +3,21 @@ package org.canele.launcher.ctl;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ByteChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
+import org.canele.control.trust.Authenticator;
+import org.canele.core.job.Handshakes;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.launcher.runtime.SetupFailure;
 
@@ -18,10 +25,12 @@ import org.canele.launcher.runtime.SetupFailure;
  * A running job that has a name. The name is a file in the job's own directory, so it goes when the
  * job does, and no other user can read it.
  */
-public record NamedJob(String name, int size, JobDirectory directory) {
+public record NamedJob(String name, int size, JobDirectory directory) implements Addressee {
   private static final String FILE = "name";
+  private static final Duration FOR_START = Duration.ofMinutes(2);
+  private static final Duration PAUSE = Duration.ofMillis(50);
 
-  /** Lets {@link #find} find the job, unless another of this user's has the name. */
+  /** Lets {@link Addressee#find} find the job, unless another of this user's has the name. */
   public void publish() throws IOException {
     Path draft = Files.writeString(directory.path().resolve(FILE + "-draft"), size + " " + name);
     Files.move(draft, directory.path().resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
@@ -34,26 +43,35 @@ public record NamedJob(String name, int size, JobDirectory directory) {
     }
   }
 
-  /** Finds one of this user's jobs among the job directories in {@code parent}. */
-  public static NamedJob find(Path parent, String name) throws IOException {
-    List<NamedJob> running = published(parent).stream().filter(NamedJob::isRunning).toList();
-    for (NamedJob job : running) {
-      if (job.name.equals(name)) {
-        return job;
-      }
-    }
-    throw SetupFailure.of(
-        "you have no running job named '%s' in %s; %s"
-            .formatted(
-                name,
-                parent,
-                running.isEmpty()
-                    ? "start one with 'canele run --job NAME', with the same TMPDIR"
-                    : "you have " + running.stream().map(NamedJob::name).sorted().toList()));
+  /** Returns this user's, among the job directories in {@code parent}. */
+  static List<NamedJob> running(Path parent) throws IOException {
+    return published(parent).stream().filter(NamedJob::isRunning).toList();
   }
 
-  boolean isRunning() {
+  @Override
+  public boolean isRunning() {
     return Lifeline.isHeld(directory);
+  }
+
+  @Override
+  public ByteChannel connect(int rank) throws IOException, InterruptedException {
+    UnixDomainSocketAddress address = Wire.localAddress(directory.path(), rank);
+    long deadlineNs = System.nanoTime() + FOR_START.toNanos();
+    while (!Files.exists(address.getPath())) {
+      if (!isRunning() || System.nanoTime() - deadlineNs > 0) {
+        throw new IOException("it has not started");
+      }
+      Thread.sleep(PAUSE);
+    }
+    // Listeners admit only ranks; whoever can read the secret may speak as one.
+    Handshakes handshakes = new Authenticator(directory.readSecret(), 0, size);
+    try {
+      return handshakes.dial(address, rank, Wire.PURPOSE);
+    } catch (ConnectException refused) {
+      // The file shows a moment before the rank listens.
+      Thread.sleep(PAUSE.multipliedBy(4));
+      return handshakes.dial(address, rank, Wire.PURPOSE);
+    }
   }
 
   private static List<NamedJob> published(Path parent) throws IOException {

@@ -28,7 +28,7 @@ public record Replies(SortedMap<Integer, Reply> byRank) {
   }
 
   /** Joins statuses in JSON into one document, with a line for each rank. */
-  public String json(NamedJob job) {
+  public String json(Addressee job) {
     List<String> ranks = new ArrayList<>();
     byRank.forEach(
         (rank, reply) ->

@@ -6,6 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.canele.control.directory.JobKeys;
+import org.canele.launcher.program.ClassPath;
+import org.canele.launcher.runtime.RankMain;
 
 /** The JDK that the launcher runs on, and the flags that its children get. */
 public final class Jvm {
@@ -33,8 +36,22 @@ public final class Jvm {
     return child.waitFor();
   }
 
+  /** Returns the command of one rank, which has {@code properties} of its own. */
+  static List<String> rankCommand(JobSpec spec, ClassPath classPath, List<String> properties) {
+    List<String> command = new ArrayList<>(List.of(tool("java")));
+    command.addAll(rankOptions(spec.size(), spec.jvmOptions()));
+    command.addAll(properties);
+    if (spec.name() != null) {
+      command.add("-D" + JobKeys.NAME + "=" + spec.name());
+    }
+    command.addAll(List.of("-cp", classPath.toString(), RankMain.class.getName()));
+    command.add(spec.program().mainClass());
+    command.addAll(spec.arguments());
+    return command;
+  }
+
   /** Returns the options of each of {@code size} ranks, ending with the user's, which prevail. */
-  static List<String> rankOptions(int size, List<String> user) {
+  private static List<String> rankOptions(int size, List<String> user) {
     String chosen = String.join(" ", user);
     for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
       chosen += " " + Objects.requireNonNullElse(System.getenv(variable), "");

@@ -14,7 +14,6 @@ import org.canele.control.roster.RosterServer;
 import org.canele.launcher.ctl.NamedJob;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.runtime.Lifeline;
-import org.canele.launcher.runtime.RankMain;
 import org.canele.launcher.runtime.Reports;
 
 /** One job on this machine, from its first process to the removal of its last file. */
@@ -50,13 +49,22 @@ public final class LocalJob {
   }
 
   private int supervise(RosterServer roster) throws IOException, InterruptedException {
+    Reports reports = new Reports(directory);
+    boolean keepGoing = spec.settings().flag(JobKeys.KEEP_GOING) && spec.size() > 1;
     End failure = null;
+    int status = 0;
     try {
       startRanks();
       for (int running = spec.size(); running > 0 && failure == null; running--) {
         End end = ends.take();
+        status = status == 0 ? end.status() : status;
         if (end.status() == 0) {
+          reports.neglectOf(end.rank()).ifPresent(output::report);
           roster.ended(end.rank(), "has exited");
+        } else if (keepGoing && !signalled && !reports.hasAborted(end.rank())) {
+          output.report(
+              "rank %d ended with status %d; the others go on".formatted(end.rank(), end.status()));
+          roster.ended(end.rank(), "has ended with status " + end.status());
         } else {
           // The others are not told: they would only add their own failures to the real one.
           failure = end;
@@ -67,29 +75,21 @@ public final class LocalJob {
       output.drain();
     }
     Outputs.giveOutstanding(directory.path(), spec.settings(), Reports::print);
-    if (failure == null) {
-      return 0;
+    if (failure != null) {
+      report(failure);
     }
-    report(failure);
-    return failure.status();
+    return status;
   }
 
   private synchronized void startRanks() throws IOException {
     ClassPath classPath = spec.program().install(directory.path().resolve("classes"));
-    List<String> options = Jvm.rankOptions(spec.size(), spec.jvmOptions());
     for (int rank = 0; rank < spec.size() && !signalled; rank++) {
-      List<String> command = new ArrayList<>(List.of(Jvm.tool("java")));
-      command.addAll(options);
-      command.add("-D" + JobKeys.RANK + "=" + rank);
-      command.add("-D" + JobKeys.SIZE + "=" + spec.size());
-      command.add("-D" + JobKeys.DIRECTORY + "=" + directory.path());
-      if (spec.name() != null) {
-        command.add("-D" + JobKeys.NAME + "=" + spec.name());
-      }
-      command.addAll(List.of("-cp", classPath.toString(), RankMain.class.getName()));
-      command.add(spec.program().mainClass());
-      command.addAll(spec.arguments());
-      start(rank, new ProcessBuilder(command));
+      List<String> place =
+          List.of(
+              "-D" + JobKeys.RANK + "=" + rank,
+              "-D" + JobKeys.SIZE + "=" + spec.size(),
+              "-D" + JobKeys.DIRECTORY + "=" + directory.path());
+      start(rank, new ProcessBuilder(Jvm.rankCommand(spec, classPath, place)));
     }
   }
 

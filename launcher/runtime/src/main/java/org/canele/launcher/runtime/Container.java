@@ -17,6 +17,8 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.DriverState;
+import org.canele.core.job.ProcessManager;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -36,7 +38,13 @@ public final class Container implements AutoCloseable {
 
   /** Starts the framework. Its threads are daemons if the calling thread is one. */
   public Container(Configuration configuration, JobDirectory directory) {
-    Path storage = directory.path().resolve("felix-" + configuration.text(JobKeys.RANK).orElse(""));
+    this(configuration, directory, null);
+  }
+
+  Container(Configuration configuration, JobDirectory directory, @Nullable ProcessManager manager) {
+    String rank =
+        manager == null ? configuration.text(JobKeys.RANK).orElse("") : "" + manager.rank();
+    Path storage = directory.path().resolve("felix-" + rank);
     Map<String, String> properties = new HashMap<>(configuration.values());
     properties.put(JobKeys.DIRECTORY, directory.path().toString());
     properties.put(Constants.FRAMEWORK_STORAGE, storage.toString());
@@ -47,6 +55,9 @@ public final class Container implements AutoCloseable {
     framework = new FrameworkFactory().newFramework(properties);
     try {
       framework.start();
+      if (manager != null) {
+        framework.getBundleContext().registerService(ProcessManager.class, manager, null);
+      }
       String strategy = configuration.text(Configuration.STRATEGY).orElse("");
       start(catalog.startingWith(configuration.drivers(), strategy));
     } catch (BundleException | CaneleException failure) {

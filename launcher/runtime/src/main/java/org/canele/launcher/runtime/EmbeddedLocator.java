@@ -2,6 +2,7 @@ package org.canele.launcher.runtime;
 
 import org.canele.MemorySpace;
 import org.canele.core.engine.ServiceLocator;
+import org.jspecify.annotations.Nullable;
 
 /** Finds services in the process's embedded framework. {@code ServiceLoader} makes instances. */
 public final class EmbeddedLocator implements ServiceLocator {
@@ -13,5 +14,15 @@ public final class EmbeddedLocator implements ServiceLocator {
   @Override
   public <T> T service(Class<T> type) {
     return Rank.OF_THIS_PROCESS.container().service(type);
+  }
+
+  @Override
+  public void abort(int status) {
+    Rank.OF_THIS_PROCESS.abort(status);
+  }
+
+  @Override
+  public void owe(@Nullable String duty) {
+    Rank.OF_THIS_PROCESS.owe(duty);
   }
 }

@@ -7,6 +7,9 @@ import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
+import org.canele.core.job.ControlLink;
+import org.canele.launcher.foreign.ForeignRank;
+import org.canele.launcher.pmi.Launchers;
 import org.jspecify.annotations.Nullable;
 
 /** This process as a member of its job: its one framework, started on first use, and its end. */
@@ -15,8 +18,16 @@ final class Rank {
 
   private static final Duration FLUSH_AT_EXIT = Duration.ofSeconds(3);
 
+  static final Duration LONGEST_FINISH = Duration.ofMinutes(10);
+
+  /** Under another launcher the rank knows that it is not being stopped, and can take its time. */
+  private static final Duration FLUSH_AT_CLEAN_EXIT = Duration.ofMinutes(1);
+
   private @Nullable CompletableFuture<Container> starting;
   private volatile @Nullable Engine engine;
+  private volatile @Nullable ForeignRank foreign;
+  private volatile @Nullable Reports reports;
+  private volatile @Nullable String duty;
 
   private Rank() {}
 
@@ -29,11 +40,57 @@ final class Rank {
   }
 
   /** Lets unfinished transfers end, says goodbye, and stops. Returns false if time ran out. */
-  boolean finish(Duration timeout) {
+  boolean finish() {
     try (Container container = container()) {
-      boolean finished = container.service(Engine.class).shutdown(timeout);
+      Engine running = container.service(Engine.class);
+      reportDuty(running);
+      boolean finished = running.shutdown(LONGEST_FINISH);
       engine = null;
+      ForeignRank joined = foreign;
+      if (!finished) {
+        Reports.print(
+            "rank %d: transfers were still unfinished %d minutes after main returned"
+                .formatted(running.rank(), LONGEST_FINISH.toMinutes()));
+      } else if (joined != null) {
+        joined.leave();
+      }
       return finished;
+    }
+  }
+
+  /** See {@link org.canele.core.engine.ServiceLocator#abort}. */
+  void abort(int status) {
+    ForeignRank joined = foreign;
+    Reports told = reports;
+    Engine running = engine;
+    if (joined != null) {
+      joined.abort();
+    } else if (told != null && running != null) {
+      told.abort(running.rank());
+    }
+    System.exit(status);
+  }
+
+  /** See {@link org.canele.core.engine.ServiceLocator#owe}. */
+  void owe(@Nullable String owed) {
+    duty = owed;
+  }
+
+  /** Reports a failure to start, which all ranks on this machine may have, once. */
+  void reportOnce(String failure) {
+    Reports told = reports;
+    if (told == null) {
+      Reports.print(failure);
+    } else {
+      told.warnOnce(failure);
+    }
+  }
+
+  private void reportDuty(Engine running) {
+    String owed = duty;
+    duty = null;
+    if (owed != null) {
+      Reports.print(Reports.neglect(running.rank(), owed));
     }
   }
 
@@ -44,19 +101,59 @@ final class Rank {
 
   private Container start() {
     Configuration configuration = Configuration.fromSystemProperties();
-    JobDirectory directory = directory(configuration);
-    Container container = new Container(configuration, directory);
+    ForeignRank joined = joinForeignJob(configuration);
+    foreign = joined;
+    JobDirectory directory = joined == null ? directory(configuration) : joined.directory();
+    Reports told = new Reports(directory);
+    reports = told;
+    Container container =
+        new Container(configuration, directory, joined == null ? null : joined.manager());
     try {
-      Readiness.check(container, configuration).forEach(new Reports(directory)::warnOnce);
+      Readiness.check(container, configuration).forEach(told::warnOnce);
       if (configuration.text(JobKeys.NAME).isPresent()) {
         container.administer();
+      }
+      if (joined != null) {
+        joined.start(container.service(ControlLink.class));
       }
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;
+    } catch (IOException | InterruptedException failure) {
+      container.close();
+      throw cannotJoin(failure);
     }
     engine = container.service(Engine.class);
     return container;
+  }
+
+  private @Nullable ForeignRank joinForeignJob(Configuration configuration) {
+    Launchers launchers = new Launchers(System.getenv());
+    // A place that was given wins over variables that may only have been inherited.
+    if (configuration.text(JobKeys.RANK).isPresent() || !launchers.offerJob()) {
+      return null;
+    }
+    try {
+      ForeignRank joined = new ForeignRank(launchers, configuration, this::settle);
+      configuration.checkSize(joined.manager().size());
+      return joined;
+    } catch (IOException failure) {
+      throw cannotJoin(failure);
+    }
+  }
+
+  private static CaneleException cannotJoin(Exception failure) {
+    return SetupFailure.of("cannot join the launcher's job: " + failure.getMessage());
+  }
+
+  private void settle(boolean returned) throws InterruptedException {
+    Engine running = engine;
+    if (running != null && returned) {
+      finish();
+    } else if (running != null) {
+      reportDuty(running);
+      running.flush(FLUSH_AT_CLEAN_EXIT);
+    }
   }
 
   private JobDirectory directory(Configuration configuration) {
@@ -83,6 +180,12 @@ final class Rank {
         () -> {
           try {
             Engine running = engine;
+            Reports told = reports;
+            String owed = duty;
+            if (running != null && told != null && owed != null) {
+              // Only the launcher will know the status, and so whether this is worth a word.
+              told.neglected(running.rank(), owed);
+            }
             if (running != null) {
               running.flush(FLUSH_AT_EXIT);
             }

@@ -1,6 +1,5 @@
 package org.canele.launcher.runtime;
 
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,6 @@ import org.canele.core.job.Settings;
 
 /** What the launcher starts in each rank's JVM: the program, with a rank's life around it. */
 public final class RankMain {
-  private static final Duration LONGEST_FINISH = Duration.ofMinutes(10);
 
   private RankMain() {}
 
@@ -19,36 +17,40 @@ public final class RankMain {
   public static void main(String[] args) throws InterruptedException {
     Settings settings =
         key -> Optional.ofNullable(System.getProperty(key)).filter(value -> !value.isBlank());
-    JobDirectory directory = JobDirectory.named(settings).orElseThrow();
-    int rank = Integer.getInteger(JobKeys.RANK);
     Rank self = Rank.OF_THIS_PROCESS;
-    Lifeline lifeline =
-        new Lifeline(directory, () -> self.whileNotStarting(() -> abandon(directory, settings)));
-    lifeline.start();
-
+    // Under another launcher there is neither, and the rank looks after itself.
+    Optional<JobDirectory> given = JobDirectory.named(settings);
+    Optional<Lifeline> lifeline =
+        given.map(
+            directory ->
+                new Lifeline(
+                    directory, () -> self.whileNotStarting(() -> abandon(directory, settings))));
+    lifeline.ifPresent(Lifeline::start);
     MainMethod main;
     try {
+      if (given.isEmpty()) {
+        // First, or the others would wait at their start for a rank that lacks the class.
+        self.container();
+      }
       main = MainMethod.of(args[0]);
       // Now, so that a program that computes for long before its first call is not taken for dead.
       self.container();
     } catch (CaneleException failure) {
-      new Reports(directory).fail(rank, String.valueOf(failure.getMessage()));
-      lifeline.release();
-      System.exit(SetupFailure.STATUS);
+      String reason = String.valueOf(failure.getMessage());
+      given.ifPresentOrElse(
+          directory -> new Reports(directory).fail(Integer.getInteger(JobKeys.RANK), reason),
+          () -> self.reportOnce(reason));
+      lifeline.ifPresent(Lifeline::release);
+      self.abort(SetupFailure.STATUS);
       return;
     }
-
     // The program gets a main thread of its own, since its other threads may wait for that to end.
     Thread.currentThread().setName("canele-rank");
     new Thread(() -> run(main, Arrays.copyOfRange(args, 1, args.length)), "main").start();
     awaitProgram();
-
-    boolean finished = self.finish(LONGEST_FINISH);
-    lifeline.release();
+    boolean finished = self.finish();
+    lifeline.ifPresent(Lifeline::release);
     if (!finished) {
-      Reports.print(
-          "rank %d: transfers were still unfinished %d minutes after main returned"
-              .formatted(rank, LONGEST_FINISH.toMinutes()));
       System.exit(1);
     }
   }

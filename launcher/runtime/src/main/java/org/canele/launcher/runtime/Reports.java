@@ -10,21 +10,40 @@ import java.util.Optional;
 import java.util.UUID;
 import org.canele.control.directory.JobDirectory;
 
-/** Trouble at start-up, which usually strikes all ranks alike and should be told only once. */
+/** What ranks leave for their launcher to tell, and trouble that should be told only once. */
 public record Reports(JobDirectory directory) {
   /** Returns why {@code rank} could not start its program, if that is how it ended. */
   public Optional<String> failureOf(int rank) throws IOException {
-    Path file = failureFile(rank);
-    return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+    return read("failure-" + rank);
+  }
+
+  /** Tells whether {@code rank} has asked for the whole job to end. */
+  public boolean hasAborted(int rank) throws IOException {
+    return failureOf(rank).isPresent() || read("abort-" + rank).isPresent();
+  }
+
+  /** Returns the complaint about a rank that has exited with something left undone. */
+  public Optional<String> neglectOf(int rank) throws IOException {
+    return read("neglect-" + rank);
   }
 
   /** Leaves the reason for the launcher, which prints that of the first rank to end. */
   void fail(int rank, String reason) {
-    try {
-      Files.write(failureFile(rank), reason.getBytes(UTF_8));
-    } catch (IOException cannotLeave) {
+    if (!leave("failure-" + rank, reason)) {
       print(reason);
     }
+  }
+
+  void abort(int rank) {
+    leave("abort-" + rank, "");
+  }
+
+  void neglected(int rank, String duty) {
+    leave("neglect-" + rank, neglect(rank, duty));
+  }
+
+  static String neglect(int rank, String duty) {
+    return "rank " + rank + " ended without " + duty;
   }
 
   void warnOnce(String warning) {
@@ -44,7 +63,17 @@ public record Reports(JobDirectory directory) {
     System.err.println("canele: " + message);
   }
 
-  private Path failureFile(int rank) {
-    return directory.path().resolve("failure-" + rank);
+  private Optional<String> read(String name) throws IOException {
+    Path file = directory.path().resolve(name);
+    return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+  }
+
+  private boolean leave(String name, String text) {
+    try {
+      Files.write(directory.path().resolve(name), text.getBytes(UTF_8));
+      return true;
+    } catch (IOException swept) {
+      return false;
+    }
   }
 }

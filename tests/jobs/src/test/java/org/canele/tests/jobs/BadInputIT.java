@@ -62,9 +62,9 @@ class BadInputIT {
   @Test
   void underAnotherLauncherItDoesNotRunAsManyJobsOfOne() throws Exception {
     ProcessBuilder command = shell.command(Shell.CANELE, "java", "Main");
-    command.environment().put("PMI_SIZE", "4");
+    command.environment().put("SLURM_STEP_NUM_TASKS", "4");
 
-    assertRefused(shell.run(command), "use 'canele run -n 4'");
+    assertRefused(shell.run(command), "add --mpi=pmi2");
   }
 
   private static void assertRefused(Result result, String message) {

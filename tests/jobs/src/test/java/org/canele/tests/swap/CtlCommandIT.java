@@ -18,6 +18,7 @@ import java.util.Optional;
 import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.trust.Authenticator;
+import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.NamedJob;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.sendrecv.Channel;
@@ -54,7 +55,7 @@ class CtlCommandIT {
   void aHungJobIsExplainedSwappedAndClosedToOthers() throws Exception {
     Running job = shell.start(named("-n 3 --drivers tcp"));
     job.awaitLines(1);
-    NamedJob found = NamedJob.find(shell.temporary(), NAME);
+    NamedJob found = (NamedJob) Addressee.find(shell.temporary(), NAME);
     await().atMost(Duration.ofSeconds(60)).until(() -> shell.ranks().size() == 2);
 
     statusShowsWhoWaitsForWhat();

@@ -23,8 +23,8 @@ import org.awaitility.core.ThrowingRunnable;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Order.Action;
 import org.canele.admin.wire.Reply;
+import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.Courier;
-import org.canele.launcher.ctl.NamedJob;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
@@ -69,7 +69,7 @@ final class PuppetJob implements BeforeAllCallback, AfterEachCallback, AfterAllC
             new Line(channel, in, new PrintWriter(Channels.newWriter(channel, UTF_8), true));
       }
     }
-    courier = new Courier(NamedJob.find(shell.temporary(), NAME));
+    courier = new Courier(Addressee.find(shell.temporary(), NAME));
   }
 
   private SocketChannel accept(ServerSocketChannel server) throws Exception {

@@ -25,8 +25,8 @@ import org.canele.admin.wire.Order.Action;
 import org.canele.admin.wire.Reply;
 import org.canele.kit.Eventually;
 import org.canele.kit.relay.Relay;
+import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.Courier;
-import org.canele.launcher.ctl.NamedJob;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
@@ -58,7 +58,7 @@ final class SoakJob implements AutoCloseable {
         admit(server.accept());
       }
     }
-    courier = new Courier(NamedJob.find(shell.temporary(), NAME));
+    courier = new Courier(Addressee.find(shell.temporary(), NAME));
   }
 
   /** Returns the jar or directory that a class came from. */

@@ -1,0 +1,53 @@
+package org.canele.launcher.ctl;
+
+import java.io.IOException;
+import java.nio.channels.ByteChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.canele.control.directory.Contact;
+import org.canele.launcher.runtime.SetupFailure;
+
+/** A running job that takes orders. */
+public sealed interface Addressee permits NamedJob, DistantJob {
+  /** Finds one of this user's jobs: on this machine, or else wherever a launcher has put it. */
+  static Addressee find(Path parent, String name) throws IOException {
+    List<NamedJob> local = NamedJob.running(parent);
+    for (NamedJob job : local) {
+      if (job.name().equals(name)) {
+        return job;
+      }
+    }
+    List<Contact> contacts = DistantJob.contacts();
+    List<Contact> named =
+        contacts.stream().filter(each -> List.of(each.name(), each.id()).contains(name)).toList();
+    if (!named.isEmpty()) {
+      return DistantJob.oneThatAnswers(named);
+    }
+    List<String> others =
+        Stream.concat(local.stream().map(NamedJob::name), contacts.stream().map(Contact::name))
+            .sorted()
+            .toList();
+    throw SetupFailure.of(
+        "you have no running job named '%s' in %s or %s; %s"
+            .formatted(
+                name,
+                parent,
+                Contact.directory(),
+                others.isEmpty()
+                    ? "start one with 'canele run --job NAME', with the same TMPDIR"
+                    : "you have " + others));
+  }
+
+  /** Returns the name that {@code --job} gave. */
+  String name();
+
+  /** Returns the number of ranks. */
+  int size();
+
+  /** Returns false if the job is known to have ended. */
+  boolean isRunning();
+
+  /** Returns a blocking channel on which {@code rank} waits for an order. */
+  ByteChannel connect(int rank) throws IOException, InterruptedException;
+}

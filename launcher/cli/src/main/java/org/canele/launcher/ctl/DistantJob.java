@@ -1,0 +1,78 @@
+package org.canele.launcher.ctl;
+
+import java.io.IOException;
+import java.nio.channels.ByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.canele.admin.wire.Wire;
+import org.canele.control.directory.Contact;
+import org.canele.control.link.Calls;
+import org.canele.control.tls.Tls;
+import org.canele.control.trust.Authenticator;
+import org.canele.core.job.Locations;
+import org.canele.launcher.runtime.SetupFailure;
+
+/** A job of Slurm, Hydra or mpirun, reached at its ranks' control addresses. */
+record DistantJob(Contact contact, Calls calls) implements Addressee {
+  static List<Contact> contacts() throws IOException {
+    if (!Files.isDirectory(Contact.directory())) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(Contact.directory())) {
+      return files.sorted().flatMap(file -> Contact.read(file).stream()).toList();
+    }
+  }
+
+  /** A host that has crashed leaves its job's contact behind, and two jobs may have one name. */
+  static DistantJob oneThatAnswers(List<Contact> named) throws IOException {
+    List<DistantJob> answering = new ArrayList<>();
+    List<String> failures = new ArrayList<>();
+    for (Contact contact : named) {
+      Tls tls = contact.tls() ? new Tls() : null;
+      // Listeners admit only ranks; whoever has the secret may speak as one.
+      Calls calls =
+          new Calls(new Authenticator(contact.wholeSecret(), 0, contact.addresses().size(), tls));
+      DistantJob job = new DistantJob(contact, calls);
+      try {
+        job.connect(0).close();
+        answering.add(job);
+      } catch (IOException failure) {
+        failures.add(
+            failure.getMessage() + ". If it has ended, remove " + Contact.file(contact.id()));
+      }
+    }
+    String name = named.getFirst().name();
+    if (answering.isEmpty()) {
+      throw SetupFailure.of("the job '" + name + "' does not answer: " + failures.getLast());
+    }
+    if (answering.size() > 1) {
+      throw SetupFailure.of(
+          "several jobs are named '%s'; give --job one of their ids: %s"
+              .formatted(name, answering.stream().map(job -> job.contact.id()).toList()));
+    }
+    return answering.getFirst();
+  }
+
+  @Override
+  public String name() {
+    return contact.name();
+  }
+
+  @Override
+  public int size() {
+    return contact.addresses().size();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return Files.exists(Contact.file(contact.id()));
+  }
+
+  @Override
+  public ByteChannel connect(int rank) throws IOException {
+    return calls.call(Locations.parse(contact.addresses().get(rank), true), rank, Wire.PURPOSE);
+  }
+}

@@ -1,0 +1,98 @@
+package org.canele.launcher.handover;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.canele.launcher.runtime.SetupFailure;
+
+/** The hosts that the user has named, in order, with the ranks that each should take. */
+public record Hosts(List<Host> all) {
+  /** Leaves the choice to the launcher. */
+  public static final Hosts NONE = new Hosts(List.of());
+
+  /** The most ranks of a job, and so the most slots of a host. */
+  public static final int MOST_RANKS = 1 << 20;
+
+  /** A name never starts with a dash, or ssh would take it for an option. */
+  private static final Pattern ENTRY =
+      Pattern.compile(
+          "(?i)(\\w[\\w.@-]{0,254})(?:(?: ?: ?| slots ?= ?)(\\d{1,7}))?(?: max[-_]slots ?= ?\\d+)?");
+
+  /** A host and a number of ranks. */
+  public record Host(String name, int slots) {
+    @Override
+    public String toString() {
+      return name + ":" + slots;
+    }
+  }
+
+  /** Reads {@code a,b:4}. */
+  public static Hosts ofList(String list) {
+    Map<String, Host> hosts = new LinkedHashMap<>();
+    for (String entry : list.split(",", -1)) {
+      add(hosts, entry, "--hosts");
+    }
+    return of(hosts, "--hosts");
+  }
+
+  /** Reads the lines of a host file. */
+  public static Hosts ofFile(Path file, List<String> lines) {
+    Map<String, Host> hosts = new LinkedHashMap<>();
+    for (int i = 0; i < lines.size(); i++) {
+      add(hosts, lines.get(i).split("#", 2)[0], file + ", line " + (i + 1));
+    }
+    return of(hosts, file.toString());
+  }
+
+  private static Hosts of(Map<String, Host> hosts, String source) {
+    if (hosts.isEmpty()) {
+      throw SetupFailure.of(source + " names no host");
+    }
+    return new Hosts(List.copyOf(hosts.values()));
+  }
+
+  private static void add(Map<String, Host> hosts, String text, String place) {
+    String entry = text.replaceAll("\\h+", " ").strip();
+    if (entry.isEmpty()) {
+      return;
+    }
+    Matcher parts = ENTRY.matcher(entry);
+    if (!parts.matches()) {
+      throw SetupFailure.of(place + ": '" + entry + "' is not HOST, HOST:N or HOST slots=N");
+    }
+    int slots = parts.group(2) == null ? 1 : Integer.parseInt(parts.group(2));
+    // The first spelling stays, since Slurm tells letter case apart.
+    Host host =
+        hosts.merge(
+            parts.group(1).toLowerCase(Locale.ROOT),
+            new Host(parts.group(1), slots),
+            (earlier, _) -> new Host(earlier.name, earlier.slots + slots));
+    if (slots == 0 || host.slots > MOST_RANKS) {
+      throw SetupFailure.of(place + ": " + host.name + " must have 1 to " + MOST_RANKS + " slots");
+    }
+  }
+
+  /** Returns the slots of all hosts together. */
+  public long slots() {
+    return all.stream().mapToLong(Host::slots).sum();
+  }
+
+  /** Fills the slots in order, and starts over while ranks remain. Idle hosts are left out. */
+  List<Host> place(int ranks) {
+    long slots = Math.max(slots(), 1);
+    long rest = ranks % slots;
+    List<Host> placed = new ArrayList<>();
+    for (Host host : all) {
+      long extra = Math.min(rest, host.slots);
+      rest -= extra;
+      placed.add(new Host(host.name, (int) (ranks / slots * host.slots + extra)));
+    }
+    placed.removeIf(host -> host.slots == 0);
+    return placed;
+  }
+}

@@ -1,0 +1,138 @@
+package org.canele.launcher.handover;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.canele.launcher.runtime.SetupFailure;
+
+/** The launchers, known by commands that only they have: mpiexec and mpirun may be anyone's. */
+public enum Launcher {
+  SRUN("slurm-client", "srun"),
+  HYDRA("mpich", "mpiexec.hydra"),
+  OPENMPI("openmpi-bin", "mpirun.openmpi", "orterun", "prterun");
+
+  /** The step in which salloc runs its shell, and from which others can start. */
+  private static final String INTERACTIVE_STEP = "4294967290";
+
+  /** Unlike the others, mpirun passes a variable to other hosts only if it is named. */
+  private static final String PASSED_ON =
+      "CANELE_.*|CLASSPATH|JAVA_HOME|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|LANG|LC_.*|TMPDIR";
+
+  /**
+   * Even when told to keep going, Hydra sends the survivors a signal that would kill a JVM, and
+   * kills those on the host of a rank that a signal ended. This shell turns that end into an exit
+   * status.
+   */
+  private static final String SHIELD = "trap '' USR1; \"$@\"; exit $?";
+
+  private final String debianPackage;
+  private final String commands;
+
+  Launcher(String debianPackage, String... commands) {
+    this.debianPackage = debianPackage;
+    this.commands = String.join(" ", commands);
+  }
+
+  /** Returns the one that {@code --launcher} names. */
+  public static Launcher named(String name) {
+    return Arrays.stream(values())
+        .filter(each -> each.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SetupFailure.of(
+                    "unknown launcher '"
+                        + name
+                        + "'; the choices are srun, hydra, openmpi, local"));
+  }
+
+  /** Returns the one to use if none is named, or nothing for a job on this machine. */
+  public static Optional<Launcher> usual(Map<String, String> environment, boolean hasHosts) {
+    // A task of srun holds the resources that a further step would wait for.
+    if (environment.containsKey("SLURM_JOB_ID")
+        && environment.getOrDefault("SLURM_STEP_ID", INTERACTIVE_STEP).equals(INTERACTIVE_STEP)) {
+      return Optional.of(SRUN);
+    }
+    if (!hasHosts) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Stream.of(HYDRA, OPENMPI)
+            .filter(each -> each.find(environment).isPresent())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    SetupFailure.of(
+                        "other hosts need MPICH's mpiexec or Open MPI's mpirun, and neither is on"
+                            + " the PATH; install the package mpich or openmpi-bin on each host")));
+  }
+
+  private Optional<Path> find(Map<String, String> environment) {
+    return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        .filter(directory -> !directory.isEmpty())
+        .flatMap(
+            directory -> Arrays.stream(commands.split(" ")).map(name -> Path.of(directory, name)))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  /** Returns the command that starts {@code ranks} copies of whatever is added to it. */
+  public List<String> command(
+      Map<String, String> environment, Hosts hosts, int ranks, boolean keepGoing) {
+    Path program =
+        find(environment)
+            .orElseThrow(
+                () ->
+                    SetupFailure.of(
+                        "there is no %s on the PATH; install the package %s"
+                            .formatted(commands.replace(" ", " or "), debianPackage)));
+    List<String> command = new ArrayList<>(List.of(program.toString(), "-n", "" + ranks));
+    List<Hosts.Host> placed = hosts.place(ranks);
+    if (!placed.isEmpty()) {
+      command.addAll(placement(placed));
+    }
+    switch (this) {
+      case SRUN -> command.add("--mpi=pmi2");
+      case HYDRA -> {}
+      case OPENMPI -> {
+        command.addAll(List.of("--oversubscribe", "--bind-to", "none"));
+        environment.keySet().stream()
+            .filter(name -> name.matches(PASSED_ON))
+            .sorted()
+            .forEach(name -> command.addAll(List.of("-x", name)));
+      }
+    }
+    if (keepGoing) {
+      command.addAll(
+          switch (this) {
+            case SRUN -> List.of("--kill-on-bad-exit=0");
+            case HYDRA -> List.of("-disable-auto-cleanup", "/bin/sh", "-c", SHIELD, "canele-rank");
+            case OPENMPI -> List.of("--enable-recovery");
+          });
+    }
+    return command;
+  }
+
+  private List<String> placement(List<Hosts.Host> placed) {
+    String counted = placed.stream().map(Hosts.Host::toString).collect(joining(","));
+    return switch (this) {
+      case SRUN ->
+          List.of(
+              "--distribution=arbitrary",
+              placed.stream()
+                  .flatMap(host -> Collections.nCopies(host.slots(), host.name()).stream())
+                  .collect(joining(",", "--nodelist=", "")));
+      case HYDRA -> List.of("-hosts", counted);
+      case OPENMPI -> List.of("--host", counted);
+    };
+  }
+}

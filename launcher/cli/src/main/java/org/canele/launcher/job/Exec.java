@@ -1,0 +1,58 @@
+package org.canele.launcher.job;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.launcher.pmi.Natives;
+import org.canele.launcher.program.ClassPath;
+import org.canele.launcher.runtime.SetupFailure;
+
+/**
+ * Replaces this process with another program. Unlike a child, that keeps the process id, which gets
+ * the signals, and the socket that a launcher has left open.
+ */
+public final class Exec {
+  private Exec() {}
+
+  /** Becomes one rank of another launcher's job, which has {@code spec.size()} on this machine. */
+  public static int rank(JobSpec spec) throws IOException {
+    List<String> properties = new ArrayList<>();
+    ClassPath classPath = spec.program().classPath();
+    if (!spec.program().compiled().isEmpty()) {
+      Path classes = JobDirectory.create().path();
+      properties.add("-D" + JobKeys.CLASSES + "=" + classes);
+      classPath = spec.program().install(classes);
+    }
+    return command(Jvm.rankCommand(spec, classPath, properties));
+  }
+
+  /** Becomes {@code command}, whose first word is a path. It returns only by throwing. */
+  public static int command(List<String> command) throws IOException {
+    Charset charset = Charset.forName(System.getProperty("native.encoding"));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment words = arena.allocate(ADDRESS, command.size() + 1L);
+      for (int i = 0; i < command.size(); i++) {
+        byte[] word = (command.get(i) + "\0").getBytes(charset);
+        words.setAtIndex(ADDRESS, i, arena.allocateFrom(JAVA_BYTE, word));
+      }
+      System.out.flush();
+      Natives.libc()
+          .function("execv", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS))
+          .call(words.get(ADDRESS, 0), words);
+    }
+    throw SetupFailure.of(
+        "cannot run %s: it is no program for this machine, or its arguments are too long"
+            .formatted(command.getFirst()));
+  }
+}

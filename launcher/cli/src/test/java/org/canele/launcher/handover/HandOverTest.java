@@ -1,0 +1,89 @@
+package org.canele.launcher.handover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HandOverTest {
+  private static Hosts file(String text) {
+    return Hosts.ofFile(Path.of("hosts"), text.lines().toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a:2\nb.example",
+        "a\nb.example\na",
+        "a slots=2\r\nb.example slots=1\r\n",
+        "# ours\n\n  a : 2  # fast\n\tb.example\t\n",
+        "a\u00a0SLOTS = 1 max_slots=8\nA\nb.example"
+      })
+  void hostFilesAsPeopleWriteThemMeanTheSame(String text) {
+    assertThat(file(text)).isEqualTo(Hosts.ofList("a:2, b.example,"));
+    assertThat(file(text).all()).hasToString("[a:2, b.example:1]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a:0",
+        "a:x",
+        "a b",
+        "a,b",
+        "a slots=",
+        "-oProxyCommand=x",
+        "a;b",
+        "a:9999999",
+        "::1"
+      })
+  void aBadLineIsNamedByItsNumber(String line) {
+    assertThatThrownBy(() -> file("# ours\ngood\n" + line))
+        .hasMessageStartingWith("hosts, line 3: ");
+  }
+
+  @Test
+  void aFileWithNoHostIsRefused() {
+    assertThatThrownBy(() -> file("# none\n")).hasMessage("hosts names no host");
+  }
+
+  @Test
+  void ranksFillTheSlotsInOrderAndThenStartOver() {
+    Hosts hosts = Hosts.ofList("a:2,b,c");
+
+    assertThat(hosts.place(3)).hasToString("[a:2, b:1]");
+    assertThat(hosts.place(11)).hasToString("[a:6, b:3, c:2]");
+  }
+
+  @Test
+  void slurmIsUsedInAnAllocationButNotFromOneOfItsTasks() {
+    assertThat(Launcher.usual(Map.of("SLURM_JOB_ID", "7"), false)).contains(Launcher.SRUN);
+    assertThat(Launcher.usual(Map.of("SLURM_JOB_ID", "7", "SLURM_STEP_ID", "0"), false)).isEmpty();
+    assertThat(Launcher.usual(Map.of(), false)).isEmpty();
+  }
+
+  @Test
+  void whatIsInstalledIsUsedAndWhatIsMissingIsNamed(@TempDir Path bin) throws IOException {
+    Map<String, String> environment = Map.of("PATH", bin.toString());
+    assertThatThrownBy(() -> Launcher.usual(environment, true))
+        .hasMessageContaining("install the package mpich or openmpi-bin");
+    assertThatThrownBy(() -> Launcher.SRUN.command(environment, Hosts.NONE, 2, false))
+        .hasMessageContaining("install the package slurm-client");
+
+    for (String name : List.of("prterun", "srun")) {
+      assertThat(Files.createFile(bin.resolve(name)).toFile().setExecutable(true)).isTrue();
+    }
+
+    assertThat(Launcher.usual(environment, true)).contains(Launcher.OPENMPI);
+    assertThat(Launcher.SRUN.command(environment, Hosts.ofList("a:2,b"), 3, false))
+        .containsSequence("--distribution=arbitrary", "--nodelist=a,a,b");
+  }
+}

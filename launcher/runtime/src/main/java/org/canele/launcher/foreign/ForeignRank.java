@@ -1,0 +1,163 @@
+package org.canele.launcher.foreign;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.canele.control.directory.Contact;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
+import org.canele.core.job.ControlLink;
+import org.canele.core.job.ProcessManager;
+import org.canele.core.job.Settings;
+import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.pmi.Pmi;
+import org.jspecify.annotations.Nullable;
+
+/** This process as a rank of someone else's launcher. It does what {@code canele run} would. */
+public final class ForeignRank {
+  private static final String START_KEY = "canele.launcher.start.seconds";
+  private static final Duration FIRST_CALL = Duration.ofSeconds(60);
+
+  private final Settings settings;
+  private final Program program;
+  private final ExitStatus exit = new ExitStatus();
+  private final CountDownLatch started = new CountDownLatch(1);
+  private final Pmi pmi;
+  private final Departure departure;
+  private final WireUp wireUp;
+  private final JobDirectory directory;
+  private volatile @Nullable Janitor janitor;
+  private volatile boolean orphaned;
+
+  /** What has to be done for a program that ends with status 0. */
+  @FunctionalInterface
+  public interface Program {
+    /** Settles its transfers. {@code returned} tells that it did not call exit. */
+    void settle(boolean returned) throws InterruptedException;
+  }
+
+  /** Joins the job, which waits until all ranks have come this far. */
+  public ForeignRank(Launchers launchers, Settings settings, Program program) throws IOException {
+    this.settings = settings;
+    this.program = program;
+    long startSeconds = settings.number(START_KEY, 600, 1, Integer.MAX_VALUE);
+    Thread.ofPlatform().name("canele-start").daemon().start(() -> limitStart(startSeconds));
+    pmi = launchers.connect(settings, this::launcherLost);
+    departure = new Departure(pmi, settings.flag(JobKeys.KEEP_GOING));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::atExit, "canele-exit"));
+    wireUp = new WireUp(pmi, Card.ofThisProcess(), Contact.ownSecret(secretFile()));
+    directory = JobDirectory.share(wireUp.id() + "-" + wireUp.hostOf(pmi.rank()));
+    List<Path> own = new ArrayList<>();
+    settings.text(JobKeys.CLASSES).map(Path::of).ifPresent(own::add);
+    contactName().ifPresent(_ -> own.add(Contact.file(wireUp.id())));
+    janitor = new Janitor(directory, pmi.rank(), JobDirectory.mapped(settings), own);
+  }
+
+  /** Returns the service from which the control bundle learns the job. */
+  public ProcessManager manager() {
+    return wireUp;
+  }
+
+  /** Returns the directory that the job's ranks on this host share. */
+  public JobDirectory directory() {
+    return directory;
+  }
+
+  /** Waits until every rank listens, and is watched by another. */
+  public void start(ControlLink link) throws IOException, InterruptedException {
+    Ring ring = new Ring(link, departure);
+    wireUp.listens();
+    ring.watch(FIRST_CALL);
+    if (contactName().isPresent()) {
+      leaveContact(contactName().get(), link);
+    }
+    departure.joined(ring);
+    pmi.fence();
+    started.countDown();
+  }
+
+  /** Says that this rank's end, which is near, is no reason to stop the job. */
+  public void leave() {
+    departure.leave();
+  }
+
+  /** Has the exit that follows end the job, even one that would keep going. */
+  public void abort() {
+    departure.abort();
+  }
+
+  private String secretFile() {
+    return settings
+        .text(JobKeys.SECRET_FILE)
+        .map(file -> Path.of(file).toAbsolutePath().toString())
+        .orElse("");
+  }
+
+  private Optional<String> contactName() {
+    return settings.text(JobKeys.NAME).filter(_ -> pmi.rank() == 0);
+  }
+
+  private void leaveContact(String name, ControlLink link)
+      throws IOException, InterruptedException {
+    List<String> addresses = new ArrayList<>();
+    for (int rank = 0; rank < pmi.size(); rank++) {
+      addresses.add(wireUp.lookUp(rank));
+    }
+    boolean tls = settings.flag(JobKeys.TLS);
+    try {
+      new Contact(wireUp.id(), name, wireUp.jobSecret(), secretFile(), tls, addresses).write();
+    } catch (IOException failure) {
+      link.job().warn("'canele ctl' will not find the job: " + failure + "; set CANELE_JOBS");
+    }
+  }
+
+  private void limitStart(long seconds) {
+    try {
+      if (!started.await(seconds, TimeUnit.SECONDS)) {
+        System.err.println(
+            "canele: not every rank has joined the job in " + seconds + " s (" + START_KEY + ")");
+        Departure.exitSoon(1);
+      }
+    } catch (InterruptedException unexpected) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void launcherLost() {
+    orphaned = true;
+    Departure.exitSoon(1);
+  }
+
+  private void atExit() {
+    try {
+      ExitStatus.Cause cause = exit.cause();
+      if (orphaned || cause == ExitStatus.Cause.SIGNAL) {
+        // The launcher is stopping the job; if not, the ring takes this for a death.
+        sweep();
+        return;
+      }
+      if (exit.status() == 0 && started.getCount() == 0) {
+        program.settle(cause == ExitStatus.Cause.LAST_THREAD);
+      }
+      departure.exit(exit.status(), this::sweep);
+    } catch (IOException | InterruptedException launcherHasGone) {
+      // There is nobody left to tell.
+    }
+  }
+
+  private void sweep() {
+    Janitor hired = janitor;
+    try {
+      if (hired != null) {
+        hired.sweep();
+      }
+    } catch (IOException | InterruptedException hurried) {
+      // It sweeps when this process has ended.
+    }
+  }
+}

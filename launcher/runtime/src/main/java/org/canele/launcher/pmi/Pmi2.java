@@ -1,0 +1,70 @@
+package org.canele.launcher.pmi;
+
+import java.io.IOException;
+
+/** PMI-2, as Slurm and Hydra speak it. */
+final class Pmi2 implements Pmi {
+  private final Dialogue dialogue;
+  private final int rank;
+  private final int size;
+  private final String job;
+
+  Pmi2(Dialogue dialogue, int givenRank, String givenJob, Runnable lost) throws IOException {
+    this.dialogue = dialogue;
+    dialogue.say("cmd=init pmi_version=2 pmi_subversion=0\n");
+    dialogue.hearLine().expect("response_to_init");
+    dialogue.startListening(Answer::readFramed, lost);
+    // Slurm tells the job and insists on hearing it back. Hydra does neither.
+    String known = givenJob.isEmpty() ? "" : "pmijobid=" + givenJob + ";";
+    Answer place = ask("fullinit", known + "pmirank=" + givenRank + ";threaded=FALSE;");
+    rank = place.number("rank");
+    size = place.number("size");
+    job = ask("job-getid", "").text("jobid");
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public void put(String key, String value) throws IOException {
+    ask("kvs-put", "key=" + key + ";value=" + value + ";");
+  }
+
+  @Override
+  public void fence() throws IOException {
+    ask("kvs-fence", "");
+  }
+
+  @Override
+  public String get(int owner, String key) throws IOException {
+    return ask("kvs-get", "jobid=" + job + ";srcid=" + owner + ";key=" + key + ";").text("value");
+  }
+
+  @Override
+  public void finish() throws IOException {
+    dialogue.askLast(frame("finalize", "")).expect("finalize-response");
+  }
+
+  /** The protocol has no place for the status. */
+  @Override
+  public void abort(int status) throws IOException {
+    dialogue.say(frame("abort", "isworld=TRUE;msg=a rank has failed;"));
+  }
+
+  private Answer ask(String command, String fields) throws IOException {
+    return dialogue.ask(frame(command, fields)).expect(command + "-response");
+  }
+
+  private static String frame(String command, String fields) {
+    String body = "cmd=" + command + ";" + fields;
+    String length = Integer.toString(body.length());
+    return length + " ".repeat(Answer.LENGTH_CHARACTERS - length.length()) + body;
+  }
+}
