@@ -35,6 +35,7 @@ final class Library {
       SELF.bind(started.self());
       mainThread = Thread.currentThread();
       session = started;
+      Host.expectFinalize(true);
     }
     session();
     if (byInit && initCalled) {

@@ -2,6 +2,7 @@ package mpi;
 
 import java.io.ObjectInputFilter;
 import java.nio.ByteBuffer;
+import mpi.host.Host;
 import mpjbuf.ObjectRules;
 import mpjbuf.SectionHeader;
 import org.canele.mpi.Hosts;
@@ -126,6 +127,7 @@ public class MPI {
         "MPI.Finalize",
         () -> {
           Session session = Library.session();
+          Host.expectFinalize(false);
           session.provider().finish(session);
         });
   }

@@ -16,7 +16,7 @@ import org.osgi.service.component.annotations.Reference;
     immediate = true)
 public final class Host {
   private static volatile @Nullable Mpi given;
-  private static volatile IntConsumer exit = System::exit;
+  private static volatile IntConsumer exit = status -> ServiceLocator.onClassPath().abort(status);
 
   /** In someone else's container a fatal error is thrown, since a guest must not exit. */
   @Activate
@@ -36,6 +36,13 @@ public final class Host {
   public static Mpi service() {
     Mpi service = given;
     return service != null ? service : ServiceLocator.onClassPath().service(Mpi.class);
+  }
+
+  /** Has the rank reported if its process ends between {@code Init} and {@code Finalize}. */
+  public static void expectFinalize(boolean expected) {
+    if (given == null) {
+      ServiceLocator.onClassPath().owe(expected ? "calling MPI.Finalize" : null);
+    }
   }
 
   /** Ends the job, if this process is ours to end. */

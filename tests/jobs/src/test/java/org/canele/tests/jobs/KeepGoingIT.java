@@ -76,4 +76,12 @@ class KeepGoingIT {
     assertThat(result.err()).containsOnlyOnce("canele: rank 1 ended without calling MPI.Finalize");
     assertThat(result.status()).isNotZero();
   }
+
+  @Test
+  void soIsOneOfMpjExpress() throws Exception {
+    shell.write("Old.java", "void main(String[] args) { mpi.MPI.Init(args); }");
+    Result result = shell.canele("run", "-n", "1", "--api", "mpj", Shell.QUICK, "Old.java");
+
+    assertThat(result.err()).containsOnlyOnce("canele: rank 0 ended without calling MPI.Finalize");
+  }
 }
