@@ -14,11 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>
-      <artifactId>canele-mpi-openmpi</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
       <artifactId>canele-sendrecv</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
@@ -62,5 +57,44 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-driver</artifactId>
+      <version>1.49.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- The example that is measured is the one that users read, and no copy. -->
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${canele.root}/examples</root>
+              </compileSourceRoots>
+              <includes>
+                <include>org/canele/benchmarks/**/*.java</include>
+                <include>ConjugateGradient.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -23,7 +23,10 @@ public final class ConjugateGradient {
   /** A vector has a row of its neighbours' before and after this many cells of its own. */
   private final int cells;
 
-  private ConjugateGradient(CartComm line, int side) throws MPIException {
+  private int steps;
+
+  /** Takes this rank's band of a square. */
+  public ConjugateGradient(CartComm line, int side) throws MPIException {
     this.line = line;
     this.side = side;
     firstRow = side * line.getRank() / line.getSize();
@@ -46,6 +49,19 @@ public final class ConjugateGradient {
   }
 
   private void solveAndCheck() throws MPIException {
+    double error = solveKnownProblem();
+    if (Double.isNaN(error) || error > LARGEST_ERROR) {
+      throw new AssertionError("the solution is off by " + error);
+    }
+    if (line.getRank() == 0) {
+      IO.println(
+          "solved for %d x %d unknowns in %d steps; largest error %.1e"
+              .formatted(side, side, steps, error));
+    }
+  }
+
+  /** Returns the largest error on any rank. {@code canele bench gradient} times this method. */
+  public double solveKnownProblem() throws MPIException {
     double[] known = newVector();
     for (int i = 0; i < cells; i++) {
       known[side + i] = Math.sin((double) firstRow * side + i);
@@ -53,31 +69,23 @@ public final class ConjugateGradient {
     double[] residual = newVector();
     multiply(known, residual);
     double[] solution = newVector();
-    int steps = solve(residual, solution);
+    solve(residual, solution);
 
     double[] error = {0};
     for (int i = side; i < side + cells; i++) {
       error[0] = Math.max(error[0], Math.abs(solution[i] - known[i]));
     }
     line.allReduce(error, 1, MPI.DOUBLE, MPI.MAX);
-    if (Double.isNaN(error[0]) || error[0] > LARGEST_ERROR) {
-      throw new AssertionError("the solution is off by " + error[0]);
-    }
-    if (line.getRank() == 0) {
-      IO.println(
-          "solved for %d x %d unknowns in %d steps; largest error %.1e"
-              .formatted(side, side, steps, error[0]));
-    }
+    return error[0];
   }
 
-  /** Starts from zeros, so the first residual is the right-hand side. Returns the steps taken. */
-  private int solve(double[] residual, double[] solution) throws MPIException {
+  /** Starts from zeros, so the first residual is the right-hand side. */
+  private void solve(double[] residual, double[] solution) throws MPIException {
     double[] direction = residual.clone();
     double[] product = newVector();
     double norm = dot(residual, residual);
     double goal = TOLERANCE * TOLERANCE * norm;
-    int steps = 0;
-    for (; norm > goal && steps < 10 * side; steps++) {
+    for (steps = 0; norm > goal && steps < 10 * side; steps++) {
       multiply(direction, product);
       double length = norm / dot(direction, product);
       for (int i = side; i < side + cells; i++) {
@@ -90,7 +98,6 @@ public final class ConjugateGradient {
         direction[i] = residual[i] + norm / before * direction[i];
       }
     }
-    return steps;
   }
 
   /** Applies the five-point Laplacian. Past the square's edges the vector stays 0. */

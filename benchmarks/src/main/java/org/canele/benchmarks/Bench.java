@@ -1,16 +1,14 @@
 package org.canele.benchmarks;
 
 import java.io.IOException;
-import java.io.PrintStream;
 import java.util.List;
-import org.canele.benchmarks.contest.Contestant;
-import org.canele.benchmarks.contest.Result;
+import java.util.stream.Collectors;
 import org.canele.benchmarks.contest.Workspace;
-import org.canele.benchmarks.report.Machine;
+import org.canele.benchmarks.report.Report;
 import org.canele.benchmarks.suite.Plan;
 import org.canele.benchmarks.suite.Rig;
 import org.canele.benchmarks.suite.Suite;
-import org.canele.benchmarks.work.Series;
+import org.canele.benchmarks.suite.Topic;
 import picocli.CommandLine.ParameterException;
 
 /**
@@ -25,12 +23,12 @@ public final class Bench {
   public static void main(String[] args) {
     System.setProperty("java.awt.headless", "true");
     try {
-      System.exit(run(Options.parse(args)));
+      System.exit(run(Options.parse(args), List.of(args)));
     } catch (ParameterException e) {
       System.err.println("canele bench: " + e.getMessage() + "\nSee 'canele bench --help'.");
       System.exit(2);
     } catch (IOException e) {
-      System.err.println("canele bench: " + e);
+      System.err.println("canele bench: " + cause(e));
       System.exit(1);
     } catch (InterruptedException e) {
       // Only a shutdown interrupts, and its signal gives the exit status.
@@ -38,7 +36,8 @@ public final class Bench {
     }
   }
 
-  private static int run(Options options) throws IOException, InterruptedException {
+  private static int run(Options options, List<String> arguments)
+      throws IOException, InterruptedException {
     if (options.help) {
       System.out.print(Options.usage());
       return 0;
@@ -49,48 +48,49 @@ public final class Bench {
       System.err.println("Start this program with 'canele bench'.");
       return 2;
     }
+    Plan plan = options.plan();
+    var suites = Suites.all().stream().filter(suite -> !chosen(suite, plan).isEmpty()).toList();
+    var progress = new Progress(suites.size());
+    var report = new Report(System.out, options.output, arguments, plan.effort());
+    boolean succeeded = true;
     try (var workspace = new Workspace()) {
       Runtime.getRuntime().addShutdownHook(new Thread(workspace::close));
-      var rig = new Rig(options.plan(), workspace, script, jar);
-      boolean succeeded = true;
-      for (Suite suite : Suites.all()) {
+      var rig = new Rig(plan, workspace, report, progress, script, jar);
+      for (Suite suite : suites) {
+        progress.beginSuite(chosen(suite, plan));
         succeeded &= run(suite, rig);
+        report.save(progress.elapsed());
       }
-      printLegend(rig, System.out);
-      return succeeded ? 0 : 1;
     }
+    if (succeeded && report.isEmpty() && !plan.rowWords().isEmpty()) {
+      System.err.println("canele bench: no row of " + plan.topics() + " has " + plan.rowWords());
+      return 2;
+    }
+    report.finish(progress.elapsed(), !options.noPlot);
+    return succeeded ? 0 : 1;
   }
 
   private static boolean run(Suite suite, Rig rig) throws InterruptedException {
-    Plan plan = rig.plan();
-    var chosen = suite.topics().stream().filter(plan.topics()::contains).toList();
     try {
-      if (!chosen.isEmpty()) {
-        suite.run(rig);
-      }
+      suite.run(rig);
       return true;
     } catch (IOException e) {
-      // A subclass's message is often no more than a path.
-      Object cause = e.getClass() == IOException.class ? e.getMessage() : e;
-      System.err.println("canele bench: " + chosen + ": " + cause);
+      String failure = chosen(suite, rig.plan()) + ": " + cause(e);
+      System.err.println("canele bench: " + failure);
+      rig.report().noteFailure(failure);
       return false;
     }
   }
 
-  private static void printLegend(Rig rig, PrintStream out) throws IOException {
-    List<Result> results = rig.printed();
-    if (results.stream().flatMap(row -> row.contestants().stream()).anyMatch(Contestant::peer)) {
-      out.println("Ratio:   times faster than the best C MPI in the row");
-      out.println("         (in brackets, the median of the ratios within each repeat)");
-    }
-    if (!results.isEmpty()) {
-      out.printf(
-          "Figures: the best of up to %d turns, each the median of %d rounds%n",
-          rig.plan().effort().repeats(), Series.ROUNDS);
-    }
-    List<String> peers = rig.peerVersions();
-    out.println("Machine: " + Machine.hardware());
-    out.println("JDK:     " + Machine.jdk());
-    out.println("Peers:   " + (peers.isEmpty() ? "none" : String.join(", ", peers)));
+  private static String chosen(Suite suite, Plan plan) {
+    return suite.topics().stream()
+        .filter(plan.topics()::contains)
+        .map(Topic::name)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** A subclass's message is often no more than a path. */
+  private static String cause(IOException e) {
+    return String.valueOf(e.getClass() == IOException.class ? e.getMessage() : e);
   }
 }

@@ -4,10 +4,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.canele.benchmarks.suite.Plan;
 import org.canele.benchmarks.suite.Topic;
-import org.canele.benchmarks.work.Benchmark;
+import org.canele.benchmarks.twosided.Sweep;
 import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.Transport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -20,6 +22,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "canele bench",
     sortOptions = false,
+    abbreviateSynopsis = true,
     description = {
       "Measures Canele beside the C MPI libraries that are installed (Open MPI, Open MPI"
           + " over UCX, MPICH), and prints how many times faster than the best of them Canele is.",
@@ -30,11 +33,14 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "Examples:",
-      "  canele bench                  every table, and the plot",
-      "  canele bench rate -t shm      one row, in seconds",
-      "  canele bench sweep --quick    a rough plot"
+      "  canele bench                                everything",
+      "  canele bench rate -t shm                    one row, in seconds",
+      "  canele bench collectives --row allreduce    two rows of a workload",
+      "  canele bench sweep --sizes 16384,16385      two points of the curve"
     })
 final class Options {
+  private static final int LARGEST_SIZE = 64 << 20;
+
   @Parameters(
       paramLabel = "[WORKLOAD...]",
       split = ",",
@@ -51,28 +57,62 @@ final class Options {
   private List<String> transportNames = List.of();
 
   @Option(
+      names = "--memory",
+      paramLabel = "LIST",
+      split = ",",
+      hideParamSyntax = true,
+      description = "direct, heap, or by default direct,heap.")
+  private List<String> memoryNames = List.of();
+
+  @Option(
+      names = "--row",
+      paramLabel = "TEXT",
+      description = "Of the named workloads' contests, only the rows with TEXT in their title.")
+  private List<String> rowWords = List.of();
+
+  @Option(
+      names = "--sizes",
+      paramLabel = "LIST",
+      split = ",",
+      hideParamSyntax = true,
+      description = "The sweep's sizes in bytes, of 64 MiB at most.")
+  private List<Integer> sizes = List.of();
+
+  @Option(names = "--mpi-only", description = "Leave out sendrecv and coll beside MPI.")
+  private boolean mpiOnly;
+
+  @Option(names = "--no-peers", description = "Measure Canele alone, with no ratios.")
+  private boolean noPeers;
+
+  @Option(
       names = "--repeats",
       paramLabel = "N",
-      description = "Turns for each contestant and row; the sweep takes a third. Default: 30.")
+      description = "Turns for each contestant and row; slow rows take fewer. Default: 20.")
   private @Nullable Integer repeats;
 
   @Option(names = "--quick", description = "Fewer and shorter turns: rough figures, sooner.")
   private boolean quick;
 
+  @Option(names = "--check", description = "Only check the payloads. The figures mean nothing.")
+  private boolean check;
+
   @Option(names = "--show-turns", description = "Print every turn's figure on standard error.")
   private boolean showTurns;
 
-  @Option(names = "--no-peers", description = "Measure Canele alone, with no ratios.")
-  private boolean noPeers;
+  @Option(names = "-J", paramLabel = "OPTION", description = "An option for Canele's ranks' JVMs.")
+  private List<String> jvmOptions = List.of();
 
-  @Option(names = "--no-plot", description = "Leave out the sweep.")
-  private boolean noPlot;
+  @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A setting for Canele's ranks.")
+  private List<String> settings = List.of();
 
   @Option(
       names = "--output",
       paramLabel = "DIR",
-      description = "Where latency.png goes. Default: ./canele-bench")
-  private Path output = Path.of("canele-bench");
+      description = "Where results.json and the plots go, over older ones. Default: ./canele-bench")
+  Path output = Path.of("canele-bench");
+
+  @Option(names = "--no-plot", description = "Draw no plots.")
+  boolean noPlot;
 
   @Option(
       names = {"-h", "--help"},
@@ -85,28 +125,36 @@ final class Options {
     var options = new Options();
     var line = new CommandLine(options);
     line.parseArgs(args);
-    Plan plan;
     try {
-      plan = options.plan();
+      options.validate(options.plan());
     } catch (IllegalArgumentException e) {
       throw new ParameterException(line, e.getMessage(), e);
     }
-    if (plan.effort().repeats() < 1) {
-      throw new ParameterException(line, "--repeats must be at least 1");
-    }
-    if (plan.topics().isEmpty()) {
-      throw new ParameterException(
-          line, "nothing to measure: --transports or --no-plot excludes " + options.workloadNames);
-    }
     return options;
+  }
+
+  private void validate(Plan plan) {
+    require(plan.effort().repeats() >= 1, "--repeats must be at least 1");
+    require(!plan.topics().isEmpty(), "nothing to measure: --transports excludes " + workloadNames);
+    require(rowWords.isEmpty() || !workloadNames.isEmpty(), "--row needs a workload's name");
+    require(sizes.isEmpty() || plan.has(Sweep.NAME), "--sizes is for the sweep");
+    require(
+        sizes.stream().allMatch(bytes -> bytes >= 0 && bytes <= LARGEST_SIZE),
+        "--sizes must be from 0 to " + LARGEST_SIZE);
+  }
+
+  private static void require(boolean holds, String complaint) {
+    if (!holds) {
+      throw new IllegalArgumentException(complaint);
+    }
   }
 
   static String usage() {
     var line = new CommandLine(new Options());
     var workloads = new StringBuilder("%nWorkloads:%n");
     for (Topic topic : Suites.topics()) {
-      String help = topic.help().replace("%", "%%").replace("\n", "%n" + " ".repeat(15));
-      workloads.append("  %-11s  ".formatted(topic)).append(help).append("%n");
+      String help = topic.help().replace("%", "%%").replace("\n", "%n" + " ".repeat(17));
+      workloads.append("  %-13s  ".formatted(topic)).append(help).append("%n");
     }
     line.getCommandSpec().usageMessage().footerHeading(workloads.toString());
     return line.getUsageMessage();
@@ -114,9 +162,8 @@ final class Options {
 
   /** Not a converter, for picocli calls a parameter that fails one "unmatched" and says no more. */
   private static <T> List<T> chosenOrAll(List<String> names, T[] choices) {
-    return names.isEmpty()
-        ? List.of(choices)
-        : names.stream().map(name -> Names.choose(name, choices)).toList();
+    List<T> chosen = names.stream().map(name -> Names.choose(name, choices)).toList();
+    return Arrays.stream(choices).filter(each -> names.isEmpty() || chosen.contains(each)).toList();
   }
 
   Plan plan() {
@@ -124,21 +171,25 @@ final class Options {
     List<Topic> topics =
         chosenOrAll(workloadNames, Suites.topics().toArray(Topic[]::new)).stream()
             .filter(topic -> !Collections.disjoint(topic.transports(), allowed))
-            .filter(topic -> !(noPlot && topic.name().equals(Benchmark.SWEEP.toString())))
             .toList();
     List<Transport> transports =
-        Arrays.stream(Transport.values())
-            .filter(allowed::contains)
+        allowed.stream()
             .filter(used -> topics.stream().anyMatch(topic -> topic.transports().contains(used)))
             .toList();
-    Effort effort = quick ? Effort.QUICK : Effort.FULL;
+    Effort effort = check ? Effort.CHECK : quick ? Effort.QUICK : Effort.FULL;
     return new Plan(
         topics,
         transports,
+        chosenOrAll(memoryNames, Memory.values()),
+        rowWords,
+        sizes.stream().sorted().distinct().toList(),
         repeats == null ? effort : effort.withRepeats(repeats),
-        quick,
         showTurns,
         !noPeers,
-        output);
+        mpiOnly,
+        Stream.concat(
+                jvmOptions.stream().map(option -> "-J" + option),
+                settings.stream().map(setting -> "-D" + setting))
+            .toList());
   }
 }

@@ -2,9 +2,11 @@ package org.canele.benchmarks;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import mpi.MPI;
 import mpi.MPIException;
 import org.canele.benchmarks.kernel.Kernels;
+import org.canele.benchmarks.kernel.MpiKernels;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.TwoSided;
@@ -12,48 +14,63 @@ import org.canele.benchmarks.work.Worker;
 import org.canele.sendrecv.Channel;
 
 /**
- * The program of the two Java ranks. {@link PointToPoint} gives it a socket to take orders from. To
- * profile a workload, name it instead, with the seconds to run for:
+ * The program of the two Java ranks. A suite gives it a socket to take orders from. To profile a
+ * workload, name it instead, with the seconds to run for:
  *
  * <pre>
- * canele run -n 2 --drivers shm -cp JAR org.canele.benchmarks.Ranks direct rate 10
+ * canele run -n 2 --drivers shm -cp JAR org.canele.benchmarks.Ranks mpi-direct rate 10
  * </pre>
  */
 public final class Ranks {
-  static final String BY_MPI = "mpi-";
-
+  private static final String BY_MPI = "mpi-";
+  private static final String ORDERS = "--orders";
   private static final String USAGE =
-      "usage: Ranks [mpi-]direct|[mpi-]heap (WORKLOAD SECONDS | --orders SOCKET)";
+      "usage: Ranks [mpi-]direct|[mpi-]heap (WORKLOAD SECONDS | --orders SOCKET), with two ranks";
 
   private Ranks() {}
 
+  /** Returns the arguments, but for the socket, of ranks that use MPI. */
+  public static List<String> byMpi(Memory memory) {
+    return List.of(BY_MPI + memory, ORDERS);
+  }
+
+  /** Returns the arguments, but for the socket, of ranks that use sendrecv. */
+  public static List<String> bySendRecv(Memory memory) {
+    return List.of(memory.toString(), ORDERS);
+  }
+
   /** Runs one rank. */
   public static void main(String[] args) throws IOException, InterruptedException, MPIException {
-    try (Channel channel = Channel.open("bench")) {
-      if (args.length != 3 || channel.size() != 2) {
-        throw new IllegalArgumentException(USAGE + ", as a job of two ranks");
+    if (args.length != 3) {
+      throw new IllegalArgumentException(USAGE);
+    }
+    if (args[0].startsWith(BY_MPI)) {
+      Memory memory = Names.choose(args[0].substring(BY_MPI.length()), Memory.values());
+      MPI.Init(args);
+      int rank = MPI.COMM_WORLD.getRank();
+      work(rank, MPI.COMM_WORLD.getSize(), new MpiKernels(rank, memory), args);
+      MPI.Finalize();
+    } else {
+      Memory memory = Names.choose(args[0], Memory.values());
+      try (Channel channel = Channel.open("bench")) {
+        work(channel.rank(), channel.size(), load -> Kernels.of(channel, memory, load), args);
       }
-      boolean byMpi = args[0].startsWith(BY_MPI);
-      Memory memory = Names.choose(args[0].substring(byMpi ? BY_MPI.length() : 0), Memory.values());
-      if (byMpi) {
-        MPI.Init(args);
-      }
-      var worker =
-          new Worker(
-              TwoSided.values(),
-              work ->
-                  byMpi
-                      ? Kernels.onMpi(channel.rank(), memory, work)
-                      : Kernels.of(channel, memory, work));
-      if (args[1].equals("--orders")) {
-        worker.serve(channel.rank(), args[2]);
-      } else {
-        Benchmark benchmark = Names.choose(args[1], Benchmark.values());
-        new Solo(channel, worker).run(benchmark, Duration.ofSeconds(Long.parseLong(args[2])));
-      }
-      if (byMpi) {
-        MPI.Finalize();
-      }
+    }
+  }
+
+  private static void work(int rank, int ranks, Worker.Parts parts, String[] args)
+      throws IOException, InterruptedException {
+    if (ranks != 2) {
+      throw new IllegalArgumentException(USAGE);
+    }
+    var worker = new Worker(TwoSided.values(), parts);
+    if (args[1].equals(ORDERS)) {
+      worker.serve(rank, args[2]);
+      return;
+    }
+    Benchmark benchmark = Names.choose(args[1], Benchmark.values());
+    try (Channel control = Channel.open("solo")) {
+      new Solo(control, worker).run(benchmark.row(), Duration.ofSeconds(Long.parseLong(args[2])));
     }
   }
 }

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
 import org.canele.benchmarks.work.Order;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Series;
 import org.canele.benchmarks.work.Team;
 import org.canele.benchmarks.work.Worker;
-import org.canele.benchmarks.work.Workload;
 import org.canele.sendrecv.Channel;
 
 /** Runs a benchmark with no conductor: rank 0 gives the orders, and prints a line each second. */
@@ -28,22 +27,18 @@ final class Solo implements Team {
     this.worker = worker;
   }
 
-  void run(Benchmark benchmark, Duration duration) throws IOException, InterruptedException {
+  void run(Row row, Duration duration) throws IOException, InterruptedException {
     if (channel.rank() == 1) {
       for (String line = hear(); !line.isEmpty(); line = hear()) {
         say(worker.answer(line));
       }
       return;
     }
-    List<Workload> workloads = benchmark.workloads();
-    Effort effort = benchmark == Benchmark.SWEEP ? Effort.FULL.forSweep() : Effort.FULL;
-    for (Workload workload : workloads) {
-      var series = new Series(this, workload, effort.round());
-      series.prepare(effort.warmUpTurns());
-      for (long left = duration.toNanos() / workloads.size(); left > 0; left -= SECOND_NS) {
-        double bestNs = bestTurnWithin(series, Math.min(left, SECOND_NS));
-        System.out.println(workload.bytes() + " B: " + benchmark.format(bestNs));
-      }
+    var series = new Series(this, row.workload(), Effort.FULL);
+    Series.prepare(List.of(series), Effort.FULL.warmUp());
+    for (long left = duration.toNanos(); left > 0; left -= SECOND_NS) {
+      double bestNs = bestTurnWithin(series, Math.min(left, SECOND_NS));
+      System.out.println(row.title() + ": " + row.format(bestNs));
     }
     say("");
   }

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.canele.benchmarks.suite.Plan;
 import org.canele.benchmarks.suite.Topic;
+import org.canele.benchmarks.twosided.PointToPoint;
+import org.canele.benchmarks.twosided.Sweep;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
+import org.canele.core.driver.PacketWrapper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,9 +22,10 @@ class OptionsTest {
   void theDefaultIsEightRowsAndTheSweep() {
     Plan plan = Options.parse().plan();
     assertThat(plan.transports()).containsExactly(Transport.SHM, Transport.TCP);
-    assertThat(PointToPoint.rows(plan, Transport.SHM))
-        .hasToString("[latency, latency-64k, rate, bandwidth, shuffle]");
-    assertThat(PointToPoint.rows(plan, Transport.TCP)).hasToString("[latency, rate, bandwidth]");
+    assertThat(PointToPoint.rows(plan, Transport.SHM)).hasSize(5);
+    assertThat(PointToPoint.rows(plan, Transport.TCP))
+        .extracting(Row::title)
+        .containsExactly("latency, 8 B", "rate", "bandwidth");
     assertThat(plan.has("sweep")).isTrue();
     assertThat(plan.effort()).isEqualTo(Effort.FULL);
   }
@@ -30,7 +35,7 @@ class OptionsTest {
     Plan plan = Options.parse("rate,latency-64K", "rate", "-t", "SHM").plan();
     assertThat(plan.transports()).containsExactly(Transport.SHM);
     assertThat(PointToPoint.rows(plan, Transport.SHM))
-        .containsExactly(Benchmark.LATENCY_64K, Benchmark.RATE);
+        .containsExactly(Benchmark.LATENCY_64K.row(), Benchmark.RATE.row());
     assertThat(plan.has("sweep")).isFalse();
   }
 
@@ -40,22 +45,43 @@ class OptionsTest {
   }
 
   @Test
+  void theSweepSpansTheWholeRangeAndBothSidesOfTheEagerLimits() {
+    assertThat(Sweep.sizes(Transport.SHM))
+        .startsWith(0)
+        .contains(16_384, 16_385)
+        .endsWith(16 << 20);
+    assertThat(Sweep.sizes(Transport.TCP)).contains(63 << 10, PacketWrapper.MAX_PACKET_BYTES);
+  }
+
+  @Test
+  void optionsForTheRanksStayWhole() {
+    assertThat(Options.parse("-J-Xlog:gc,safepoint", "-Dcanele.drivers=a, b").plan().runOptions())
+        .containsExactly("-J-Xlog:gc,safepoint", "-Dcanele.drivers=a, b");
+  }
+
+  @Test
   void repeatsOverrideThoseOfQuick() {
     assertThat(Options.parse("--quick", "--repeats", "77").plan().effort())
-        .isEqualTo(new Effort(Effort.QUICK.round(), Effort.QUICK.warmUpTurns(), 77));
+        .isEqualTo(
+            new Effort(Effort.QUICK.round(), Effort.QUICK.rounds(), Effort.QUICK.warmUp(), 77));
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = ';',
       value = {
-        "latancy; latency, latency-64k, rate, bandwidth, shuffle, sweep",
-        "rate latancy; latency, latency-64k, rate, bandwidth, shuffle, sweep",
+        "latancy; latency, latency-64k, rate, bandwidth, shuffle, tail, sweep",
+        "rate latancy; latency, latency-64k, rate, bandwidth, shuffle, tail, sweep",
         "-t udp; is not one of [shm, tcp]",
         "--repeats 0; at least 1",
         "--fast; --fast",
         "shuffle -t tcp; nothing to measure",
-        "sweep --no-plot; nothing to measure"
+        "--memory stack; is not one of [direct, heap]",
+        "--row rate; --row needs a workload",
+        "rate --sizes 8; --sizes is for the sweep",
+        "sweep --sizes 8,-1; from 0 to 67108864",
+        "sweep --sizes 67108865; from 0 to 67108864",
+        "sweep --sizes 16k; is not an int"
       })
   void badArgumentsAreRefusedWithTheCause(String arguments, String cause) {
     assertThatThrownBy(() -> Options.parse(arguments.split(" ")))

@@ -1,7 +1,6 @@
 package org.canele.benchmarks.cell;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -42,10 +41,13 @@ public final class CellSuite implements Suite {
   public void run(Rig rig) throws IOException, InterruptedException {
     Grid grid = new Grid("Cell", "published", "simulated", "difference", "source");
     addHardware(grid, new Calibration(CellConfig.DEFAULT));
-    String modes = rig.output(rig.job(2, OPTIONS, ModeRanks.class), Duration.ofMinutes(2));
+    String modes = rig.output(rig.job(2, OPTIONS, ModeRanks.class));
     addMode(grid, Mode.BUFFERED, modes, 0.41, "Kumar et al., ICCS 2007");
     addMode(grid, Mode.SYNCHRONOUS, modes, 0.65, "Krishna et al., ISPA 2007");
-    rig.print(grid + "(the published MPI rows are another library's, with another protocol)");
+    rig.report()
+        .add(
+            grid.titled(
+                "The Cell (the published MPI rows are another library's, with another protocol)"));
   }
 
   private static void addHardware(Grid grid, Calibration machine) {

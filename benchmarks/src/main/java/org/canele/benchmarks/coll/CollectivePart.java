@@ -1,8 +1,7 @@
 package org.canele.benchmarks.coll;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.Part;
 import org.canele.benchmarks.work.Workload;
 
@@ -15,13 +14,13 @@ public final class CollectivePart implements Part {
   private final DoubleBuffer output;
 
   /** Allocates and fills the buffers. */
-  public CollectivePart(Library library, Workload workload) {
+  public CollectivePart(Library library, Memory memory, Workload workload) {
     this.library = library;
     operation = (Operation) workload.pattern();
     count = workload.bytes() / Double.BYTES;
     int bytes = (int) operation.checkedBytes(workload, library.rank(), library.size());
-    input = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()).asDoubleBuffer();
-    output = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder()).asDoubleBuffer();
+    input = memory.doubles(bytes / Double.BYTES);
+    output = memory.doubles(bytes / Double.BYTES);
     for (int at = 0; at < input.capacity(); at++) {
       input.put(at, given(library.rank(), at));
     }
@@ -43,7 +42,7 @@ public final class CollectivePart implements Part {
       case BARRIER -> library.barrier();
       case BROADCAST -> library.broadcast(output, iteration % library.size());
       case ALLREDUCE -> library.allReduce(input, output);
-      case ALLTOALL -> library.allToAll(input, output);
+      case ALLTOALL -> library.allToAll(input, output, count);
     }
   }
 

@@ -4,14 +4,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.canele.benchmarks.contest.Contest;
-import org.canele.benchmarks.contest.Contestant;
-import org.canele.benchmarks.contest.Peer;
 import org.canele.benchmarks.contest.Result;
+import org.canele.benchmarks.contest.Role;
+import org.canele.benchmarks.suite.Entrants;
+import org.canele.benchmarks.suite.Plan;
 import org.canele.benchmarks.suite.Rig;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
-import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Figures;
+import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
 import org.canele.benchmarks.work.Workload;
@@ -23,28 +24,8 @@ public final class CollectiveSuite implements Suite {
   private static final int CROWD_RANKS = 8;
   private static final int LARGE = 1 << 20;
 
-  /** An API to measure: the main class of ranks that serve {@link CollectivePart}s through it. */
-  private record Api(String name, Class<?> ranks) {}
-
-  private static final List<Api> APIS = List.of(new Api("Canele coll", GroupRanks.class));
-
-  private record Line(Operation operation, int bytes, int ranks) implements Row {
-    @Override
-    public String title() {
-      String size = bytes == 0 ? "" : bytes == LARGE ? ", 1 MiB" : ", " + bytes + " B";
-      return operation.name().toLowerCase(Locale.ROOT) + size + ", " + ranks + " ranks";
-    }
-
-    @Override
-    public List<Workload> workloads() {
-      return List.of(new Workload(operation, bytes, 1, 1));
-    }
-
-    @Override
-    public String toString() {
-      return operation.name().toLowerCase(Locale.ROOT);
-    }
-  }
+  /** With more ranks than cores, one call of a library that spins can outlast a whole turn. */
+  private static final int CROWD_SAVING = 4;
 
   @Override
   public List<Topic> topics() {
@@ -59,36 +40,43 @@ public final class CollectiveSuite implements Suite {
 
   @Override
   public void run(Rig rig) throws IOException, InterruptedException {
-    List<Peer> peers = rig.peers(CollectiveSuite.class, "collectives.c");
+    Plan plan = rig.plan();
     List<Result> results = new ArrayList<>();
-    Effort effort = rig.plan().effort();
-    if (rig.plan().has(PAIR, Transport.SHM)) {
-      results.addAll(measure(rig, peers, 2, effort));
+    if (plan.has(PAIR)) {
+      Entrants pair = entrants(rig, 2);
+      if (!plan.mpiOnly() && plan.memories().contains(Memory.DIRECT)) {
+        pair.add("coll " + Memory.DIRECT, Role.BENEATH_MPI, GroupRanks.class, List.of());
+      }
+      results.addAll(pair.run(plan.effort(), rows(2)));
     }
-    if (rig.plan().has(CROWD, Transport.SHM)) {
-      // With more ranks than cores, one call of a library that spins can outlast a whole turn.
-      Effort less = effort.withRepeats(Math.ceilDiv(effort.repeats(), 6));
-      results.addAll(measure(rig, peers, CROWD_RANKS, less));
+    if (plan.has(CROWD)) {
+      results.addAll(
+          entrants(rig, CROWD_RANKS)
+              .run(plan.effort().withRepeatsDividedBy(CROWD_SAVING), rows(CROWD_RANKS)));
     }
-    rig.print(results);
+    rig.report().add("Collectives, through MPI", results);
   }
 
-  private static List<Result> measure(Rig rig, List<Peer> peers, int ranks, Effort effort)
-      throws InterruptedException {
-    List<Contestant> contestants = new ArrayList<>();
-    peers.forEach(peer -> contestants.addAll(peer.contestants(Transport.SHM, ranks)));
-    for (Api api : APIS) {
-      List<String> job = rig.job(ranks, List.of("--drivers", "shm"), api.ranks());
-      contestants.add(new Contestant(api.name(), false, ranks, job));
-    }
-    List<Line> lines = new ArrayList<>(List.of(new Line(Operation.BARRIER, 0, ranks)));
+  private static Entrants entrants(Rig rig, int ranks) throws InterruptedException {
+    return new Entrants(rig, Transport.SHM, ranks)
+        .peers(CollectiveSuite.class, "collectives.c")
+        .canele(MpiRanks.class, memory -> List.of(memory.name()));
+  }
+
+  private static List<Row> rows(int ranks) {
+    List<Row> rows = new ArrayList<>(List.of(row(Operation.BARRIER, 0, ranks)));
     for (int bytes : new int[] {Double.BYTES, LARGE}) {
-      lines.add(new Line(Operation.BROADCAST, bytes, ranks));
-      lines.add(new Line(Operation.ALLREDUCE, bytes, ranks));
-      lines.add(new Line(Operation.ALLTOALL, bytes, ranks));
+      rows.add(row(Operation.BROADCAST, bytes, ranks));
+      rows.add(row(Operation.ALLREDUCE, bytes, ranks));
+      rows.add(row(Operation.ALLTOALL, bytes, ranks));
     }
-    try (Contest contest = rig.contest(Transport.SHM, contestants)) {
-      return contest.run(lines, effort);
-    }
+    return rows;
+  }
+
+  private static Row row(Operation operation, int bytes, int ranks) {
+    String size = bytes == 0 ? "" : ", " + Figures.size(bytes);
+    return new Row(
+        operation.name().toLowerCase(Locale.ROOT) + size + ", " + ranks + " ranks",
+        new Workload(operation, bytes, 1, 1));
   }
 }

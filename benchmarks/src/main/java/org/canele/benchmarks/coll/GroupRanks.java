@@ -3,6 +3,7 @@ package org.canele.benchmarks.coll;
 import java.io.IOException;
 import java.nio.DoubleBuffer;
 import org.canele.Data;
+import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.Worker;
 import org.canele.coll.Group;
 import org.canele.reduce.ElementType;
@@ -17,7 +18,8 @@ public record GroupRanks(Group group) implements Library {
   public static void main(String[] args) throws IOException, InterruptedException {
     try (Group world = Group.open("bench")) {
       Library library = new GroupRanks(world);
-      new Worker(Operation.values(), workload -> new CollectivePart(library, workload))
+      new Worker(
+              Operation.values(), workload -> new CollectivePart(library, Memory.DIRECT, workload))
           .serve(world.rank(), args[0]);
     }
   }
@@ -48,7 +50,8 @@ public record GroupRanks(Group group) implements Library {
   }
 
   @Override
-  public void allToAll(DoubleBuffer input, DoubleBuffer output) throws InterruptedException {
+  public void allToAll(DoubleBuffer input, DoubleBuffer output, int count)
+      throws InterruptedException {
     group.allToAll(Data.of(input), Data.of(output));
   }
 }

@@ -2,7 +2,7 @@ package org.canele.benchmarks.coll;
 
 import java.nio.DoubleBuffer;
 
-/** An API through which collectives are measured. Its buffers are direct and in native order. */
+/** An API through which collectives are measured. */
 public interface Library {
   /** Returns this process's number. */
   int rank();
@@ -19,6 +19,6 @@ public interface Library {
   /** Gives each rank the sums of all inputs. */
   void allReduce(DoubleBuffer input, DoubleBuffer output) throws InterruptedException;
 
-  /** Sends an equal block of the input to each rank. */
-  void allToAll(DoubleBuffer input, DoubleBuffer output) throws InterruptedException;
+  /** Sends {@code count} doubles of the input to each rank. */
+  void allToAll(DoubleBuffer input, DoubleBuffer output, int count) throws InterruptedException;
 }

@@ -68,7 +68,7 @@ enum Mpi {
       var command = new ArrayList<>(List.of(launcher));
       command.addAll(List.of(options.split(" ")));
       command.addAll(List.of("-n", String.valueOf(ranks), twin.toString()));
-      return new Contestant(name, true, ranks, List.copyOf(command));
+      return new Contestant(name, Role.PEER, ranks, List.copyOf(command));
     }
   }
 }

@@ -84,12 +84,15 @@ public final class Peer {
         .start(
             List.of(
                 compiler,
-                "-O2",
+                // The JIT compiler, too, compiles for this very processor.
+                "-O3",
+                "-march=native",
                 "-include",
                 header.toString(),
                 "-o",
                 twin.toString(),
-                source.toString()))
+                source.toString(),
+                "-lm"))
         .finish(TOOL_TIMEOUT);
     return twin;
   }

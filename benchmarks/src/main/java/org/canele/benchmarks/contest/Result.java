@@ -3,29 +3,44 @@ package org.canele.benchmarks.contest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.canele.benchmarks.work.Figures;
 import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
-import org.canele.benchmarks.work.Workload;
 
 /**
- * The figures for one workload over one transport.
+ * The figures for one row over one transport.
  *
  * @param turns each contestant's nanoseconds per message, repeat by repeat; none if it failed
+ * @param allocatedBytes per message, by all ranks together, for the JVMs that were asked
  */
 public record Result(
-    Transport transport, Row benchmark, Workload workload, Map<Contestant, List<Double>> turns) {
+    Transport transport,
+    Row row,
+    Map<Contestant, List<Double>> turns,
+    Map<Contestant, Double> allocatedBytes) {
+  /** Makes a result with times alone. */
+  public Result(Transport transport, Row row, Map<Contestant, List<Double>> turns) {
+    this(transport, row, turns, Map.of());
+  }
+
+  /** Returns the words that head its row. */
+  public String title() {
+    return transport + " " + row.title();
+  }
+
   /** Returns the contestants in the order of entry. */
   public Set<Contestant> contestants() {
     return turns.keySet();
   }
 
-  /** Tells whether a contestant that is not a C MPI has no figure. */
+  /** Tells whether one of Canele's contestants has no figure. */
   public boolean caneleFailed() {
-    return contestants().stream().anyMatch(own -> !own.peer() && turnsOf(own).isEmpty());
+    return contestants().stream().anyMatch(each -> each.role().isOwn() && turnsOf(each).isEmpty());
   }
 
   /** Returns a contestant's figure, which is its best turn, or NaN if it failed. */
@@ -35,8 +50,12 @@ public record Result(
 
   /** Returns how many times faster than the best C MPI a contestant was, if both have a figure. */
   public OptionalDouble ratio(Contestant contestant) {
-    return peers()
-        .mapToDouble(peer -> bestNs(peer) / bestNs(contestant))
+    return ratio(contestant, peers());
+  }
+
+  private OptionalDouble ratio(Contestant contestant, List<Contestant> rivals) {
+    return rivals.stream()
+        .mapToDouble(rival -> bestNs(rival) / bestNs(contestant))
         .filter(Double::isFinite)
         .min();
   }
@@ -46,30 +65,45 @@ public record Result(
    * few turns can halve one contestant's best and miss another's, but does not move this.
    */
   public OptionalDouble medianRatio(Contestant contestant) {
+    return medianRatio(contestant, peers());
+  }
+
+  private OptionalDouble medianRatio(Contestant contestant, List<Contestant> rivals) {
     List<Double> own = turnsOf(contestant);
     double[] ratios =
         IntStream.range(0, own.size())
-            .mapToDouble(repeat -> bestPeerNs(repeat) / own.get(repeat))
+            .mapToDouble(repeat -> bestNsIn(repeat, rivals) / own.get(repeat))
             .filter(Double::isFinite)
-            .sorted()
             .toArray();
-    int count = ratios.length;
-    return count == 0
-        ? OptionalDouble.empty()
-        : OptionalDouble.of((ratios[(count - 1) / 2] + ratios[count / 2]) / 2);
+    return ratios.length == 0 ? OptionalDouble.empty() : OptionalDouble.of(Figures.median(ratios));
   }
 
-  /** Says by how much a contestant was slower than the best peer: at best, and in the median. */
-  public String slowerBy(Contestant contestant) {
-    return String.format(
-        Locale.ROOT,
-        "%+.1f%% (%+.1f%%)",
-        100 / ratio(contestant).orElseThrow() - 100,
-        100 / medianRatio(contestant).orElseThrow() - 100);
+  /** Writes the ratio, and after several turns the median ratio in brackets. */
+  public Optional<String> timesFaster(Contestant contestant) {
+    return compare(contestant, peers(), Figures::ratio);
   }
 
-  private double bestPeerNs(int repeat) {
-    return peers()
+  /** Writes in the same way how much more time one contestant took than another. */
+  public Optional<String> extraTime(Contestant contestant, Contestant other) {
+    return compare(
+        contestant,
+        List.of(other),
+        ratio -> String.format(Locale.ROOT, "%+.1f%%", 100 / ratio - 100));
+  }
+
+  private Optional<String> compare(
+      Contestant contestant, List<Contestant> rivals, DoubleFunction<String> format) {
+    OptionalDouble best = ratio(contestant, rivals);
+    if (best.isEmpty()) {
+      return Optional.empty();
+    }
+    String median = " (" + format.apply(medianRatio(contestant, rivals).orElseThrow()) + ")";
+    return Optional.of(
+        format.apply(best.getAsDouble()) + (turnsOf(contestant).size() > 1 ? median : ""));
+  }
+
+  private double bestNsIn(int repeat, List<Contestant> rivals) {
+    return rivals.stream()
         .map(this::turnsOf)
         .filter(ns -> repeat < ns.size())
         .mapToDouble(ns -> ns.get(repeat))
@@ -77,11 +111,12 @@ public record Result(
         .orElse(Double.NaN);
   }
 
-  private Stream<Contestant> peers() {
-    return contestants().stream().filter(Contestant::peer);
+  private List<Contestant> peers() {
+    return contestants().stream().filter(Contestant::peer).toList();
   }
 
-  private List<Double> turnsOf(Contestant contestant) {
+  /** Returns a contestant's turns. */
+  public List<Double> turnsOf(Contestant contestant) {
     return turns.getOrDefault(contestant, List.of());
   }
 }

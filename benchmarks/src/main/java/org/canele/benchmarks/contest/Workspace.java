@@ -19,7 +19,7 @@ public final class Workspace implements AutoCloseable {
   public Workspace() throws IOException {}
 
   /** Returns a path that is not in use. */
-  synchronized Path newPath(String suffix) {
+  public synchronized Path newPath(String suffix) {
     return directory.resolve(files++ + suffix);
   }
 
@@ -55,11 +55,10 @@ public final class Workspace implements AutoCloseable {
     }
     closed = true;
     children.forEach(Child::end);
-    try (Stream<Path> paths = Files.list(directory)) {
-      for (Path path : paths.toList()) {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      for (Path path : paths.toList().reversed()) {
         Files.deleteIfExists(path);
       }
-      Files.delete(directory);
     } catch (IOException e) {
       System.err.println("could not remove " + directory + ": " + e);
     }

@@ -10,16 +10,16 @@ import org.canele.benchmarks.work.Workload;
  * The buffers of a workload's messages in one direction, and the calls that move them. A JVM uses
  * one subclass only, so the calls are inlined.
  */
-abstract class Buffers {
+public abstract class Buffers {
   private final ByteBuffer[] distinct;
 
   /** One rank's way to make buffers. */
-  interface Maker {
+  public interface Maker {
     /** Allocates and fills a workload's buffers, or none if this rank has no use for them. */
     Buffers allocate(Workload workload, boolean used);
   }
 
-  Buffers(Memory memory, Workload workload, boolean used) {
+  protected Buffers(Memory memory, Workload workload, boolean used) {
     distinct = new ByteBuffer[used ? workload.buffers() : 0];
     int bytes = workload.bytes();
     for (int i = 0; i < distinct.length; i++) {
@@ -32,23 +32,23 @@ abstract class Buffers {
   }
 
   /** Returns the buffer of each message. */
-  final Stream<ByteBuffer> byMessage(Workload workload) {
+  protected final Stream<ByteBuffer> byMessage(Workload workload) {
     return IntStream.range(0, distinct.length == 0 ? 0 : workload.messages())
         .mapToObj(message -> distinct[message % distinct.length]);
   }
 
-  abstract void send(int message, int tag) throws InterruptedException;
+  protected abstract void send(int message, int tag) throws InterruptedException;
 
-  abstract void receive(int message, int tag) throws InterruptedException;
+  protected abstract void receive(int message, int tag) throws InterruptedException;
 
   /** Makes an array for a request of each message, as a program would for each batch. */
-  abstract void beginBatch();
+  protected abstract void beginBatch();
 
-  abstract void startSend(int place, int message, int tag);
+  protected abstract void startSend(int place, int message, int tag);
 
-  abstract void startReceive(int place, int message, int tag);
+  protected abstract void startReceive(int place, int message, int tag);
 
-  abstract void awaitBatch() throws InterruptedException;
+  protected abstract void awaitBatch() throws InterruptedException;
 
   final void clear() {
     for (ByteBuffer buffer : distinct) {

@@ -28,12 +28,12 @@ abstract class ChannelBuffers extends Buffers {
   }
 
   @Override
-  final void beginBatch() {
+  protected final void beginBatch() {
     batch = new Request[messages];
   }
 
   @Override
-  final void awaitBatch() throws InterruptedException {
+  protected final void awaitBatch() throws InterruptedException {
     Request.awaitAll(batch);
   }
 
@@ -46,22 +46,22 @@ abstract class ChannelBuffers extends Buffers {
     }
 
     @Override
-    void send(int message, int tag) throws InterruptedException {
+    protected void send(int message, int tag) throws InterruptedException {
       channel.send(peer, tag, buffers[message]);
     }
 
     @Override
-    void receive(int message, int tag) throws InterruptedException {
+    protected void receive(int message, int tag) throws InterruptedException {
       channel.receive(peer, tag, buffers[message]);
     }
 
     @Override
-    void startSend(int place, int message, int tag) {
+    protected void startSend(int place, int message, int tag) {
       batch[place] = channel.startSend(peer, tag, buffers[message]);
     }
 
     @Override
-    void startReceive(int place, int message, int tag) {
+    protected void startReceive(int place, int message, int tag) {
       batch[place] = channel.startReceive(peer, tag, buffers[message]);
     }
   }
@@ -75,22 +75,22 @@ abstract class ChannelBuffers extends Buffers {
     }
 
     @Override
-    void send(int message, int tag) throws InterruptedException {
+    protected void send(int message, int tag) throws InterruptedException {
       channel.send(peer, tag, arrays[message]);
     }
 
     @Override
-    void receive(int message, int tag) throws InterruptedException {
+    protected void receive(int message, int tag) throws InterruptedException {
       channel.receive(peer, tag, arrays[message]);
     }
 
     @Override
-    void startSend(int place, int message, int tag) {
+    protected void startSend(int place, int message, int tag) {
       batch[place] = channel.startSend(peer, tag, arrays[message]);
     }
 
     @Override
-    void startReceive(int place, int message, int tag) {
+    protected void startReceive(int place, int message, int tag) {
       batch[place] = channel.startReceive(peer, tag, arrays[message]);
     }
   }

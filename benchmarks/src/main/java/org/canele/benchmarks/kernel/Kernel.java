@@ -41,7 +41,7 @@ abstract class Kernel implements Part {
   }
 
   @Override
-  public final long countRightBytes() throws InterruptedException {
+  public long countRightBytes() throws InterruptedException {
     in.clear();
     iterate(1);
     return in.countRightBytes();

@@ -15,16 +15,15 @@ public final class Kernels {
     return of(channel.rank(), ChannelBuffers.maker(channel, memory), workload);
   }
 
-  /** Returns the same on MPI's COMM_WORLD, once MPI has started. */
-  public static Part onMpi(int rank, Memory memory, Workload workload) {
-    return of(rank, (work, used) -> new MpiBuffers(rank, memory, work, used), workload);
-  }
-
-  private static Part of(int rank, Buffers.Maker buffers, Workload workload) {
+  /** Returns the same for any library that can move buffers. */
+  public static Part of(int rank, Buffers.Maker buffers, Workload workload) {
     return switch ((TwoSided) workload.pattern()) {
       case PING_PONG -> new PingPong(rank, buffers, workload);
+      case SINGLE_TRIP -> new SingleTrip(new PingPong(rank, buffers, workload));
       case WINDOW -> new Window(rank, buffers, workload);
       case SHUFFLE -> new Shuffle(rank, buffers, workload);
+      case BOTH_WAYS -> new BothWays(rank, buffers, workload);
+      case BUFFERED, COLUMN -> throw new IllegalArgumentException(workload + " needs MPI");
     };
   }
 }

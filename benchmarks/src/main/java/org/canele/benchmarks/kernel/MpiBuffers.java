@@ -24,7 +24,7 @@ final class MpiBuffers extends Buffers {
   }
 
   @Override
-  void send(int message, int tag) {
+  protected void send(int message, int tag) {
     try {
       MPI.COMM_WORLD.send(memories[message], bytes, MPI.BYTE, peer, tag);
     } catch (MPIException impossible) {
@@ -32,8 +32,16 @@ final class MpiBuffers extends Buffers {
     }
   }
 
+  void sendBuffered(int message, int tag) {
+    try {
+      MPI.COMM_WORLD.bSend(memories[message], bytes, MPI.BYTE, peer, tag);
+    } catch (MPIException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
   @Override
-  void receive(int message, int tag) {
+  protected void receive(int message, int tag) {
     try {
       MPI.COMM_WORLD.recv(memories[message], bytes, MPI.BYTE, peer, tag);
     } catch (MPIException impossible) {
@@ -42,12 +50,12 @@ final class MpiBuffers extends Buffers {
   }
 
   @Override
-  void beginBatch() {
+  protected void beginBatch() {
     batch = new Request[memories.length];
   }
 
   @Override
-  void startSend(int place, int message, int tag) {
+  protected void startSend(int place, int message, int tag) {
     try {
       batch[place] = MPI.COMM_WORLD.iSend(memories[message], bytes, MPI.BYTE, peer, tag);
     } catch (MPIException impossible) {
@@ -56,7 +64,7 @@ final class MpiBuffers extends Buffers {
   }
 
   @Override
-  void startReceive(int place, int message, int tag) {
+  protected void startReceive(int place, int message, int tag) {
     try {
       batch[place] = MPI.COMM_WORLD.iRecv(memories[message], bytes, MPI.BYTE, peer, tag);
     } catch (MPIException impossible) {
@@ -65,7 +73,7 @@ final class MpiBuffers extends Buffers {
   }
 
   @Override
-  void awaitBatch() {
+  protected void awaitBatch() {
     try {
       Request.waitAll(batch);
     } catch (MPIException impossible) {

@@ -1,29 +1,28 @@
 package org.canele.benchmarks.scheduler;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.canele.benchmarks.Ranks;
-import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
+import org.canele.benchmarks.contest.Field;
 import org.canele.benchmarks.contest.Result;
+import org.canele.benchmarks.contest.Role;
 import org.canele.benchmarks.report.Grid;
 import org.canele.benchmarks.suite.Rig;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Figures;
+import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
 
 /**
  * Canele against itself: each strategy beside the one that it should beat, and the engine at scale.
  */
 public final class Scheduling implements Suite {
-  static final String FIGURE = "figure ";
-  private static final Duration TIMEOUT = Duration.ofMinutes(3);
-
   @Override
   public List<Topic> topics() {
     List<Transport> tcp = List.of(Transport.TCP);
@@ -46,8 +45,8 @@ public final class Scheduling implements Suite {
       List<Transport> transports =
           topic.transports().stream().filter(each -> rig.plan().has(topic.name(), each)).toList();
       if (!transports.isEmpty()) {
-        rig.progress("measuring " + topic);
-        rig.print(
+        rig.progress(topic.name());
+        Grid table =
             switch (topic.name()) {
               case "aggreg" -> aggreg(rig);
               case "prio" -> prio(rig, transports);
@@ -55,39 +54,44 @@ public final class Scheduling implements Suite {
               case "matching" -> matching(rig);
               case "overlap" -> overlap(rig, transports);
               default -> threads(rig);
-            });
+            };
+        rig.report().add(table.titled("The scheduler: " + topic));
       }
     }
   }
 
-  private static String aggreg(Rig rig) throws IOException, InterruptedException {
+  private static Grid aggreg(Rig rig) throws IOException, InterruptedException {
     Contestant baseline = contestant(rig, "default");
     Contestant aggreg = contestant(rig, "aggreg");
     var grid = new Grid("tcp", "default", "aggreg", "times faster");
-    try (Contest contest = rig.contest(Transport.TCP, List.of(baseline, aggreg))) {
-      for (Result row :
-          contest.run(List.of(Benchmark.RATE, Benchmark.LATENCY), rig.plan().effort())) {
-        if (row.caneleFailed()) {
+    List<Row> rows = List.of(Benchmark.RATE.row(), Benchmark.LATENCY.row());
+    try (Field field = rig.field(Transport.TCP, List.of(baseline, aggreg))) {
+      for (Result result : rig.contest(field, rig.plan().effort(), rows)) {
+        if (result.caneleFailed()) {
           throw new IOException("Canele failed");
         }
         grid.add(
-            row.benchmark().title(),
-            row.benchmark().format(row.bestNs(baseline)),
-            row.benchmark().format(row.bestNs(aggreg)),
-            decimal(row.bestNs(baseline) / row.bestNs(aggreg)));
+            result.row().title(),
+            result.row().format(result.bestNs(baseline)),
+            result.row().format(result.bestNs(aggreg)),
+            decimal(result.bestNs(baseline) / result.bestNs(aggreg)));
       }
     }
-    return grid.toString();
+    return grid;
   }
 
   private static Contestant contestant(Rig rig, String strategy) {
     return new Contestant(
         strategy,
-        false,
-        rig.job(2, options(Transport.TCP, strategy), Ranks.class, "direct", "--orders"));
+        Role.CANELE,
+        rig.job(
+            2,
+            options(Transport.TCP, strategy),
+            Ranks.class,
+            Ranks.bySendRecv(Memory.DIRECT).toArray(String[]::new)));
   }
 
-  private static String prio(Rig rig, List<Transport> transports)
+  private static Grid prio(Rig rig, List<Transport> transports)
       throws IOException, InterruptedException {
     var grid = new Grid("urgent 1 MiB behind 256", "aggreg", "prio", "times sooner");
     for (Transport transport : transports) {
@@ -99,16 +103,15 @@ public final class Scheduling implements Suite {
           Figures.time(prioNs),
           decimal(aggregNs / prioNs));
     }
-    return grid.toString();
+    return grid;
   }
 
-  private static String multirail(Rig rig) throws IOException, InterruptedException {
+  private static Grid multirail(Rig rig) throws IOException, InterruptedException {
     try {
-      rig.output(new ShapedRails(List.of(1)).around(List.of("true")), TIMEOUT);
+      rig.output(new ShapedRails(List.of(1)).around(List.of("true")));
     } catch (IOException cannotShape) {
-      return "multirail is skipped: it needs Linux, user namespaces and the package iproute2 ("
-          + cannotShape.getMessage()
-          + ")";
+      rig.progress("multirail cannot limit a rail's rate: " + cannotShape.getMessage());
+      return new Grid("skipped").add("it needs Linux, user namespaces and the package iproute2");
     }
     var grid =
         new Grid("32 MiB, rails of MB/s", "together", "of their sum", "the job's first message");
@@ -126,7 +129,7 @@ public final class Scheduling implements Suite {
                   "split_balance",
                   "-Dcanele.tcp.interface=" + rails.addresses()),
               BulkRanks.class);
-      double[] ns = figures(rig, rails.around(job), 2);
+      double[] ns = rig.figures(rails.around(job), 2);
       double idealNs = BulkRanks.BYTES * 1e3 / rates.stream().mapToInt(Integer::intValue).sum();
       grid.add(
           rates.stream().map(String::valueOf).collect(Collectors.joining(" + ")),
@@ -134,17 +137,16 @@ public final class Scheduling implements Suite {
           decimal(idealNs / ns[1]),
           decimal(idealNs / ns[0]));
     }
-    return grid.toString();
+    return grid;
   }
 
-  private static String matching(Rig rig) throws IOException, InterruptedException {
+  private static Grid matching(Rig rig) throws IOException, InterruptedException {
     double[] ns = figures(rig, options(Transport.SHM, "aggreg"), MatchingRanks.class, 2);
     return new Grid("receives posted", "10,000", "1,000,000", "times the cost")
-        .add("time per message", Figures.time(ns[0]), Figures.time(ns[1]), decimal(ns[1] / ns[0]))
-        .toString();
+        .add("time per message", Figures.time(ns[0]), Figures.time(ns[1]), decimal(ns[1] / ns[0]));
   }
 
-  private static String overlap(Rig rig, List<Transport> transports)
+  private static Grid overlap(Rig rig, List<Transport> transports)
       throws IOException, InterruptedException {
     List<Integer> sleeps = OverlapRanks.SLEEPS;
     var grid =
@@ -163,15 +165,16 @@ public final class Scheduling implements Suite {
           decimal(row[2]),
           decimal(row[3]));
     }
-    return grid.toString();
+    return grid;
   }
 
-  private static String threads(Rig rig) throws IOException, InterruptedException {
+  private static Grid threads(Rig rig) throws IOException, InterruptedException {
     double[] row = figures(rig, options(Transport.SHM, "aggreg"), ThreadRanks.class, 2);
     return new Grid("virtual threads blocked", "served", "in")
         .add(
-            String.valueOf(ThreadRanks.THREADS), String.valueOf((int) row[0]), Figures.time(row[1]))
-        .toString();
+            String.valueOf(ThreadRanks.THREADS),
+            String.valueOf((int) row[0]),
+            Figures.time(row[1]));
   }
 
   private static List<String> options(Transport transport, String strategy) {
@@ -180,22 +183,7 @@ public final class Scheduling implements Suite {
 
   private static double[] figures(Rig rig, List<String> options, Class<?> main, int count)
       throws IOException, InterruptedException {
-    return figures(rig, rig.job(2, options, main), count);
-  }
-
-  private static double[] figures(Rig rig, List<String> command, int count)
-      throws IOException, InterruptedException {
-    String output = rig.output(command, TIMEOUT);
-    double[] figures =
-        output
-            .lines()
-            .filter(line -> line.startsWith(FIGURE))
-            .mapToDouble(line -> Double.parseDouble(line.substring(FIGURE.length())))
-            .toArray();
-    if (figures.length != count) {
-      throw new IOException("a job did not give its " + count + " figures: " + output);
-    }
-    return figures;
+    return rig.figures(rig.job(2, options, main), count);
   }
 
   private static String decimal(double ratio) {

@@ -1,24 +1,32 @@
 package org.canele.benchmarks.suite;
 
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Memory;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
 
 /**
  * What the user asked for.
  *
- * @param peers whether to measure the C libraries too
- * @param output the directory for plots, which may not exist yet
+ * @param rowWords a row is measured if its title has one of these, or if there are none
+ * @param sizes those of the sweep, or none for its own
+ * @param peers whether to measure the other libraries too
+ * @param mpiOnly whether to leave out the interfaces that are measured beside MPI
+ * @param runOptions more options for {@code canele run}
  */
 public record Plan(
     List<Topic> topics,
     List<Transport> transports,
+    List<Memory> memories,
+    List<String> rowWords,
+    List<Integer> sizes,
     Effort effort,
-    boolean quick,
     boolean showTurns,
     boolean peers,
-    Path output) {
+    boolean mpiOnly,
+    List<String> runOptions) {
   /** Tells whether the topic of this name is to be measured. */
   public boolean has(String name) {
     return topics.stream().anyMatch(topic -> topic.name().equals(name));
@@ -29,5 +37,12 @@ public record Plan(
     return transports.contains(transport)
         && topics.stream()
             .anyMatch(topic -> topic.name().equals(name) && topic.transports().contains(transport));
+  }
+
+  /** Tells whether this row of a chosen topic is to be measured. */
+  public boolean has(Row row) {
+    String title = row.title().toLowerCase(Locale.ROOT);
+    return rowWords.isEmpty()
+        || rowWords.stream().anyMatch(words -> title.contains(words.toLowerCase(Locale.ROOT)));
   }
 }

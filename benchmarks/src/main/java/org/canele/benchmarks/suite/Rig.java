@@ -1,35 +1,53 @@
 package org.canele.benchmarks.suite;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
+import org.canele.benchmarks.contest.Field;
 import org.canele.benchmarks.contest.Job;
 import org.canele.benchmarks.contest.Peer;
 import org.canele.benchmarks.contest.Result;
 import org.canele.benchmarks.contest.Workspace;
-import org.canele.benchmarks.report.Table;
+import org.canele.benchmarks.report.Report;
+import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
 
 /** A suite's means of starting jobs and reporting. Whatever it starts ends with the workspace. */
 public final class Rig {
-  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
+  /** What a job that measures by itself prints before each of its numbers. */
+  public static final String FIGURE = "figure ";
+
+  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration JOB_TIMEOUT = Duration.ofMinutes(3);
 
   private final Plan plan;
   private final Workspace workspace;
+  private final Report report;
+  private final Consumer<String> progress;
   private final String script;
   private final String jar;
-  private final Set<String> peerVersions = new LinkedHashSet<>();
-  private final List<Result> printed = new ArrayList<>();
+  private final Map<String, List<Peer>> peersByTwin = new HashMap<>();
 
   /** Makes a rig that starts jobs with the entry script, and finds their programs in the jar. */
-  public Rig(Plan plan, Workspace workspace, String script, String jar) {
+  public Rig(
+      Plan plan,
+      Workspace workspace,
+      Report report,
+      Consumer<String> progress,
+      String script,
+      String jar) {
     this.plan = plan;
     this.workspace = workspace;
+    this.report = report;
+    this.progress = progress;
     this.script = script;
     this.jar = jar;
   }
@@ -39,34 +57,74 @@ public final class Rig {
     return plan;
   }
 
+  /** Returns where the figures go. */
+  public Report report() {
+    return report;
+  }
+
   /** Returns the command for a Canele job, given the options of {@code canele run}. */
   public List<String> job(int ranks, List<String> options, Class<?> main, String... arguments) {
-    var command = new ArrayList<>(List.of(script, "run", "-n", String.valueOf(ranks)));
-    command.addAll(options);
-    command.addAll(List.of("-cp", jar, main.getName()));
+    var command = new ArrayList<>(job(ranks, options, jar, main));
     command.addAll(List.of(arguments));
     return List.copyOf(command);
   }
 
+  /** Returns the same for a program on another class path. */
+  public List<String> job(int ranks, List<String> options, String classPath, Class<?> main) {
+    var command = new ArrayList<>(List.of(script, "run", "-n", String.valueOf(ranks)));
+    command.addAll(options);
+    command.addAll(plan.runOptions());
+    command.addAll(List.of("-cp", classPath, main.getName()));
+    return List.copyOf(command);
+  }
+
   /** Runs a command to a successful end, and returns its standard output and error together. */
-  public String output(List<String> command, Duration timeout)
+  public String output(List<String> command) throws IOException, InterruptedException {
+    return workspace.output(command, JOB_TIMEOUT);
+  }
+
+  /** Runs a job that measures by itself, and returns the numbers that it must print. */
+  public double[] figures(List<String> command, int count)
       throws IOException, InterruptedException {
-    return workspace.output(command, timeout);
+    String output = output(command);
+    double[] figures =
+        output
+            .lines()
+            .filter(line -> line.startsWith(FIGURE))
+            .mapToDouble(line -> Double.parseDouble(line.substring(FIGURE.length())))
+            .toArray();
+    if (figures.length != count) {
+      throw new IOException("a job did not give its " + count + " figures: " + output);
+    }
+    return figures;
+  }
+
+  /** Returns a path that is not in use, and is removed at the end. */
+  public Path scratch() {
+    return workspace.newPath("");
   }
 
   /** Builds a C file that lies beside a class for each installed MPI, unless the plan says no. */
-  public List<Peer> peers(Class<?> beside, String twin) throws InterruptedException {
-    List<Peer> peers =
-        plan.peers() ? Peer.findAll(workspace, beside, twin, this::progress) : List.of();
-    peers.forEach(peer -> peerVersions.add(peer.toString()));
+  List<Peer> peers(Class<?> beside, String twin) throws InterruptedException {
+    List<Peer> peers = plan.peers() ? peersByTwin.get(twin) : List.of();
+    if (peers == null) {
+      peers = Peer.findAll(workspace, beside, twin, progress);
+      peersByTwin.put(twin, peers);
+      peers.forEach(peer -> report.notePeer(peer.toString()));
+    }
     return peers;
   }
 
-  /** Returns a contest, which the caller closes. */
-  public Contest contest(Transport transport, List<Contestant> contestants) {
-    var contest = new Contest(workspace, transport, contestants, ANSWER_TIMEOUT, this::progress);
-    contest.showTurns(plan.showTurns());
-    return contest;
+  /** Returns a field, which the caller closes. */
+  public Field field(Transport transport, List<Contestant> contestants) {
+    return new Field(workspace, transport, contestants, ANSWER_TIMEOUT, progress);
+  }
+
+  /** Measures those of the rows that the plan has. */
+  public List<Result> contest(Field field, Effort effort, List<Row> rows)
+      throws InterruptedException {
+    return new Contest(field, effort, plan.showTurns())
+        .run(rows.stream().filter(plan::has).toList());
   }
 
   /** Starts ranks that take orders from the caller, who closes them. */
@@ -74,34 +132,8 @@ public final class Rig {
     return new Job(workspace, contestant, ANSWER_TIMEOUT);
   }
 
-  /** Says what is going on, on standard error. */
+  /** Says what is going on. */
   public void progress(String line) {
-    System.err.println(line);
-  }
-
-  /** Prints figures, and an empty line after them. */
-  public void print(String text) {
-    System.out.println(text.stripTrailing() + "\n");
-  }
-
-  /** Prints the results of contests as a table, and then fails if Canele did in any. */
-  public void print(List<Result> results) throws IOException {
-    if (!results.isEmpty()) {
-      print(Table.of(results));
-      printed.addAll(results);
-    }
-    if (results.stream().anyMatch(Result::caneleFailed)) {
-      throw new IOException("Canele failed");
-    }
-  }
-
-  /** Returns the results of contests that have been printed. */
-  public List<Result> printed() {
-    return List.copyOf(printed);
-  }
-
-  /** Returns the name and version of each C library that was measured. */
-  public List<String> peerVersions() {
-    return List.copyOf(peerVersions);
+    progress.accept(line);
   }
 }

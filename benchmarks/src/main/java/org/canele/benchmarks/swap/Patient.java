@@ -10,7 +10,9 @@ import org.canele.admin.wire.Order.Action;
 import org.canele.admin.wire.Reply;
 import org.canele.benchmarks.contest.Contestant;
 import org.canele.benchmarks.contest.Job;
+import org.canele.benchmarks.contest.Role;
 import org.canele.benchmarks.suite.Rig;
+import org.canele.benchmarks.work.Effort;
 import org.canele.benchmarks.work.Series;
 import org.canele.benchmarks.work.Workload;
 import org.canele.control.directory.JobDirectory;
@@ -32,13 +34,13 @@ final class Patient implements AutoCloseable {
   Patient(Rig rig, String role) throws IOException, InterruptedException {
     String name = "bench-" + role + "-" + ProcessHandle.current().pid();
     List<String> options = List.of("--drivers", "shm,tcp", "--job", name);
-    job = rig.start(new Contestant(role, false, rig.job(2, options, SwapRanks.class)));
+    job = rig.start(new Contestant(role, Role.CANELE, rig.job(2, options, SwapRanks.class)));
     longestGapNs();
     courier = new Courier(Addressee.find(JobDirectory.parent(), name));
   }
 
-  Series latency(Duration round) {
-    return new Series(job, Workload.latency(8), round);
+  Series latency(Effort effort) {
+    return new Series(job, Workload.latency(8), effort);
   }
 
   /** Returns the longest gap of a round in which nothing is done. */

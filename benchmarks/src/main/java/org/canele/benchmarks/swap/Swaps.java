@@ -10,6 +10,7 @@ import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Order.Action;
 import org.canele.benchmarks.contest.Contestant;
 import org.canele.benchmarks.contest.Result;
+import org.canele.benchmarks.contest.Role;
 import org.canele.benchmarks.report.Grid;
 import org.canele.benchmarks.suite.Rig;
 import org.canele.benchmarks.suite.Suite;
@@ -19,15 +20,15 @@ import org.canele.benchmarks.work.Effort;
 import org.canele.benchmarks.work.Figures;
 import org.canele.benchmarks.work.Series;
 import org.canele.benchmarks.work.Transport;
-import org.canele.benchmarks.work.Workload;
 
 /**
  * The longest gap in a ping-pong across each kind of swap, and then the latency beside that of a
  * job which was never swapped. The two take turns, since latency drifts by more than a swap costs.
  */
 public final class Swaps implements Suite {
-  private static final Contestant CONTROL = new Contestant("never swapped", true, List.of());
-  private static final Contestant SWAPPED = new Contestant("swapped", false, List.of());
+  private static final Contestant CONTROL =
+      new Contestant("never swapped", Role.REFERENCE, List.of());
+  private static final Contestant SWAPPED = new Contestant("swapped", Role.CANELE, List.of());
 
   private record Swap(String title, Action action, String subject) {}
 
@@ -75,8 +76,8 @@ public final class Swaps implements Suite {
               Figures.time((double) median),
               Figures.time(Collections.max(later).doubleValue()));
         });
-    rig.print(table.toString());
-    rig.print(latencies + "(the best turns; in brackets, the median over pairs of turns)");
+    rig.report().add(table.titled("Hot swap"));
+    rig.report().add(latencies.titled("After swaps (in brackets, the median over pairs of turns)"));
   }
 
   private void swap(Patient patient, List<Swap> swaps, int times)
@@ -98,20 +99,20 @@ public final class Swaps implements Suite {
       throws IOException, InterruptedException {
     rig.progress("swap: latency " + when);
     Effort effort = rig.plan().effort();
-    Series before = control.latency(effort.round());
-    Series after = swapped.latency(effort.round());
-    before.prepare(effort.warmUpTurns());
-    after.prepare(effort.warmUpTurns());
+    Series before = control.latency(effort);
+    Series after = swapped.latency(effort);
+    Series.prepare(List.of(before), effort.warmUp());
+    Series.prepare(List.of(after), effort.warmUp());
     for (int i = 0; i < effort.repeats(); i++) {
       before.takeTurn();
       after.takeTurn();
     }
     var turns = Map.of(CONTROL, before.turns(), SWAPPED, after.turns());
-    var result = new Result(Transport.SHM, Benchmark.LATENCY, Workload.latency(8), turns);
+    var result = new Result(Transport.SHM, Benchmark.LATENCY.row(), turns);
     latencies.add(
         when,
         Figures.time(result.bestNs(CONTROL)),
         Figures.time(result.bestNs(SWAPPED)),
-        result.slowerBy(SWAPPED));
+        result.extraTime(SWAPPED, CONTROL).orElseThrow());
   }
 }

@@ -6,23 +6,45 @@ import java.time.Duration;
  * How long to measure. Turns are short and many because the cores of a virtual machine share a
  * cache only some of the time, and every contestant must get to see that.
  *
- * @param warmUpTurns the turns that a JVM takes at each workload before any counts
+ * @param rounds those of a turn, whose median drops the ones in which the ranks were still waking
+ * @param warmUp how long a JVM works at one workload before any turn counts
  * @param repeats the turns that count, for each contestant and workload
  */
-public record Effort(Duration round, int warmUpTurns, int repeats) {
+public record Effort(Duration round, int rounds, Duration warmUp, int repeats) {
   /** The default. */
-  public static final Effort FULL = new Effort(Duration.ofMillis(6), 20, 30);
+  public static final Effort FULL =
+      new Effort(Duration.ofMillis(3), 7, Duration.ofMillis(1200), 20);
 
   /** For a first look. */
-  public static final Effort QUICK = new Effort(Duration.ofMillis(3), 10, 6);
+  public static final Effort QUICK = new Effort(Duration.ofMillis(2), 5, Duration.ofMillis(600), 5);
+
+  /** Enough to see that a workload runs and delivers its payloads. */
+  public static final Effort CHECK = new Effort(Duration.ofNanos(1), 1, Duration.ZERO, 1);
+
+  /** Further workloads share most of their code, so each adds only this part of a warm-up. */
+  private static final int SHARING = 3;
+
+  private static final int MOST_WARM_UPS = 3;
 
   /** Returns this effort with another number of repeats. */
   public Effort withRepeats(int count) {
-    return new Effort(round, warmUpTurns, count);
+    return new Effort(round, rounds, warmUp, count);
   }
 
-  /** Returns the lesser effort for each of the sweep's many sizes, which share their code. */
+  /** Returns this effort with a part of its repeats, for workloads whose turns are long. */
+  public Effort withRepeatsDividedBy(int divisor) {
+    return withRepeats(Math.ceilDiv(repeats, divisor));
+  }
+
+  /** Returns the lesser effort for each of the sweep's many sizes. */
   public Effort forSweep() {
-    return new Effort(round.dividedBy(6), warmUpTurns / 10, Math.ceilDiv(repeats, 3));
+    return new Effort(round.dividedBy(3), rounds, warmUp, Math.ceilDiv(repeats, 2));
+  }
+
+  /** Returns the warm-up of a job, whose ranks' compilers share the machine's cores. */
+  public Duration warmUp(int workloads, int ranks) {
+    int parts = Math.min(SHARING - 1 + workloads, SHARING * MOST_WARM_UPS);
+    int crowding = Math.ceilDiv(ranks, Runtime.getRuntime().availableProcessors());
+    return warmUp.multipliedBy((long) parts * crowding).dividedBy(SHARING);
   }
 }

@@ -1,5 +1,8 @@
 package org.canele.benchmarks.work;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** Writes measurements with three digits and their unit. */
@@ -22,6 +25,32 @@ public final class Figures {
   /** Returns the bandwidth of moving these bytes in this time. */
   public static String bandwidth(long bytes, double ns) {
     return of(bytes / ns, "GB/s");
+  }
+
+  /** Returns a length in bytes, exactly. */
+  public static String size(long bytes) {
+    if (bytes > 0 && bytes % (1 << 20) == 0) {
+      return (bytes >> 20) + " MiB";
+    }
+    return bytes > 0 && bytes % (1 << 10) == 0
+        ? (bytes >> 10) + " KiB"
+        : String.format(Locale.ROOT, "%,d B", bytes);
+  }
+
+  /** Returns a ratio with two decimals, or with more where a heavy loss would show as none. */
+  public static String ratio(double ratio) {
+    return String.format(Locale.ROOT, ratio < 0.095 ? "%.4f" : "%.2f", ratio);
+  }
+
+  /** Returns a number that prints with so many decimals. */
+  public static BigDecimal rounded(double value, int decimals) {
+    return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP);
+  }
+
+  /** Returns the median of one or more values. */
+  public static double median(double[] values) {
+    double[] sorted = Arrays.stream(values).sorted().toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   /** Returns a value with any unit. */

@@ -10,14 +10,23 @@ import java.util.stream.Collectors;
  * <p>Each rank connects to a Unix socket, writes its number on a line, and answers each order's
  * line with a line of numbers, until the socket closes. The answer is the nanoseconds that each
  * round took. An order of no rounds is a check: the rank clears its receive buffers, does one
- * iteration, and answers how many bytes in them are right.
+ * iteration, and answers how many bytes in them are right. Java ranks also take an order of -1
+ * rounds, to which they answer how many bytes one round allocates.
  *
  * @param iterations the length of a round
  */
 public record Order(Workload workload, int iterations, int rounds) {
+  static final int CHECK = 0;
+  static final int WEIGH = -1;
+
+  /** Returns the order that counts what a round allocates. */
+  public static Order weigh(Workload workload, int iterations) {
+    return new Order(workload, iterations, WEIGH);
+  }
+
   /** Returns the order that checks a workload's payloads. */
   public static Order check(Workload workload) {
-    return new Order(workload, 1, 0);
+    return new Order(workload, 1, CHECK);
   }
 
   /** Reads what {@link #line} wrote. */

@@ -1,17 +1,25 @@
 package org.canele.benchmarks.work;
 
-import java.util.List;
-
 /** What contestants are compared in: a row of a table. */
-public interface Row {
-  /** Returns the words that head the row. */
-  String title();
+public record Row(String title, Workload workload, Unit unit) {
+  /** How a time per transfer is shown. */
+  public enum Unit {
+    TIME,
+    RATE,
+    BANDWIDTH
+  }
 
-  /** Returns its workloads, each of which gives a result. */
-  List<Workload> workloads();
+  /** Makes a row that shows times. */
+  public Row(String title, Workload workload) {
+    this(title, workload, Unit.TIME);
+  }
 
   /** Returns a time per transfer in the unit that is usual for this row. */
-  default String format(double ns) {
-    return Figures.time(ns);
+  public String format(double ns) {
+    return switch (unit) {
+      case TIME -> Figures.time(ns);
+      case RATE -> Figures.rate(ns);
+      case BANDWIDTH -> Figures.bandwidth(workload.bytes(), ns);
+    };
   }
 }

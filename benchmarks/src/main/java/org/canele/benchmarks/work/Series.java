@@ -11,32 +11,55 @@ import java.util.List;
  * figure is the best turn. C and Java are both measured by this class.
  */
 public final class Series {
-  /** The rounds in a turn. The median drops those in which the ranks were still waking. */
-  public static final int ROUNDS = 7;
-
-  private static final Duration COMPILER_PAUSE = Duration.ofMillis(40);
+  private static final long LEAST_PAUSE_NS = 40_000_000;
   private static final int MAX_GROWTH = 16;
+  private static final int WEIGHINGS = 3;
+
+  /** Where one iteration takes very long, a turn has only the rounds that fit in this time. */
+  private static final double LONGEST_TURN_NS = 200e6;
 
   private final Team ranks;
   private final Workload workload;
-  private final long roundNs;
+  private final Effort effort;
   private final List<Double> turns = new ArrayList<>();
   private int iterations = 1;
+  private double iterationNs = 1;
 
-  /** Makes a series whose rounds last about {@code round}, or one iteration if that is longer. */
-  public Series(Team ranks, Workload workload, Duration round) {
+  /** Makes a series whose rounds last about as long as the effort says, or one iteration. */
+  public Series(Team ranks, Workload workload, Effort effort) {
     this.ranks = ranks;
     this.workload = workload;
-    this.roundNs = round.toNanos();
+    this.effort = effort;
   }
 
   /**
-   * Finds the length of a round, takes turns that do not count, and checks the payloads.
-   *
-   * @param warmUpTurns how many; a pause follows each, as two spinning ranks leave a JIT compiler
-   *     no core
+   * Finds the length of a round for each of one job's series, takes turns that do not count, and
+   * checks the payloads. The workloads alternate, or each would undo the compiled code of the last.
    */
-  public void prepare(int warmUpTurns) throws IOException, InterruptedException {
+  public static void prepare(List<Series> all, Duration warmUp)
+      throws IOException, InterruptedException {
+    for (Series series : all) {
+      series.fitRounds();
+    }
+    long startNs = System.nanoTime();
+    while (System.nanoTime() - startNs < warmUp.toNanos()) {
+      long passStartNs = System.nanoTime();
+      for (Series series : all) {
+        series.measure(series.effort.rounds());
+      }
+      pauseAfter(System.nanoTime() - passStartNs);
+    }
+    for (Series series : all) {
+      series.check();
+    }
+  }
+
+  /** Lets the JIT compilers catch up with this much work, since spinning ranks leave no core. */
+  public static void pauseAfter(long workNs) throws InterruptedException {
+    Thread.sleep(Duration.ofNanos(Math.max(LEAST_PAUSE_NS, workNs / 2)));
+  }
+
+  private void fitRounds() throws IOException, InterruptedException {
     // The first iteration connects the ranks and touches the memory, so its time says nothing.
     ranks.execute(new Order(workload, 1, 1));
     int before;
@@ -44,16 +67,11 @@ public final class Series {
       before = iterations;
       measure(1);
     } while (iterations > 2L * before);
-    for (int i = 0; i < warmUpTurns; i++) {
-      measure(ROUNDS);
-      Thread.sleep(COMPILER_PAUSE);
-    }
-    check();
   }
 
   /** Takes a turn, and returns its nanoseconds per message. */
   public double takeTurn() throws IOException, InterruptedException {
-    double ns = measure(ROUNDS);
+    double ns = measure(effort.rounds());
     turns.add(ns);
     return ns;
   }
@@ -63,25 +81,36 @@ public final class Series {
     return List.copyOf(turns);
   }
 
-  private double measure(int rounds) throws IOException, InterruptedException {
+  /** Returns how many iterations a turn has by now. */
+  public long iterationsPerTurn() {
+    return (long) iterations * effort.rounds();
+  }
+
+  /** Returns the bytes that all Java ranks together allocate per message, in the lightest round. */
+  public double allocatedBytes() throws IOException, InterruptedException {
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < WEIGHINGS; i++) {
+      List<long[]> answers = ranks.execute(Order.weigh(workload, iterations));
+      least = Math.min(least, answers.stream().mapToLong(bytes -> bytes[0]).sum());
+    }
+    return (double) least / iterations / workload.transfers();
+  }
+
+  private double measure(int mostRounds) throws IOException, InterruptedException {
+    int rounds = (int) Math.clamp(LONGEST_TURN_NS / iterationNs, 1, mostRounds);
     long[] times = ranks.execute(new Order(workload, iterations, rounds)).getFirst();
     Arrays.sort(times);
-    double iterationNs = (double) times[rounds / 2] / iterations;
+    iterationNs = (double) times[rounds / 2] / iterations;
+    double fitting = effort.round().toNanos() / iterationNs;
     // Rounds never shrink: one disturbed turn must not leave the next too short to time.
-    iterations = (int) Math.clamp(roundNs / iterationNs, iterations, 1.0 * MAX_GROWTH * iterations);
+    iterations = (int) Math.clamp(fitting, iterations, 1.0 * MAX_GROWTH * iterations);
     return iterationNs / workload.transfers();
   }
 
   private void check() throws IOException, InterruptedException {
     List<long[]> answers = ranks.execute(Order.check(workload));
     for (int rank = 0; rank < answers.size(); rank++) {
-      long expected = workload.pattern().checkedBytes(workload, rank, answers.size());
-      long right = answers.get(rank)[0];
-      if (right != expected) {
-        throw new IOException(
-            "wrong payload: rank %d got %d of %d bytes right in %s"
-                .formatted(rank, right, expected, workload));
-      }
+      workload.checkRightBytes(answers.get(rank)[0], rank, answers.size());
     }
   }
 }

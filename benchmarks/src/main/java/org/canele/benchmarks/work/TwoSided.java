@@ -7,17 +7,31 @@ package org.canele.benchmarks.work;
 public enum TwoSided implements Pattern {
   /** A blocking send, answered by another. */
   PING_PONG,
+  /** The same with no lining up before a round, so that a round can be one round trip of many. */
+  SINGLE_TRIP,
   /** Non-blocking sends and receives, a wait for all, then an empty reply. */
   WINDOW,
   /**
    * Rank 1 posts receives in scrambled order and says so; rank 0 starts the sends in order of tag;
    * a wait for all, then an empty reply. The posting is part of the time.
    */
-  SHUFFLE;
+  SHUFFLE,
+  /** Both ranks start their receives, then their sends, and wait for all. */
+  BOTH_WAYS,
+  /** Buffered sends, which the peer takes by blocking receives and answers in kind. MPI only. */
+  BUFFERED,
+  /**
+   * A ping-pong of the first column of a matrix of {@link #MATRIX_CELLS} doubles, described by a
+   * vector datatype. The workload's bytes are the column's. MPI only.
+   */
+  COLUMN;
+
+  /** The doubles in the matrix of {@link #COLUMN}. */
+  public static final int MATRIX_CELLS = 1_000_000;
 
   /** Tells whether this rank sends payload. */
   public boolean sends(int rank) {
-    return rank == 0 || this == PING_PONG;
+    return rank == 0 || (this != WINDOW && this != SHUFFLE);
   }
 
   /** Tells whether this rank receives payload. */
@@ -25,8 +39,12 @@ public enum TwoSided implements Pattern {
     return sends(1 - rank);
   }
 
+  /** For a column it is the whole matrix, whose other cells must stay as they were. */
   @Override
   public long checkedBytes(Workload workload, int rank, int ranks) {
+    if (this == COLUMN) {
+      return (long) MATRIX_CELLS * Double.BYTES;
+    }
     return receives(rank) ? (long) workload.buffers() * workload.bytes() : 0;
   }
 

@@ -56,7 +56,10 @@ public final class Worker {
       part = maker.of(order.workload());
       parts.put(order.workload(), part);
     }
-    if (order.rounds() == 0) {
+    if (order.rounds() == Order.WEIGH) {
+      return new long[] {Allocations.during(part, order.iterations())};
+    }
+    if (order.rounds() == Order.CHECK) {
       return new long[] {part.countRightBytes()};
     }
     var times = new long[order.rounds()];

@@ -1,5 +1,7 @@
 package org.canele.benchmarks.work;
 
+import java.io.IOException;
+
 /**
  * One iteration of work, the same in C and in Java.
  *
@@ -23,6 +25,16 @@ public record Workload(Pattern pattern, int bytes, int messages, int buffers) {
   /** Returns a ping-pong with messages of this length. */
   public static Workload latency(int bytes) {
     return new Workload(TwoSided.PING_PONG, bytes, 1, 1);
+  }
+
+  /** Fails unless a rank found as many bytes right in a check as it must. */
+  public void checkRightBytes(long right, int rank, int ranks) throws IOException {
+    long expected = pattern.checkedBytes(this, rank, ranks);
+    if (right != expected) {
+      throw new IOException(
+          "wrong payload: rank %d got %d of %d bytes right in %s"
+              .formatted(rank, right, expected, this));
+    }
   }
 
   /** Returns the number by which the time of an iteration is divided. */

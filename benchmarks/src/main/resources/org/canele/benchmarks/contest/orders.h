@@ -83,7 +83,11 @@ int main(int argc, char **argv) {
                 &rounds) == 6) {
     const struct kernel *k = kernel_for(pattern, bytes, messages, buffers);
     if (rounds == 0) fprintf(answers, "%lld", count_right_bytes(k));
-    for (int i = 0; i < rounds; i++) fprintf(answers, "%lld ", time_round(k, iterations));
+    long long *times = allocate(rounds * sizeof *times);
+    memset(times, -1, rounds * sizeof *times); /* so that no page fault falls between two rounds */
+    for (int i = 0; i < rounds; i++) times[i] = time_round(k, iterations);
+    for (int i = 0; i < rounds; i++) fprintf(answers, "%lld ", times[i]);
+    free(times);
     fprintf(answers, "\n");
     fflush(answers);
   }

@@ -10,14 +10,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
+import org.canele.benchmarks.work.TwoSided;
+import org.canele.benchmarks.work.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ContestTest {
-  private static final Effort LEAST = new Effort(Duration.ofNanos(1), 0, 1);
+  private static final Row RATE = Benchmark.RATE.row();
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final List<String> notes = new ArrayList<>();
@@ -41,11 +44,13 @@ class ContestTest {
     assertThat(peers).as("%s", notes).isNotEmpty();
     Contestant peer = peers.getFirst().contestants(Transport.SHM, 2).getFirst();
     Contestant broken = script("echo no such transport; exit 3");
-    var rows = List.of(Benchmark.LATENCY, Benchmark.RATE, Benchmark.BANDWIDTH, Benchmark.SHUFFLE);
+    // A short shuffle: a C library's time for one can grow with the square of its length.
+    Row shuffle = new Row("shuffle", new Workload(TwoSided.SHUFFLE, 1, 100, 100));
+    var rows = List.of(Benchmark.LATENCY.row(), RATE, Benchmark.BANDWIDTH.row(), shuffle);
 
     List<Result> results = run(List.of(broken, peer), rows, PATIENCE);
 
-    assertThat(results).extracting(Result::benchmark).isEqualTo(rows);
+    assertThat(results).hasSameSizeAs(rows);
     for (Result result : results) {
       assertThat(result.bestNs(peer)).as("%s", notes).isFinite().isPositive();
       assertThat(result.bestNs(broken)).isNaN();
@@ -54,21 +59,20 @@ class ContestTest {
 
   @Test
   void aFailureQuotesWhatTheJobSaid() throws Exception {
-    run(List.of(script("echo no such transport >&2")), List.of(Benchmark.RATE), PATIENCE);
+    run(List.of(script("echo no such transport >&2")), List.of(RATE), PATIENCE);
     assertThat(notes).contains("shm: script failed: the job ended early\n  | no such transport");
   }
 
   @Test
   void aCommandThatDoesNotExistIsAFailure() throws Exception {
-    var absent = new Contestant("absent", true, List.of("/no/such/mpiexec"));
-    assertThat(run(List.of(absent), List.of(Benchmark.RATE), PATIENCE).getFirst().bestNs(absent))
-        .isNaN();
+    var absent = new Contestant("absent", Role.PEER, List.of("/no/such/mpiexec"));
+    assertThat(run(List.of(absent), List.of(RATE), PATIENCE).getFirst().bestNs(absent)).isNaN();
     assertThat(notes).anyMatch(note -> note.contains("/no/such/mpiexec"));
   }
 
   @Test
   void aJobThatHangsIsReportedAndEnded() throws Exception {
-    run(List.of(script("exec sleep 600")), List.of(Benchmark.RATE), Duration.ofSeconds(1));
+    run(List.of(script("exec sleep 600")), List.of(RATE), Duration.ofSeconds(1));
     assertThat(notes).anyMatch(note -> note.contains("no answer within 1 s"));
     assertThat(ProcessHandle.current().children()).isEmpty();
   }
@@ -95,13 +99,13 @@ class ContestTest {
   }
 
   private static Contestant script(String text) {
-    return new Contestant("script", true, List.of("sh", "-c", text));
+    return new Contestant("script", Role.PEER, List.of("sh", "-c", text));
   }
 
-  private List<Result> run(List<Contestant> contestants, List<Benchmark> rows, Duration timeout)
+  private List<Result> run(List<Contestant> contestants, List<Row> rows, Duration timeout)
       throws InterruptedException {
-    try (var contest = new Contest(workspace, Transport.SHM, contestants, timeout, notes::add)) {
-      return contest.run(rows, LEAST);
+    try (var field = new Field(workspace, Transport.SHM, contestants, timeout, notes::add)) {
+      return new Contest(field, Effort.CHECK, false).run(rows);
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SeriesTest {
-  private static final Duration ROUND = Duration.ofMillis(5);
+  private static final Effort EFFORT = new Effort(Duration.ofMillis(5), 7, Duration.ZERO, 1);
 
   private final List<Order> orders = new ArrayList<>();
   private long[] iterationNs;
@@ -32,7 +32,7 @@ class SeriesTest {
 
   @Test
   void aTurnIsTheMedianOfHalfARoundTrip() throws Exception {
-    var series = new Series(ranks, Workload.latency(8), ROUND);
+    var series = new Series(ranks, Workload.latency(8), EFFORT);
     iterationNs = new long[] {9000, 10, 600, 700, 500, 800, 20};
     assertThat(series.takeTurn()).isEqualTo(300);
     everyIterationTakes(400);
@@ -45,14 +45,14 @@ class SeriesTest {
   @Test
   void aWindowsTimeIsDividedAmongItsMessages() throws Exception {
     everyIterationTakes(6400);
-    assertThat(new Series(ranks, Workload.RATE, ROUND).takeTurn()).isEqualTo(100);
+    assertThat(new Series(ranks, Workload.RATE, EFFORT).takeTurn()).isEqualTo(100);
   }
 
   @Test
   void roundsAreFittedToTheTimeAndWarmUpDoesNotCount() throws Exception {
-    var series = new Series(ranks, Workload.latency(8), ROUND);
+    var series = new Series(ranks, Workload.latency(8), EFFORT);
     everyIterationTakes(250);
-    series.prepare(1);
+    Series.prepare(List.of(series), Duration.ofMillis(1));
     everyIterationTakes(1000);
     series.takeTurn();
     assertThat(orders.getLast().iterations()).isEqualTo(20_000);
@@ -60,19 +60,29 @@ class SeriesTest {
   }
 
   @Test
-  void aSlowContestantDoesOneIterationARound() throws Exception {
-    var series = new Series(ranks, Workload.latency(8), ROUND);
+  void aSlowContestantDoesOneIterationATurn() throws Exception {
+    var series = new Series(ranks, Workload.latency(8), EFFORT);
     everyIterationTakes(300_000_000);
-    series.prepare(0);
+    Series.prepare(List.of(series), Duration.ZERO);
     series.takeTurn();
     assertThat(orders).extracting(Order::iterations).containsOnly(1);
+    assertThat(orders.getLast().rounds()).isOne();
+  }
+
+  @Test
+  void allocationIsThatOfBothRanksPerMessage() throws Exception {
+    Team allocating = _ -> List.of(new long[] {640}, new long[] {1280});
+    assertThat(new Series(allocating, Workload.RATE, EFFORT).allocatedBytes()).isEqualTo(30);
   }
 
   @Test
   void aWrongPayloadIsAFailure() {
     everyIterationTakes(250);
     rightBytes = 7;
-    assertThatThrownBy(() -> new Series(ranks, Workload.latency(8), ROUND).prepare(0))
+    assertThatThrownBy(
+            () ->
+                Series.prepare(
+                    List.of(new Series(ranks, Workload.latency(8), EFFORT)), Duration.ZERO))
         .hasMessageContaining("rank 1 got 7 of 8 bytes right");
   }
 
@@ -85,7 +95,7 @@ class SeriesTest {
   }
 
   private void everyIterationTakes(long ns) {
-    iterationNs = new long[Series.ROUNDS];
+    iterationNs = new long[EFFORT.rounds()];
     Arrays.fill(iterationNs, ns);
   }
 }

@@ -1,0 +1,94 @@
+package org.canele.benchmarks.aeron;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.canele.benchmarks.contest.Contestant;
+import org.canele.benchmarks.contest.Role;
+import org.canele.benchmarks.contest.Tails;
+import org.canele.benchmarks.kernel.Kernels;
+import org.canele.benchmarks.work.Part;
+import org.canele.benchmarks.work.TwoSided;
+import org.canele.benchmarks.work.Worker;
+import org.canele.benchmarks.work.Workload;
+
+/** The two processes that measure Aeron. Rank 0 starts rank 1, and holds the media driver. */
+public final class AeronRanks {
+  private static final String DIRECTORY = "aeron.dir";
+
+  /** Gives the media driver its turn before each round, as if it had a core of its own. */
+  private record Tended(Streams streams, Part part) implements Part {
+    @Override
+    public long timeRound(int iterations) throws InterruptedException {
+      // Not between single round trips, which must follow each other as the others' do.
+      if (iterations > 1) {
+        streams.tend();
+      }
+      return part.timeRound(iterations);
+    }
+
+    @Override
+    public long countRightBytes() throws InterruptedException {
+      return part.countRightBytes();
+    }
+  }
+
+  private AeronRanks() {}
+
+  /** Returns the contestant, which runs on this JVM's class path. */
+  public static Contestant contestant() {
+    Set<Workload> entered = Set.of(Workload.latency(8), Workload.RATE, Tails.TRIP);
+    return new Contestant("Aeron", Role.REFERENCE, 2, command(List.of()), entered::contains);
+  }
+
+  private static List<String> command(List<String> options) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(
+        List.of(
+            "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+            "-Dagrona.disable.bounds.checks=true",
+            "-XX:+UseParallelGC",
+            "-XX:-UsePerfData",
+            "-cp",
+            System.getProperty("java.class.path"),
+            AeronRanks.class.getName()));
+    return command;
+  }
+
+  /** Runs one rank, which takes orders from the socket that the argument names. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    String directory = System.getProperty(DIRECTORY);
+    if (directory != null) {
+      endWith(ProcessHandle.current().parent().orElseThrow());
+      serve(1, Streams.join(directory), args[0]);
+      return;
+    }
+    Streams streams =
+        Streams.host(
+            made -> {
+              List<String> command = command(List.of("-D" + DIRECTORY + "=" + made));
+              command.add(args[0]);
+              endWith(new ProcessBuilder(command).inheritIO().start().toHandle());
+            });
+    serve(0, streams, args[0]);
+  }
+
+  /** A rank would spin for ever on one that has gone. */
+  private static void endWith(ProcessHandle other) {
+    var _ = other.onExit().thenRun(() -> System.exit(0));
+  }
+
+  private static void serve(int rank, Streams streams, String socket)
+      throws IOException, InterruptedException {
+    Worker.Parts parts =
+        workload ->
+            new Tended(
+                streams,
+                Kernels.of(rank, (work, used) -> new AeronBuffers(streams, work, used), workload));
+    new Worker(TwoSided.values(), parts).serve(rank, socket);
+  }
+}

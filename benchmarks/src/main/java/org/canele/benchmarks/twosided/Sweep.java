@@ -1,0 +1,52 @@
+package org.canele.benchmarks.twosided;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.canele.benchmarks.contest.Result;
+import org.canele.benchmarks.suite.Plan;
+import org.canele.benchmarks.suite.Rig;
+import org.canele.benchmarks.suite.Suite;
+import org.canele.benchmarks.suite.Topic;
+import org.canele.benchmarks.work.Benchmark;
+import org.canele.benchmarks.work.Row;
+import org.canele.benchmarks.work.Transport;
+
+/** The curve of latency over the length of a message, through MPI. */
+public final class Sweep implements Suite {
+  /** Its name on the command line. */
+  public static final String NAME = "sweep";
+
+  private static final int LARGEST_POWER = 24;
+
+  @Override
+  public List<Topic> topics() {
+    return List.of(new Topic(NAME, "latency from 0 B to 16 MiB, also as a plot"));
+  }
+
+  /** Returns 0, the powers of two, and the sizes across a threshold from one of those. */
+  public static List<Integer> sizes(Transport transport) {
+    IntStream powers = IntStream.rangeClosed(0, LARGEST_POWER).map(power -> 1 << power);
+    IntStream others =
+        switch (transport) {
+          // Packets end at 16 KiB. The pipeline's chunks are then of 8 KiB at least.
+          case SHM -> IntStream.of(0, (8 << 10) + 1, (16 << 10) + 1, 24 << 10, (32 << 10) + 1);
+          // Packets end a header short of 64 KiB, and heap data is staged 126 KiB at a time.
+          case TCP -> IntStream.of(0, 63 << 10, 126 << 10);
+        };
+    return IntStream.concat(powers, others).sorted().boxed().toList();
+  }
+
+  @Override
+  public void run(Rig rig) throws IOException, InterruptedException {
+    Plan plan = rig.plan();
+    List<Result> results = new ArrayList<>();
+    for (Transport transport : plan.transports()) {
+      List<Integer> sizes = plan.sizes().isEmpty() ? sizes(transport) : plan.sizes();
+      List<Row> rows = sizes.stream().map(Benchmark::latency).toList();
+      results.addAll(PointToPoint.throughMpi(rig, transport).run(plan.effort().forSweep(), rows));
+    }
+    rig.report().addCurve("The sweep, through MPI", results);
+  }
+}

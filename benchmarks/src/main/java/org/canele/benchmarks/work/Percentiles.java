@@ -1,0 +1,37 @@
+package org.canele.benchmarks.work;
+
+import java.io.IOException;
+import org.HdrHistogram.Histogram;
+
+/** One contestant's turns at a workload whose iterations are timed one by one. */
+public final class Percentiles {
+  private static final int FEWEST_PER_TURN = 20;
+  private static final int MOST_PER_TURN = 20_000;
+  private static final int DIGITS = 3;
+
+  /** One in so many iterations, at the start of a turn, is dropped: the ranks were still waking. */
+  private static final int WAKING = 10;
+
+  private final Team ranks;
+  private final Order turn;
+  private final Histogram times = new Histogram(DIGITS);
+
+  /** Makes an empty histogram, for turns of about this many iterations. */
+  public Percentiles(Team ranks, Workload workload, long iterations) {
+    this.ranks = ranks;
+    turn = new Order(workload, 1, Math.clamp(iterations, FEWEST_PER_TURN, MOST_PER_TURN));
+  }
+
+  /** Takes a turn, and adds rank 0's times to those so far. */
+  public void takeTurn() throws IOException, InterruptedException {
+    long[] ns = ranks.execute(turn).getFirst();
+    for (int i = ns.length / WAKING; i < ns.length; i++) {
+      times.recordValue(ns[i]);
+    }
+  }
+
+  /** Returns the nanoseconds per message that this percentage of iterations did not exceed. */
+  public double nsAt(double percent) {
+    return (double) times.getValueAtPercentile(percent) / turn.workload().transfers();
+  }
+}

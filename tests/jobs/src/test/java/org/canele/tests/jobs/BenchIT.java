@@ -1,0 +1,95 @@
+package org.canele.tests.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A contestant whose payloads are wrong fails. No figure is compared with anything. */
+class BenchIT {
+  @RegisterExtension private final Shell shell = new Shell();
+
+  @Test
+  void theWorkloadsDeliverTheirPayloadsInCAndInJavaAndAreReportedInThreeForms() throws Exception {
+    Result result =
+        check(
+            "latency rate tail sweep both-ways column buffered collectives gradient"
+                + " -t shm --sizes 0,16385");
+    JsonObject json = json();
+    Map<String, Set<String>> rows = contestantsByRow(json, "rows");
+
+    assertThat(rows).hasSize(2 + 3 + 3 + 2 + 3 + 7 + 2);
+    assertThat(rows.values()).allMatch(names -> names.contains("Canele heap"));
+    for (String row : Set.of("latency, 8 B", "rate", "latency, 8 B, 99.9th percentile")) {
+      assertThat(rows.get(row)).contains("Aeron", "Canele direct", "sendrecv heap");
+    }
+    assertThat(rows.get("alltoall, 1 MiB, 2 ranks")).contains("Canele direct", "coll direct");
+    assertThat(contestantsByRow(json, "sweep"))
+        .containsOnlyKeys("latency, 0 B", "latency, 16,385 B");
+    assertThat(result.out()).contains(rows.keySet()).contains("Bytes allocated", "MPI's cost");
+    assertThat(result.err()).contains("1 of 5] measuring latency, rate, tail", "5 of 5]");
+    assertThat(ImageIO.read(output("latency.png").toFile())).isNotNull();
+
+    boolean alone = json.getAsJsonArray("peers").isEmpty();
+    assumeFalse(alone && System.getenv("CI") == null, "the rest needs a C MPI");
+    assertThat(result.err()).doesNotContain("cannot build");
+    assertThat(rows.values())
+        .allMatch(names -> names.contains("MPICH") || names.contains("Open MPI"));
+    assertThat(ImageIO.read(output("ratios.png").toFile())).isNotNull();
+  }
+
+  @Test
+  void oneRowOfEightRanksAndTheShortJobsRunAlone() throws Exception {
+    check("collectives-8 start-up warm-up --row alltoall --memory heap --no-peers --mpi-only");
+    JsonObject json = json();
+    assertThat(contestantsByRow(json, "rows"))
+        .containsOnlyKeys("alltoall, 8 B, 8 ranks", "alltoall, 1 MiB, 8 ranks")
+        .allSatisfy((_, names) -> assertThat(names).containsExactly("Canele heap"));
+    assertThat(json.get("tables").toString())
+        .contains("bare JVM", "2 ranks, MPI", "latency, 8 B", "gradient, 200 x 200");
+  }
+
+  @Test
+  void aRowThatNoWorkloadHasIsRefused() throws Exception {
+    Result result = shell.canele("bench", "rate", "--row", "allreduce", "--no-peers");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(result.err()).contains("no row of [rate] has [allreduce]");
+  }
+
+  private Result check(String arguments) throws Exception {
+    String line = String.join(" ", "bench --check", Shell.QUICK, arguments);
+    Result result = shell.canele(line.split(" "));
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(result.err()).doesNotContain("failed");
+    return result;
+  }
+
+  private Path output(String name) {
+    return shell.directory().resolve("canele-bench").resolve(name);
+  }
+
+  private JsonObject json() throws Exception {
+    return JsonParser.parseString(Files.readString(output("results.json"))).getAsJsonObject();
+  }
+
+  private static Map<String, Set<String>> contestantsByRow(JsonObject json, String key) {
+    Map<String, Set<String>> rows = new LinkedHashMap<>();
+    for (JsonElement element : json.getAsJsonArray(key)) {
+      JsonObject row = element.getAsJsonObject();
+      JsonObject contestants = row.getAsJsonObject("contestants");
+      assertThat(contestants.asMap().values()).allMatch(each -> each.getAsJsonObject().has("ns"));
+      rows.put(row.get("workload").getAsString(), contestants.keySet());
+    }
+    return rows;
+  }
+}
