@@ -1,5 +1,7 @@
 package org.canele.mpi.provider;
 
+import org.canele.core.memory.Memory;
+
 import static org.canele.mpi.group.Special.ANY_TAG;
 import static org.canele.mpi.group.Special.PROC_NULL;
 
@@ -111,8 +113,9 @@ final class Messages implements PointToPoint {
     if (peer == PROC_NULL) {
       return Statuses.NO_PROCESS;
     }
-    Object room = Typed.select(memory, count, type, bytes, Access.WRITE);
-    TagSpace channel = communicator.channel();
+    return receive(communicator, peer, tag, Typed.select(memory, count, type, bytes, Access.WRITE), bytes); }
+
+private static Status receive(Communicator communicator, int peer, int tag, Object room, long bytes) { TagSpace channel = communicator.channel();
     long pattern = Envelopes.pattern(tag);
     Status status;
     try {
@@ -189,9 +192,10 @@ final class Messages implements PointToPoint {
     int from = Envelopes.source(communicator, source, receiveTag);
     Data out = unlessNull(to, sent, Access.READ);
     Data in = unlessNull(from, received, Access.WRITE);
-    if (out != null && in != null && sent.sharesMemoryWith(received)) {
-      out = Data.of(Packing.copyOf(out));
-    }
+    if (out != null && in != null) {
+// Once the message has left, the receive may block.
+if (communicator.channel().trySend(to, sendTag, Memory.unwrap(out), 0, out.size())) { return receive(communicator, from, receiveTag, Memory.unwrap(in), in.size()); }
+if (sent.sharesMemoryWith(received)) { out = Data.of(Packing.copyOf(out)); } }
     MpiRequest receive =
         in == null
             ? new MpiRequest(communicator, Kind.RECEIVE, null)
