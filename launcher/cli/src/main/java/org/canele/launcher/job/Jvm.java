@@ -59,6 +59,8 @@ public final class Jvm {
     List<String> options = new ArrayList<>(QUIET);
     // A killed JVM would leave its counters' file behind.
     options.add("-XX:-UsePerfData");
+    // At the usual 15 the compiler stops inside the JDK's accessors of memory (benchmark latency).
+    options.add("-XX:MaxInlineLevel=40");
     if (!COLLECTOR.matcher(chosen).find()) {
       // G1's write barrier costs latency.
       options.add("-XX:+UseParallelGC");
