@@ -34,7 +34,7 @@ import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /** An open channel: where a program's calls enter the engine and take its lock. */
-final class OpenChannel implements TagSpace {
+sealed class OpenChannel implements TagSpace permits ObservedChannel {
   /**
    * From here on, waking the background thread costs little beside the transfer (benchmark
    * overlap).
@@ -46,7 +46,7 @@ final class OpenChannel implements TagSpace {
   private final Gates gates;
   private final Channels channels;
   private final Matcher matcher;
-  private final String name;
+  final String name;
   private final boolean overtaking;
 
   // Blocking calls reuse their requests, to allocate nothing.

@@ -15,6 +15,7 @@ import org.canele.Request;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus;
+import org.canele.core.engine.Observer;
 import org.canele.core.engine.PeerBlock;
 import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.Steps;
@@ -174,7 +175,7 @@ public final class PacketEngine implements Engine {
     return query(
         () -> {
           checkRunning();
-          return new OpenChannel(requests, gates, channels, name, mask, overtaking);
+          return new ObservedChannel(requests, gates, channels, name, mask, overtaking);
         });
   }
 
@@ -325,6 +326,16 @@ public final class PacketEngine implements Engine {
               waiting.stream().limit(EngineStatus.MOST_LISTED).toList(),
               waiting.size());
         });
+  }
+
+  @Override
+  public Duration waitingTime() {
+    return query(progress::waitingTime);
+  }
+
+  @Override
+  public Runnable observe(Observer observer) {
+    return gates.observers().add(observer);
   }
 
   @Override

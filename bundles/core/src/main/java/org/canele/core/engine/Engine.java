@@ -102,6 +102,17 @@ public interface Engine {
   /** Describes the engine at this moment. It takes time in proportion to all that waits. */
   EngineStatus status();
 
+  /**
+   * Returns the time since a wait last began to sleep or ended, or zero if no thread sleeps in one.
+   */
+  Duration waitingTime();
+
+  /**
+   * Tells {@code observer} of the sends and receives that are called from now on, and of rails.
+   * That slows each of them. Returns what ends it.
+   */
+  Runnable observe(Observer observer);
+
   /** Returns the working rails to {@code peer}; the first carries the packets. */
   List<RailState> rails(int peer);
 

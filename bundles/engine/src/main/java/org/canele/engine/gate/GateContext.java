@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.canele.engine.block.Blocks;
 import org.canele.engine.match.Channels;
+import org.canele.engine.observe.Observers;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.CoarseClock;
 import org.canele.engine.rail.RailContext;
@@ -20,6 +21,7 @@ public final class GateContext {
   final CoarseClock clock;
   final Blocks blocks;
   final GateWatchers watchers;
+  final Observers observers = new Observers();
   private final long[] counts = new long[Counter.values().length];
 
   /** Set when the engine starts to shut down. */

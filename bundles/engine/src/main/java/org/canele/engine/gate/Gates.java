@@ -11,6 +11,7 @@ import org.canele.core.engine.Engine.RailState;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
 import org.canele.engine.match.Matcher;
+import org.canele.engine.observe.Observers;
 import org.canele.engine.rail.Advert;
 import org.canele.engine.rail.RailSet;
 import org.canele.engine.request.Failure;
@@ -50,6 +51,10 @@ public final class Gates {
       return gate;
     }
     return route;
+  }
+
+  public Observers observers() {
+    return context.observers;
   }
 
   /** Returns the gate to a source, or null if it has none or is a wildcard. */

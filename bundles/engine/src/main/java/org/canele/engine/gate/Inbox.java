@@ -88,11 +88,16 @@ final class Inbox {
       rail.failed("its first packet was no greeting");
       return false;
     }
-    return gate.rails.greeted(
-        rail,
-        Wire.getInt(buffer, offset + Wire.SEQUENCE),
-        Wire.getLong(buffer, offset + Wire.GREETING_FROM),
-        Wire.getLong(buffer, offset + Wire.GREETING_TO));
+    boolean welcome =
+        gate.rails.greeted(
+            rail,
+            Wire.getInt(buffer, offset + Wire.SEQUENCE),
+            Wire.getLong(buffer, offset + Wire.GREETING_FROM),
+            Wire.getLong(buffer, offset + Wire.GREETING_TO));
+    if (rail.peerGeneration() != 0) {
+      context.observers.railOpened(gate.peer, rail.name());
+    }
+    return welcome;
   }
 
   private void owe() {

@@ -266,6 +266,9 @@ final class PeerGate extends Route implements RailEvents {
   @Override
   public void closed(ActiveRail rail) {
     largeSends.railClosed(rail);
+    if (rail.peerGeneration() != 0) {
+      context.observers.railClosed(peer, rail.state("closed"), rail.failure());
+    }
     if (sent.toResendCount() > resendsBeforeClosing) {
       context.count(Counter.CLOSED_ON_PACKETS);
     }

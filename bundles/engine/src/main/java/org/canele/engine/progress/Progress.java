@@ -1,5 +1,6 @@
 package org.canele.engine.progress;
 
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -34,6 +35,8 @@ public final class Progress extends EngineLock {
   private final Patience patience;
   private boolean led;
   private int parked;
+  private int sleepingWaits;
+  private int lastChange;
 
   /** Whether {@link #leave} has more to do than to unlock. */
   private boolean dutyOnLeaving = true;
@@ -192,13 +195,29 @@ public final class Progress extends EngineLock {
       return condition.isReady() ? Outcome.READY : Outcome.TIMED_OUT;
     }
     long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
-    while (true) {
-      if (!led) {
-        lead(condition, startNs, timeoutNs);
-      }
-      if (condition.isReady()) {
-        return Outcome.READY;
-      }
+    if (!led) {
+      lead(condition, startNs, timeoutNs);
+    }
+    if (condition.isReady()) {
+      return Outcome.READY;
+    }
+    sleepingWaits++;
+    lastChange = clock.stamp();
+    try {
+      return sleep(condition, startNs, timeoutNs);
+    } finally {
+      sleepingWaits--;
+      lastChange = clock.stamp();
+    }
+  }
+
+  /** See {@link org.canele.core.engine.Engine#waitingTime}. */
+  public Duration waitingTime() {
+    return sleepingWaits == 0 ? Duration.ZERO : CoarseClock.since(lastChange);
+  }
+
+  private Outcome sleep(Awaitable condition, long startNs, long timeoutNs) {
+    while (!condition.isReady()) {
       if (Thread.interrupted()) {
         return Outcome.INTERRUPTED;
       }
@@ -207,10 +226,11 @@ public final class Progress extends EngineLock {
         return Outcome.TIMED_OUT;
       }
       park(condition, leftNs);
-      if (condition.isReady()) {
-        return Outcome.READY;
+      if (!led && !condition.isReady()) {
+        lead(condition, startNs, timeoutNs);
       }
     }
+    return Outcome.READY;
   }
 
   /** Waits for good. An interrupt stays set for the caller's next wait. */

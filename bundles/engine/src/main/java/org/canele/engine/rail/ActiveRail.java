@@ -334,6 +334,11 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     closed = true;
     wrappers.takeBack(this);
     gate.closed(this);
+    return failure();
+  }
+
+  /** Returns why the rail has failed. */
+  public String failure() {
     return requireNonNull(failure);
   }
 
@@ -341,7 +346,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     return port;
   }
 
-  RailState state(String choice) {
+  public RailState state(String choice) {
     return new RailState(name(), choice, packetsSent, bytesSent);
   }
 

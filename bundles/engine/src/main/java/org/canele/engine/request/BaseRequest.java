@@ -284,7 +284,17 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Tells, without the lock, that the request has ended and that no sends are held back. */
   private boolean isSettled() {
-    return (boolean) ENDED.getAcquire(this) && !context.progress().hasBursts();
+    return hasEnded() && !context.progress().hasBursts();
+  }
+
+  /** Needs no lock. */
+  public final boolean hasEnded() {
+    return (boolean) ENDED.getAcquire(this);
+  }
+
+  /** Returns the status of a request that has ended, or null if it failed. */
+  public final @Nullable Status outcome() {
+    return failure == null ? status() : null;
   }
 
   private Outcome waitFor(long timeoutNs) {

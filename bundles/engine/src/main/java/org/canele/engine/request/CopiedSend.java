@@ -65,7 +65,7 @@ public final class CopiedSend implements Request {
     return stage;
   }
 
-  private Status status() {
+  public Status status() {
     return new Status(context.rank(), tag, size);
   }
 }

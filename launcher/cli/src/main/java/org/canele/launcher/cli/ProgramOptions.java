@@ -2,9 +2,12 @@ package org.canele.launcher.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.canele.control.directory.JobKeys;
 import org.canele.launcher.job.JobSpec;
+import org.canele.launcher.observe.Observation;
 import org.canele.launcher.runtime.Configuration;
 import org.canele.launcher.runtime.MpjArguments;
 import org.canele.launcher.runtime.SetupFailure;
@@ -36,6 +39,17 @@ final class ProgramOptions {
   private boolean keepGoing;
 
   @Option(
+      names = "--trace",
+      paramLabel = "FILE",
+      description = "Write one timeline of all ranks' messages, which opens in Perfetto.")
+  private @Nullable String trace;
+
+  @Option(
+      names = "--stats",
+      description = "At the end, print who sent how much to whom, on which rail.")
+  private boolean stats;
+
+  @Option(
       names = "-J",
       paramLabel = "OPTION",
       description = "Give an option to each rank's JVM, as in -J-Xmx2g.")
@@ -65,17 +79,31 @@ final class ProgramOptions {
     }
     Configuration configuration = new Configuration();
     List<String> options = new ArrayList<>(jvmOptions);
-    settings.applyTo(configuration).forEach((key, value) -> options.add("-D" + key + "=" + value));
-    if (keepGoing) {
-      configuration.set(JobKeys.KEEP_GOING, "true");
-      options.add("-D" + JobKeys.KEEP_GOING + "=true");
-    }
+    settings
+        .applyTo(configuration, keys())
+        .forEach((key, value) -> options.add("-D" + key + "=" + value));
     configuration.checkSize(size);
     ApiChoice.Ready ready =
         api.prepare(program, classPath, jvmOptions.contains("--enable-preview"));
     if (ready.api() == Api.MPJ) {
       options.add("-D" + MpjArguments.WANTED + "=true");
     }
+    Observation.prepare(configuration);
     return new JobSpec(size, name, ready.program(), arguments, options, configuration);
+  }
+
+  /** Returns the keys that these options stand for. */
+  private Map<String, String> keys() {
+    Map<String, String> keys = new HashMap<>();
+    if (keepGoing) {
+      keys.put(JobKeys.KEEP_GOING, "true");
+    }
+    if (stats) {
+      keys.put(Observation.STATS, "true");
+    }
+    if (trace != null) {
+      keys.put(Observation.TRACE, trace);
+    }
+    return keys;
   }
 }

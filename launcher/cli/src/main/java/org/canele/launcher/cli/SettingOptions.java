@@ -43,9 +43,15 @@ final class SettingOptions {
 
   /** Applies the options to {@code configuration}, and returns them as system properties. */
   Map<String, String> applyTo(Configuration configuration) {
+    return applyTo(configuration, Map.of());
+  }
+
+  /** The same, with the keys of the command's own named options. */
+  Map<String, String> applyTo(Configuration configuration, Map<String, String> named) {
     Map<String, String> all = new LinkedHashMap<>();
     files.forEach(file -> all.putAll(ConfigFile.read(file, configuration)));
     all.putAll(properties);
+    all.putAll(named);
     if (drivers != null) {
       all.put(Configuration.DRIVERS, drivers);
     }

@@ -2,13 +2,16 @@ package org.canele.launcher.runtime;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.engine.Engine;
 import org.canele.core.job.ControlLink;
 import org.canele.launcher.foreign.ForeignRank;
+import org.canele.launcher.observe.Observation;
 import org.canele.launcher.pmi.Launchers;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ final class Rank {
   private volatile @Nullable ForeignRank foreign;
   private volatile @Nullable Reports reports;
   private volatile @Nullable String duty;
+  private volatile @Nullable Observation observation;
 
   private Rank() {}
 
@@ -44,7 +48,9 @@ final class Rank {
     try (Container container = container()) {
       Engine running = container.service(Engine.class);
       reportDuty(running);
+      observed(Observation::finishing);
       boolean finished = running.shutdown(LONGEST_FINISH);
+      observed(Observation::end);
       engine = null;
       ForeignRank joined = foreign;
       if (!finished) {
@@ -86,6 +92,10 @@ final class Rank {
     }
   }
 
+  private void observed(Consumer<Observation> news) {
+    Optional.ofNullable(observation).ifPresent(news);
+  }
+
   private void reportDuty(Engine running) {
     String owed = duty;
     duty = null;
@@ -101,6 +111,9 @@ final class Rank {
 
   private Container start() {
     Configuration configuration = Configuration.fromSystemProperties();
+    if (JobDirectory.named(configuration).isEmpty()) {
+      Observation.prepare(configuration);
+    }
     ForeignRank joined = joinForeignJob(configuration);
     foreign = joined;
     JobDirectory directory = joined == null ? directory(configuration) : joined.directory();
@@ -116,6 +129,12 @@ final class Rank {
       if (joined != null) {
         joined.start(container.service(ControlLink.class));
       }
+      observation =
+          new Observation(
+              container.service(Engine.class),
+              container.service(ControlLink.class),
+              configuration,
+              Reports::print);
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;
@@ -153,6 +172,7 @@ final class Rank {
     } else if (running != null) {
       reportDuty(running);
       running.flush(FLUSH_AT_CLEAN_EXIT);
+      observed(Observation::end);
     }
   }
 
@@ -192,6 +212,7 @@ final class Rank {
           } catch (InterruptedException hurried) {
             Thread.currentThread().interrupt();
           } finally {
+            observed(Observation::end);
             whileNotStarting(cleanUp);
           }
         };

@@ -1,7 +1,5 @@
 package org.canele.mpi.provider;
 
-import org.canele.core.memory.Memory;
-
 import static org.canele.mpi.group.Special.ANY_TAG;
 import static org.canele.mpi.group.Special.PROC_NULL;
 
@@ -11,6 +9,7 @@ import org.canele.Data;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.TagSpace.Glimpse;
+import org.canele.core.memory.Memory;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.buffered.SendBuffer;
 import org.canele.mpi.error.ErrorClass;
@@ -113,9 +112,13 @@ final class Messages implements PointToPoint {
     if (peer == PROC_NULL) {
       return Statuses.NO_PROCESS;
     }
-    return receive(communicator, peer, tag, Typed.select(memory, count, type, bytes, Access.WRITE), bytes); }
+    return receive(
+        communicator, peer, tag, Typed.select(memory, count, type, bytes, Access.WRITE), bytes);
+  }
 
-private static Status receive(Communicator communicator, int peer, int tag, Object room, long bytes) { TagSpace channel = communicator.channel();
+  private static Status receive(
+      Communicator communicator, int peer, int tag, Object room, long bytes) {
+    TagSpace channel = communicator.channel();
     long pattern = Envelopes.pattern(tag);
     Status status;
     try {
@@ -193,9 +196,14 @@ private static Status receive(Communicator communicator, int peer, int tag, Obje
     Data out = unlessNull(to, sent, Access.READ);
     Data in = unlessNull(from, received, Access.WRITE);
     if (out != null && in != null) {
-// Once the message has left, the receive may block.
-if (communicator.channel().trySend(to, sendTag, Memory.unwrap(out), 0, out.size())) { return receive(communicator, from, receiveTag, Memory.unwrap(in), in.size()); }
-if (sent.sharesMemoryWith(received)) { out = Data.of(Packing.copyOf(out)); } }
+      // Once the message has left, the receive may block.
+      if (communicator.channel().trySend(to, sendTag, Memory.unwrap(out), 0, out.size())) {
+        return receive(communicator, from, receiveTag, Memory.unwrap(in), in.size());
+      }
+      if (sent.sharesMemoryWith(received)) {
+        out = Data.of(Packing.copyOf(out));
+      }
+    }
     MpiRequest receive =
         in == null
             ? new MpiRequest(communicator, Kind.RECEIVE, null)

@@ -1,0 +1,32 @@
+package org.canele.core.engine;
+
+import org.canele.Status;
+import org.canele.core.engine.Engine.RailState;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * Is told what an engine does: see {@link Engine#observe}. Its methods run on any thread, and must
+ * neither throw nor call the engine.
+ */
+@ConsumerType
+public interface Observer {
+  /** A send has been called, on this thread. Returns what to tell of its end. */
+  Span sending(String channel, int peer, long tag, long bytes, boolean blocking);
+
+  /** A receive has been called, on this thread. Returns what to tell of its end. */
+  Span receiving(String channel, boolean blocking);
+
+  /** A rail to {@code peer} has begun to work. The engine's lock is held. */
+  void railOpened(int peer, String name);
+
+  /** A rail that worked has closed. The engine's lock is held. */
+  void railClosed(int peer, RailState totals, String cause);
+
+  /** A send or a receive under way. */
+  @FunctionalInterface
+  interface Span {
+    /** Takes the request's status, or null if it has failed or been cancelled. */
+    void end(@Nullable Status status);
+  }
+}

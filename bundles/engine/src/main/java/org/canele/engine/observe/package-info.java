@@ -1,0 +1,5 @@
+/** Telling observers what the engine does. */
+@NullMarked
+package org.canele.engine.observe;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package org.canele.launcher.observe;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jdk.jfr.FlightRecorder;
+import org.canele.core.engine.Engine;
+import org.canele.core.job.ControlLink;
+import org.canele.core.job.Settings;
+
+/** Starts what a rank's settings ask to see, and ends it with the rank. */
+public final class Observation {
+  /** The key that names the timeline's file. */
+  public static final String TRACE = "canele.launcher.trace";
+
+  /** The key that asks for statistics. */
+  public static final String STATS = "canele.launcher.stats";
+
+  private static final String JMX = "canele.launcher.jmx";
+  private static final String STALL = "canele.launcher.stall.seconds";
+  private static final Duration TICK = Duration.ofSeconds(1);
+
+  private final List<Runnable> endings = new ArrayList<>();
+  private final Engine engine;
+  private final Stalls stalls;
+  private volatile boolean ended;
+
+  /**
+   * Refuses settings that are wrong, and empties the timeline's file. Call it before any rank has
+   * begun.
+   */
+  public static void prepare(Settings settings) {
+    settings.flag(STATS);
+    settings.flag(JMX);
+    stall(settings);
+    settings.text(TRACE).ifPresent(name -> new TraceFile(name).create());
+  }
+
+  /** Begins to observe; {@code user} takes what there is to tell. */
+  public Observation(Engine engine, ControlLink link, Settings settings, Consumer<String> user)
+      throws IOException, InterruptedException {
+    this.engine = engine;
+    stalls = new Stalls(engine, link, stall(settings), user);
+    Optional<String> file = settings.text(TRACE);
+    if (file.isPresent()) {
+      Trace trace =
+          new Trace(new TraceFile(file.get()), engine.rank(), Clocks.offsetNs(link), user);
+      engine.observe(trace);
+      endings.add(trace::flush);
+    }
+    if (settings.flag(STATS) || settings.flag(JMX)) {
+      Stats stats = new Stats(engine);
+      engine.observe(stats);
+      if (settings.flag(STATS)) {
+        endings.add(() -> stats.lines().forEach(user));
+      }
+      if (settings.flag(JMX)) {
+        Counters.register(engine, stats);
+      }
+    }
+    boolean recording = followRecorder();
+    Thread.ofPlatform().name("canele-watch").daemon().start(() -> watch(recording));
+  }
+
+  private static Duration stall(Settings settings) {
+    return Duration.ofSeconds(settings.number(STALL, 60, 0, Integer.MAX_VALUE));
+  }
+
+  /** The program has ended, and the rank waits only for its last transfers. */
+  public void finishing() {
+    stalls.finishing();
+  }
+
+  /** Gives what has been gathered. Calling it again does nothing. */
+  public synchronized void end() {
+    ended = true;
+    endings.forEach(Runnable::run);
+    endings.clear();
+  }
+
+  private void watch(boolean followed) {
+    try {
+      for (boolean following = followed; !ended; following = following || followRecorder()) {
+        Thread.sleep(TICK);
+        stalls.check();
+      }
+    } catch (InterruptedException stop) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Loading the events would slow every start, so it waits until someone has started JFR. */
+  private boolean followRecorder() {
+    if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
+      return true;
+    }
+    boolean started = FlightRecorder.isInitialized();
+    if (started) {
+      FlightEvents.follow(engine);
+    }
+    return started;
+  }
+}

@@ -1,0 +1,56 @@
+package org.canele.launcher.observe;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileLock;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.canele.CaneleException;
+
+/**
+ * A JSON array of trace events that all ranks add to in turn, and that is whole after each turn. So
+ * no rank has to outlive the others, and a job that is killed leaves what it had.
+ *
+ * <p>It makes no blocking call on a channel, which the program's interrupt would close.
+ */
+record TraceFile(String name) {
+  private static final String START =
+      "[{\"ph\":\"M\",\"name\":\"process_sort_index\",\"pid\":1,\"args\":{\"sort_index\":0}}";
+  private static final String END = "\n]\n";
+  private static final long LONGEST_TURN_NS = TimeUnit.MINUTES.toNanos(1);
+
+  void create() {
+    try (RandomAccessFile file = new RandomAccessFile(new File(name), "rw")) {
+      // Ranks of another launcher all come here, so even the start is left to the first turn.
+      file.setLength(0);
+    } catch (IOException failure) {
+      throw new CaneleException(
+          CaneleException.Reason.SETUP, "the trace cannot be written: " + failure.getMessage());
+    }
+  }
+
+  /** Adds events, each of which starts with a comma. */
+  void append(CharSequence events) throws IOException {
+    try (RandomAccessFile file = new RandomAccessFile(new File(name), "rw");
+        FileLock _ = lock(file)) {
+      boolean first = file.length() < END.length();
+      file.seek(first ? 0 : file.length() - END.length());
+      file.write(((first ? START : "") + events + END).getBytes(US_ASCII));
+    }
+  }
+
+  private static FileLock lock(RandomAccessFile file) throws IOException {
+    long startNs = System.nanoTime();
+    while (System.nanoTime() - startNs < LONGEST_TURN_NS) {
+      FileLock lock = file.getChannel().tryLock();
+      if (lock != null) {
+        return lock;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    }
+    throw new IOException("another process has kept it locked for a minute");
+  }
+}
