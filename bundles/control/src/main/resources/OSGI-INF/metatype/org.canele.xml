@@ -58,6 +58,36 @@
         description="Its name or path. Blank tries the usual names of libamdhip64."/>
     <AD id="canele.hip.device" type="Integer" min="0" required="false" name="HIP device"
         description="The GPU that the memory space hip uses. Blank is the rank, modulo their number."/>
+    <AD id="canele.verbs.ports" type="String" required="false" name="RDMA ports"
+      description="The ports that become rails, in order: mlx5_0:1,mlx5_1. Blank is all that are active."/>
+    <AD id="canele.verbs.gid.index" type="Integer" required="false" name="GID index"
+      description="The entry of each port's GID table. Blank is the first on InfiniBand, and on RoCE prefers v2 and IPv4."/>
+    <AD id="canele.verbs.pkey" type="String" required="false" name="Partition key"
+      description="Such as 0x8001. Blank is the port's first."/>
+    <AD id="canele.verbs.interface" type="String" required="false" name="Interface for introductions"
+      description="The IP interface over which queue pairs are introduced. Blank is loopback on one machine, else all."/>
+    <AD id="canele.verbs.paths" type="Integer" default="2" required="false" name="Paths of each port"
+      description="The rails on each InfiniBand port (1 to 8), as far as it has LIDs for them."/>
+    <AD id="canele.verbs.service.id" type="String" required="false" name="Service ID"
+      description="The 64 bits that paths are asked for with."/>
+    <AD id="canele.verbs.qos.class" type="String" required="false" name="QoS class"
+      description="The 12 bits that paths are asked for with."/>
+    <AD id="canele.verbs.administrator.millis" type="Integer" default="1000" required="false" name="Time for the administrator (ms)"
+      description="How long to wait for each answer of the subnet administrator, up to 3000. 0 never asks."/>
+    <AD id="canele.verbs.service.level" type="Integer" default="0" required="false" name="Service level"
+      description="0 to 15. It serves on RoCE, and without an administrator."/>
+    <AD id="canele.verbs.traffic.class" type="Integer" default="0" required="false" name="Traffic class"
+      description="0 to 255. It serves on RoCE, and without an administrator."/>
+    <AD id="canele.verbs.lifetime" type="Integer" default="15" required="false" name="Packets' lifetime"
+      description="n in 4.096 us * 2^n, 11 to 30. It serves on RoCE, and without an administrator."/>
+    <AD id="canele.verbs.receive.buffers" type="Integer" default="128" required="false" name="Receive buffers"
+      description="The 64 KiB buffers of each shared receive queue, 8 to 8192. A low memory-lock limit makes it fewer."/>
+    <AD id="canele.verbs.zerocopy.bytes" type="Long" default="131072" required="false" name="Zero copy from (bytes)"
+      description="The shortest block of native memory that is registered. Shorter ones are copied."/>
+    <AD id="canele.verbs.cache.bytes" type="Long" default="1073741824" required="false" name="Registration cache (bytes)"
+      description="The most that stays registered with each endpoint between transfers."/>
+    <AD id="canele.verbs.cache.receives" type="Boolean" default="false" required="false" name="Cache receives"
+      description="Whether that includes memory that was received into, whose keys then outlive their transfers."/>
   </OCD>
   <Designate factoryPid="org.canele">
     <Object ocdref="org.canele"/>
