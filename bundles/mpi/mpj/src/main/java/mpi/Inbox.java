@@ -6,9 +6,10 @@ import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
 
 /** Where one message lands. */
-sealed interface Inbox extends Data permits Frame, GrowingInbox {
+sealed interface Inbox extends Data permits Frame, StagedInbox, GrowingInbox {
   /** Checks the arguments of a receive, and returns the room for it. */
-  static Inbox of(Items items) {
+  static Inbox of(Items asked) {
+    Items items = asked.withinArray();
     return items.is(Base.OBJECT) || items.is(Base.PACKED)
         ? new GrowingInbox(items)
         : new Frame(items);
@@ -27,9 +28,10 @@ sealed interface Inbox extends Data permits Frame, GrowingInbox {
           "the message is of MPI." + type + ", but the receive is of MPI." + items.base());
     }
     if (elements > items.elements()) {
+      String limit = items.endsWithArray() ? "buf's length" : "count " + items.count();
       throw ErrorClass.TRUNCATE.error(
-          "the message has %s elements, but %scount %s makes room for %s"
-              .formatted(elements, items.role(), items.count(), items.elements()));
+          "the message has %s elements, but %s%s makes room for %s"
+              .formatted(elements, items.role(), limit, items.elements()));
     }
   }
 

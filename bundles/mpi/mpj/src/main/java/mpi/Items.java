@@ -73,6 +73,23 @@ record Items(@Nullable Object buf, long offset, int count, @Nullable Datatype ty
     return buf;
   }
 
+  /** Returns as many of these as the array holds: a receive's count is only an upper bound. */
+  Items withinArray() {
+    long room = roomInArray();
+    return room < 0 || room >= elements() ? this : at(0, (int) (room / (elements() / count)));
+  }
+
+  boolean endsWithArray() {
+    return roomInArray() == elements();
+  }
+
+  /** Returns the elements from the offset on; a negative number unless these lie side by side. */
+  private long roomInArray() {
+    return buf != null && buf.getClass().isArray() && offset >= 0 && map().isDense()
+        ? Array.getLength(buf) - offset
+        : -1;
+  }
+
   private void checkRange(int length) {
     if (offset + lowest() < 0 || offset + end() > length) {
       throw ErrorClass.BUFFER.error(

@@ -9,7 +9,10 @@ import org.canele.mpi.Communicator;
 import org.canele.mpi.spi.SendMode;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Comm}'s calls between two ranks. Objects are serialized before a send call returns. */
+/**
+ * {@link Comm}'s calls between two ranks. Every send has read its array by the time that it
+ * returns.
+ */
 abstract sealed class MessageCalls extends CommBase permits Comm {
   MessageCalls(@Nullable Communicator communicator) {
     super(communicator);

@@ -4,8 +4,8 @@ import org.canele.mpi.request.RequestSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A send or a receive under way. Objects and packed buffers reach the program in the wait or test
- * that ends their request. In an array, null and a request that has ended are passed over.
+ * A send or a receive under way. A message reaches the program's array in the wait or test that
+ * ends its request. In an array, null and a request that has ended are passed over.
  */
 public sealed class Request permits Prequest {
   volatile @Nullable Transfer active;
@@ -36,14 +36,17 @@ public sealed class Request permits Prequest {
         });
   }
 
-  /** Lets the operation go on with nobody to wait for it. */
+  /**
+   * Lets the operation go on with nobody to wait for it, so a receive of objects or of a packed
+   * buffer stores nothing.
+   */
   public void Free() {
     Calls.run(
         "Request.Free",
         () -> {
           Transfer now = checkedActive();
           if (now != null) {
-            now.request().free();
+            now.free();
           }
           active = null;
         });

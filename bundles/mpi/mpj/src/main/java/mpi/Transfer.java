@@ -34,6 +34,10 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
   static Transfer startSend(Communicator comm, SendMode mode, Items items, int dest, int tag) {
     Data message = outgoing(items, dest);
     int peer = Numbers.peer(dest, "dest");
+    // MPJ Express's programs change their array at once, and often never wait.
+    if (message instanceof Frame && mode != SendMode.BUFFERED) {
+      message = Data.of(Packing.copyOf(message));
+    }
     return new Transfer(
         calls(comm).startSend(comm, mode, message, sizeOf(message), BYTES, peer, tag), null);
   }
@@ -52,6 +56,9 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
 
   static Transfer startReceive(Communicator comm, Items items, int source, int tag) {
     Inbox inbox = incoming(items, source);
+    if (inbox instanceof Frame frame) {
+      inbox = new StagedInbox(frame, items.base());
+    }
     int peer = Numbers.source(source);
     return new Transfer(
         calls(comm).startReceive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag)),
@@ -94,7 +101,11 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
 
   /** Checks the arguments of a persistent send, whose objects may not be there yet. */
   static void checkSend(Communicator comm, Items items, int dest, int tag) {
-    incoming(items, dest);
+    if (dest == Numbers.PROC_NULL) {
+      items.elements();
+    } else {
+      items.checkedBuf();
+    }
     calls(comm).checkSend(comm, NO_BYTES, Numbers.peer(dest, "dest"), tag);
   }
 
@@ -110,6 +121,13 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
     } catch (CaneleException failure) {
       throw explain(inbox, failure);
     }
+  }
+
+  void free() {
+    if (inbox instanceof StagedInbox staged) {
+      staged.release();
+    }
+    request.free();
   }
 
   private static Status open(@Nullable Inbox inbox, org.canele.Status envelope) {

@@ -61,6 +61,13 @@ class RequestTest {
     }
   }
 
+  @MpiTest(ranks = 1)
+  void aReceiveThatIsFreedBeforeItsMessageComesStillStoresIt() {
+    Arrays.stream(threeReceives()).forEach(Request::Free);
+    IntStream.range(0, 3).forEach(RequestTest::send);
+    assertThat(got).containsExactly(10, 11, 12);
+  }
+
   @MpiTest
   void anyEndsOneRequestAndGivesItsIndex() {
     Request[] requests = threeReceives();

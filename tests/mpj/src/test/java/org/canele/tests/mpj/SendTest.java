@@ -199,6 +199,53 @@ class SendTest {
   }
 
   @MpiTest(ranks = 1)
+  void aReceivesCountMayReachPastItsArrayIfTheMessageDoesNot() {
+    int[] got = new int[4];
+    String[] words = new String[2];
+    COMM_WORLD.Send(ints(1, 2, 3), 0, 3, INT, 0, 0);
+    COMM_WORLD.Send(new String[] {"one"}, 0, 1, OBJECT, 0, 0);
+    assertThat(COMM_WORLD.Recv(got, 1, 100, INT, 0, 0).count).isEqualTo(3);
+    assertThat(COMM_WORLD.Irecv(words, 1, 2, OBJECT, 0, 0).Wait().count).isEqualTo(1);
+    assertThat(got).containsExactly(0, 1, 2, 3);
+    assertThat(words).containsExactly(null, "one");
+
+    COMM_WORLD.Send(got, 0, 4, INT, 0, 0);
+    assertFails(
+        "ERR_TRUNCATE: the message has 4 elements, but buf's length makes room for 2",
+        () -> COMM_WORLD.Irecv(got, 2, 2, MPI.INT2, 0, 0).Wait());
+  }
+
+  @MpiTest(drivers = {"shm", "tcp"})
+  void anArrayIsReadWhenASendStartsAndWrittenWhenAReceiveEnds() {
+    int me = rank();
+    int from = previous();
+    for (int count : ints(3, 200, 100_000)) {
+      int[] both = fill(count, i -> i + me);
+      Request first = COMM_WORLD.Irecv(both, 0, count, INT, from, 0);
+      COMM_WORLD.Ssend(both, 0, count, INT, next(), 0);
+      COMM_WORLD.Barrier();
+      assertThat(both).isEqualTo(fill(count, i -> i + me));
+      first.Wait();
+      assertThat(both).isEqualTo(fill(count, i -> i + from));
+
+      Prequest again = COMM_WORLD.Send_init(both, 0, count, INT, next(), 1);
+      for (int round = 0; round < 3; round++) {
+        Arrays.fill(both, round);
+        COMM_WORLD.Isend(both, 0, count, INT, next(), 1);
+      }
+      Arrays.fill(both, 3);
+      again.Start();
+      Arrays.fill(both, -1);
+      COMM_WORLD.Barrier();
+      for (int round : ints(0, 1, 2, 3)) {
+        COMM_WORLD.Recv(both, 0, count, INT, from, 1);
+        assertThat(both).isEqualTo(fill(count, _ -> round));
+      }
+      again.Wait();
+    }
+  }
+
+  @MpiTest(ranks = 1)
   void aMessageOfAnotherTypeIsAnErrorUnlessItIsEmpty() {
     COMM_WORLD.Send(ints(1), 0, 1, INT, 0, 0);
     assertFails(
@@ -233,11 +280,12 @@ class SendTest {
     assertFails("buf is java.lang.String", () -> COMM_WORLD.Send("text", 0, 1, OBJECT, 0, 0));
     assertFails(
         "buf has 2 elements, but offset 1 and count 2 need those from 1 to 2",
-        () -> COMM_WORLD.Recv(two, 1, 2, INT, 0, 0));
+        () -> COMM_WORLD.Send(two, 1, 2, INT, 0, 0));
+    assertFails("offset 1 and count 2", () -> COMM_WORLD.Send_init(two, 1, 2, INT, 0, 0));
     assertFails("offset -1", () -> COMM_WORLD.Send_init(two, -1, 1, INT, 0, 0));
     assertFails("Recv_init: ERR_RANK", () -> COMM_WORLD.Recv_init(two, 0, 1, INT, 1, 0));
     assertFails(
-        "recvbuf has 2", () -> COMM_WORLD.Sendrecv(two, 0, 1, INT, 0, 0, two, 0, 3, INT, 0, 0));
+        "recvbuf has 2", () -> COMM_WORLD.Sendrecv(two, 0, 1, INT, 0, 0, two, 3, 1, INT, 0, 0));
     assertThat(COMM_WORLD.Iprobe(ANY_SOURCE, ANY_TAG)).isNull();
   }
 }
