@@ -1,13 +1,17 @@
 package org.canele.kit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Arrays;
 import org.canele.core.engine.TagSpace;
 import org.canele.kit.Eventually;
 import org.canele.kit.Messages;
 import org.canele.kit.Offered;
 import org.canele.kit.Payload;
 import org.canele.kit.Ranks;
+import org.canele.mpi.buffered.BufferManager;
+import org.canele.mpi.buffered.SendBuffer;
 import org.junit.jupiter.api.Test;
 
 /** Messages that stay in the sender's memory until their receiver has fetched them. */
@@ -29,6 +33,33 @@ interface OfferCases extends DriverSource {
           assertThat(offered.request().test()).isTrue();
           assertThat(offered.request().await().size()).isEqualTo(size);
         }
+      }
+    }
+  }
+
+  @Test
+  default void aBufferedSendKeepsItsSpaceUntilItIsFetchedAndAnotherIsMade() throws Exception {
+    try (Ranks ranks = start(2)) {
+      TagSpace sender = ranks.engine(0).open("buffered", 0, false);
+      TagSpace receiver = ranks.engine(1).open("buffered", 0, false);
+      for (int size : new int[] {1, Messages.LARGE}) {
+        byte[] sent = new byte[size];
+        byte[] got = new byte[size];
+        SendBuffer buffer = new SendBuffer(ranks.engine(0), sent, size + BufferManager.OVERHEAD);
+        for (byte round = 1; round <= 2; round++) {
+          Arrays.fill(sent, round);
+          buffer.send(sender, 1, 0, sent, size);
+          assertThat(receiver.probe(0, 0, false, Long.MAX_VALUE)).isNotNull();
+          assertThatThrownBy(() -> buffer.send(sender, 1, 0, sent, 0))
+              .hasMessageContaining("no room");
+          assertThat(buffer.flags()).containsExactly(true);
+
+          receiver.receive(0, 0, false, got, 0, size, 0);
+          assertThat(got).isEqualTo(sent);
+          // It is still linked, with its flag clear.
+          Eventually.holds(() -> assertThat(buffer.flags()).containsExactly(false));
+        }
+        buffer.drain();
       }
     }
   }
