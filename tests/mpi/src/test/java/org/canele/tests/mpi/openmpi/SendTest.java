@@ -65,6 +65,16 @@ class SendTest {
     }
   }
 
+  @MpiTest(drivers = {"shm", "tcp", "cellsim"})
+  void twoRanksMayBothSendAShortMessageBeforeEitherReceives() throws MPIException {
+    int me = rank();
+    int from = previous();
+    int[] halo = fill(4000, i -> i + me);
+    COMM_WORLD.send(halo, halo.length, INT, next(), 0);
+    COMM_WORLD.recv(halo, halo.length, INT, from, 0);
+    assertThat(halo).isEqualTo(fill(4000, i -> i + from));
+  }
+
   @MpiTest
   void aSynchronousSendWaitsForItsReceive() throws MPIException {
     Request sent = rank() == 0 ? COMM_WORLD.isSend(direct(1), 1, INT, 1, 0) : MPI.REQUEST_NULL;
