@@ -70,12 +70,6 @@ class LauncherIT {
   }
 
   @Test
-  void aSourceFileRunsWithNoOption() throws Exception {
-    shell.write("Old.java", PROGRAM);
-    assertRuns("Old.java");
-  }
-
-  @Test
   void aJarCompiledAgainstMpjExpressRunsEvenWithThatOnItsPath() throws Exception {
     assumeTrue(Files.exists(REFERENCE), "MPJ Express is not there: apt-get install libmpj-java");
     Path classes = shell.directory().resolve("classes");
@@ -173,7 +167,7 @@ class LauncherIT {
   }
 
   @Test
-  void theMasterAndItsWorkersFindTheirAnswersRight() throws Exception {
+  void theMasterAndItsWorkersRunFromSourceWithNoOptionAndCheckTheirAnswers() throws Exception {
     String example = Shell.ROOT.resolve("examples/mpj/MasterWorkers.java").toString();
     assertThat(
             shell
