@@ -22,6 +22,7 @@ public final class Throughput {
   private static final long LAST = 1;
 
   private final Channel channel = Channel.open("throughput");
+  // Only to show the rails: the engine is internal, and may change.
   private final Engine engine = ServiceLocator.onClassPath().service(Engine.class);
   private final ByteBuffer message = ByteBuffer.allocateDirect(BYTES);
   private final AtomicLong recentBytes = new AtomicLong();

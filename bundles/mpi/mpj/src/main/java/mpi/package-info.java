@@ -4,7 +4,7 @@
  * <p>A buffer is a one-dimensional array of the datatype's base type, and an offset is an index of
  * it. With {@code MPI.OBJECT} that is any array of objects, such as a {@code double[][]}; with
  * {@code MPI.PACKED} it is an {@link mpjbuf.Buffer}. A call that fails throws {@link
- * mpi.MPIException}.
+ * mpi.MPIException}. Any thread may make any call, whatever level was asked for.
  */
 @Export
 @Version("0.44.0") // Outside the range that users of the other API import.

@@ -1,4 +1,7 @@
-/** The buffer that {@code Pack} fills and {@code Unpack} reads, under MPJ Express's names. */
+/**
+ * The buffer that {@code Pack} fills and {@code Unpack} reads, under MPJ Express's names. A buffer
+ * is for one thread at a time.
+ */
 @Export
 @Version("0.44.0")
 @NullMarked

@@ -5,6 +5,9 @@
  * direct {@link java.nio.Buffer}, or a {@link java.lang.foreign.MemorySegment}. Data starts at
  * index 0, whatever a buffer's position and limit. Each call that takes a count, or takes only a
  * {@code Buffer}, has a twin that takes long counts and any of these.
+ *
+ * <p>Any thread may make any call, whatever level was asked for. An interrupt ends no call, and
+ * stays set.
  */
 @Export
 @Version("1.0.0")

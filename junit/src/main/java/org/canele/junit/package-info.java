@@ -1,4 +1,7 @@
-/** Tests of parallel programs, with JUnit 5. See {@link org.canele.junit.OnRanks}. */
+/**
+ * Tests of parallel programs with JUnit 5, in which each rank is a thread. See {@link
+ * org.canele.junit.OnRanks}.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

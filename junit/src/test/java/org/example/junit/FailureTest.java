@@ -142,7 +142,8 @@ class FailureTest {
     assertThat(failureOf("assuming"))
         .isInstanceOf(TestAbortedException.class)
         .hasMessageContainingAll("rank 1 of 2", "not here");
-    assertThat(failureOf("aborting")).hasMessageContainingAll("rank 0 of 1", "exit status 7");
+    assertThat(failureOf("aborting"))
+        .hasMessageContainingAll("rank 0 of 1", "Comm.abort", "exit status 7");
   }
 
   @ParameterizedTest

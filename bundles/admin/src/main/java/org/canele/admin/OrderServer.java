@@ -15,7 +15,7 @@ import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Refusal;
 import org.canele.admin.wire.Reply;
 import org.canele.admin.wire.Wire;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.core.job.Job;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;

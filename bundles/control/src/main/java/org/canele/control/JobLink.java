@@ -7,9 +7,9 @@ import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.control.link.PeerLink;
 import org.canele.control.roster.Roster;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
+import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Job;
-import org.canele.core.job.ProcessManager;
 import org.canele.core.job.Settings;
 import org.jspecify.annotations.Nullable;
 

@@ -26,7 +26,7 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.io.Sockets;
 import org.canele.control.roster.RosterServer;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.core.job.Job;
 import org.canele.core.job.Settings;
 import org.junit.jupiter.api.AfterEach;

@@ -1,7 +1,7 @@
 package org.canele.engine;
 
 import java.util.Map;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.engine.gate.Gates;
 import org.canele.engine.progress.Mailbox;
 import org.canele.engine.rail.Advert;

@@ -1,6 +1,6 @@
 package mpi.host;
 
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import org.canele.core.engine.ServiceLocator;
 import org.canele.mpi.Mpi;
 import org.jspecify.annotations.Nullable;
@@ -16,18 +16,20 @@ import org.osgi.service.component.annotations.Reference;
     immediate = true)
 public final class Host {
   private static volatile @Nullable Mpi given;
-  private static volatile IntConsumer exit = status -> ServiceLocator.onClassPath().abort(status);
+  private static volatile ObjIntConsumer<String> exit =
+      (_, status) -> ServiceLocator.onClassPath().abort(status);
 
   /** In someone else's container a fatal error is thrown, since a guest must not exit. */
   @Activate
   public Host(@Reference Mpi service) {
-    use(service, _ -> {});
+    use(service, (_, _) -> {});
   }
 
   /**
-   * Has {@code Init} use {@code service}, and fatal errors call {@code ending} with their status.
+   * Has {@code Init} use {@code service}, and fatal errors call {@code ending} with their message
+   * and status.
    */
-  public static void use(Mpi service, IntConsumer ending) {
+  public static void use(Mpi service, ObjIntConsumer<String> ending) {
     given = service;
     exit = ending;
   }
@@ -50,6 +52,6 @@ public final class Host {
     System.out.flush();
     System.err.println("canele: " + message);
     // A status of 0 would tell the launcher to let the other ranks wait for this one.
-    exit.accept((status & 0xFF) == 0 ? 1 : status);
+    exit.accept(message, (status & 0xFF) == 0 ? 1 : status);
   }
 }

@@ -1,4 +1,9 @@
-/** How elements are combined. Start with {@link org.canele.reduce.Reduction}. */
+/**
+ * How elements are combined. Start with {@link org.canele.reduce.Reduction}.
+ *
+ * <p>Threads may share a reduction. A program's own must be associative, may run on any thread, and
+ * must neither block nor communicate.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

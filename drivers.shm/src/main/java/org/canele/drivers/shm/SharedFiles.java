@@ -5,7 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import org.canele.core.job.Job;
-import org.canele.core.job.MappedFiles;
+import org.canele.core.memory.MappedFiles;
 
 /** The size and the names of the files of a job's rails. */
 record SharedFiles(MappedFiles files, Layout layout) {

@@ -8,8 +8,8 @@ import java.util.List;
 import org.canele.core.driver.Driver;
 import org.canele.core.driver.DriverHost;
 import org.canele.core.driver.Endpoint;
-import org.canele.core.job.LocalAddresses;
-import org.canele.core.job.Ports;
+import org.canele.core.net.LocalAddresses;
+import org.canele.core.net.Ports;
 import org.osgi.service.component.annotations.Component;
 
 /** Carries traffic over TCP, which works wherever ranks can reach each other at all. */

@@ -9,7 +9,7 @@ import org.canele.core.driver.Endpoint;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Profile;
 import org.canele.core.driver.Rail;
-import org.canele.core.job.Locations;
+import org.canele.core.net.Locations;
 
 /** A listening port, and the rails that end there. */
 final class TcpEndpoint implements Endpoint {

@@ -4,7 +4,7 @@ package org.canele.junit.job;
 public final class Aborted extends Error {
   private static final long serialVersionUID = 1;
 
-  Aborted(int status) {
-    super("exit status " + status);
+  Aborted(String reason, int status) {
+    super(reason + "; exit status " + status);
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Job;
 import org.canele.core.job.Settings;

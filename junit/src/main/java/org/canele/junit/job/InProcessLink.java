@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.core.job.Job;
 import org.jspecify.annotations.Nullable;
 

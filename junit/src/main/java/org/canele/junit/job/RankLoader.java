@@ -3,7 +3,7 @@ package org.canele.junit.job;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import org.canele.mpi.Mpi;
 
@@ -27,13 +27,13 @@ public class RankLoader extends ClassLoader {
 
   /** Joins the rank's package {@code mpi}, if there is one, to {@code service}. */
   public final void hostMpi(Mpi service) {
-    IntConsumer exit =
-        status -> {
-          throw new Aborted(status);
+    ObjIntConsumer<String> exit =
+        (message, status) -> {
+          throw new Aborted(message, status);
         };
     try {
       loadClass("mpi.host.Host")
-          .getMethod("use", Mpi.class, IntConsumer.class)
+          .getMethod("use", Mpi.class, ObjIntConsumer.class)
           .invoke(null, service, exit);
     } catch (ClassNotFoundException nativeInterfacesOnly) {
       // There is nothing to join.

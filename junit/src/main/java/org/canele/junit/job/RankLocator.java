@@ -44,7 +44,7 @@ public final class RankLocator implements ServiceLocator {
 
   @Override
   public void abort(int status) {
-    throw new Aborted(status);
+    throw new Aborted("the job was aborted", status);
   }
 
   /** A test may end where a program may not. */

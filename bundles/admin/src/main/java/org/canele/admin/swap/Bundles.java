@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.canele.admin.status.RankStatus.BundleState;
 import org.canele.admin.wire.Refusal;
-import org.canele.core.job.BundleNames;
+import org.canele.core.control.BundleNames;
 import org.canele.core.strategy.Strategy;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;

@@ -1,4 +1,10 @@
-/** Operations in which a group of ranks takes part. Start with {@link org.canele.coll.Group}. */
+/**
+ * Operations in which a group of ranks takes part. Start with {@link org.canele.coll.Group}.
+ *
+ * <p>Every member makes the same calls in the same order, so a program whose threads share a group
+ * must order their calls itself. Threads may use different groups at once. Any number of calls may
+ * be under way, and one member may block where another uses the {@code start} form.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

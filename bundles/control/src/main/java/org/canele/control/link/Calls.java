@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.canele.control.io.Sockets;
 import org.canele.control.io.TimeLimit;
-import org.canele.core.job.ControlLink.Answerer;
+import org.canele.core.control.ControlLink.Answerer;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.SecureChannel;
 import org.jspecify.annotations.Nullable;

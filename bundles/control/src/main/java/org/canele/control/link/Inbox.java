@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.SequencedSet;
-import org.canele.core.job.ControlLink.Listener;
+import org.canele.core.control.ControlLink.Listener;
 import org.jspecify.annotations.Nullable;
 
 /** The newest word of each peer. The listener is called under the lock, which keeps the order. */

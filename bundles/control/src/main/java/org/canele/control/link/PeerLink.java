@@ -24,8 +24,8 @@ import org.canele.control.io.Sockets;
 import org.canele.control.io.TimeLimit;
 import org.canele.control.roster.Roster;
 import org.canele.control.roster.Roster.Fate;
-import org.canele.core.job.ControlLink.Answerer;
-import org.canele.core.job.ControlLink.Listener;
+import org.canele.core.control.ControlLink.Answerer;
+import org.canele.core.control.ControlLink.Listener;
 import org.canele.core.job.Handshakes;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,7 @@ public final class PeerLink implements AutoCloseable {
     }
   }
 
-  /** See {@link org.canele.core.job.ControlLink#advertise}. */
+  /** See {@link org.canele.core.control.ControlLink#advertise}. */
   public void advertise(int peer, Map<String, String> addresses) {
     if (peer < 0 || peer >= roster.place().size() || peer == roster.place().rank()) {
       throw new IllegalArgumentException("rank " + roster.place().rank() + " has no peer " + peer);
@@ -89,7 +89,7 @@ public final class PeerLink implements AutoCloseable {
     outbox.post(peer, new Advert(incarnation, adverts.incrementAndGet(), addresses));
   }
 
-  /** See {@link org.canele.core.job.ControlLink#listen}. */
+  /** See {@link org.canele.core.control.ControlLink#listen}. */
   public void listen(Listener listener) {
     inbox.listen(listener);
   }
@@ -114,7 +114,7 @@ public final class PeerLink implements AutoCloseable {
     }
   }
 
-  /** See {@link org.canele.core.job.ControlLink#call}. */
+  /** See {@link org.canele.core.control.ControlLink#call}. */
   public ByteChannel call(int peer, String service) throws IOException, InterruptedException {
     List<? extends SocketAddress> addresses = roster.locate(peer);
     try {
@@ -128,7 +128,7 @@ public final class PeerLink implements AutoCloseable {
     }
   }
 
-  /** See {@link org.canele.core.job.ControlLink#serve}. */
+  /** See {@link org.canele.core.control.ControlLink#serve}. */
   public void serve(String service, @Nullable Answerer answerer) {
     calls.serve(service, answerer);
   }

@@ -12,12 +12,12 @@ import java.util.StringJoiner;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.io.Sockets;
+import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Handshakes;
-import org.canele.core.job.LocalAddresses;
-import org.canele.core.job.Locations;
-import org.canele.core.job.Ports;
-import org.canele.core.job.ProcessManager;
 import org.canele.core.job.Settings;
+import org.canele.core.net.LocalAddresses;
+import org.canele.core.net.Locations;
+import org.canele.core.net.Ports;
 
 /** A rank of Slurm, Hydra or mpirun, which looks up a peer's address when it first needs it. */
 record ManagedRoster(ProcessManager manager, Settings settings) implements Roster {

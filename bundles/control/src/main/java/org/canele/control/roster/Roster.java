@@ -6,8 +6,8 @@ import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.Optional;
 import org.canele.control.directory.JobKeys;
+import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Handshakes;
-import org.canele.core.job.ProcessManager;
 import org.canele.core.job.Settings;
 import org.jspecify.annotations.Nullable;
 

@@ -6,8 +6,8 @@ import java.util.Set;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.Roster;
-import org.canele.core.job.Engines;
-import org.canele.core.job.ProcessManager;
+import org.canele.core.control.Engines;
+import org.canele.core.control.ProcessManager;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
@@ -33,7 +33,7 @@ import org.osgi.service.component.annotations.Reference;
     attribute = "objectClass:List<String>=\"org.canele.core.engine.Engine\"")
 @Capability(
     namespace = "osgi.service",
-    attribute = "objectClass:List<String>=\"org.canele.core.job.ControlLink\"")
+    attribute = "objectClass:List<String>=\"org.canele.core.control.ControlLink\"")
 public final class ControlComponent {
   private final BundleContext context;
   private final Engines engines;

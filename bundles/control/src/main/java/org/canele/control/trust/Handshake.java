@@ -12,6 +12,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.canele.core.control.WireProtocol;
 
 /**
  * The challenge and response. Every message has a fixed length.
@@ -25,7 +26,7 @@ import javax.crypto.spec.SecretKeySpec;
  * The dialler proves first, so a stranger who connects gets nothing derived from the secret.
  */
 final class Handshake {
-  static final int VERSION = 1;
+  static final int VERSION = WireProtocol.VERSION;
 
   private static final int MAGIC = 0x434e4c45; // "CNLE"
   private static final int HELLO_BYTES = 32;

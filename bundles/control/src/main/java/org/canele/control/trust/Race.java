@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import org.canele.control.io.Daemons;
 import org.canele.control.io.Sockets;
-import org.canele.core.job.Locations;
+import org.canele.core.net.Locations;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt on all of a peer's addresses at once, so that a dead one delays nobody. */

@@ -1,5 +1,5 @@
 /** The engine's service, on which interfaces are built. Any thread may call any method. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.core.engine;

@@ -1,4 +1,7 @@
-/** This process's place in its job, as the control bundle provides it. */
+/**
+ * This process's place in its job, and what drivers and memory spaces may use of it. Start with
+ * {@link org.canele.core.job.Job}. Any thread may call any method, unless it says otherwise.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

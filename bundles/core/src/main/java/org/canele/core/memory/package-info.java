@@ -2,7 +2,7 @@
  * The built-in kinds of {@link org.canele.Data}, and copying for memory that has not been wrapped.
  * For the engine and interfaces; programs use {@code Data}.
  */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.core.memory;

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import org.canele.CaneleException;
 import org.canele.core.engine.SharedBlock;
 import org.canele.core.job.Job;
-import org.canele.core.job.MappedFiles;
+import org.canele.core.memory.MappedFiles;
 import org.canele.engine.progress.Threads;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package org.canele.engine.rail;
 
 import java.util.function.Supplier;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.Mailbox;
 import org.canele.engine.progress.Threads;

@@ -1,4 +1,9 @@
-/** One message to many ranks. Start with {@link org.canele.mcast.Multicast}. */
+/**
+ * One message to many ranks. Start with {@link org.canele.mcast.Multicast}.
+ *
+ * <p>Only the sender uses this package: each recipient takes the message with an ordinary receive,
+ * and passes it on with no call from its program. Any thread may call any method.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

@@ -2,7 +2,7 @@
  * MPI's objects, in no binding's terms: the state that outlives a provider. Programs use one of the
  * artifacts that own the package {@code mpi}, which are built on this.
  */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi;

@@ -1,4 +1,9 @@
-/** Calls to handlers on other ranks. Start with {@link org.canele.rpc.RpcChannel}. */
+/**
+ * Calls to handlers on other ranks. Start with {@link org.canele.rpc.RpcChannel}.
+ *
+ * <p>Any thread may serve or call. Handlers run on their service's own threads, and may block,
+ * communicate and make calls.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

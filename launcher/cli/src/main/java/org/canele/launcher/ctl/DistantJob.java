@@ -12,7 +12,7 @@ import org.canele.control.directory.Contact;
 import org.canele.control.link.Calls;
 import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
-import org.canele.core.job.Locations;
+import org.canele.core.net.Locations;
 import org.canele.launcher.runtime.SetupFailure;
 
 /** A job of Slurm, Hydra or mpirun, reached at its ranks' control addresses. */

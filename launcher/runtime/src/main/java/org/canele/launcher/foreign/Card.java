@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.canele.control.directory.JobDirectory;
-import org.canele.core.job.LocalAddresses;
-import org.canele.core.job.Locations;
-import org.canele.core.job.Subnet;
+import org.canele.core.net.LocalAddresses;
+import org.canele.core.net.Locations;
+import org.canele.core.net.Subnet;
 
 /**
  * What a rank tells rank 0 of its place. The launcher's own idea of hosts would miss containers.

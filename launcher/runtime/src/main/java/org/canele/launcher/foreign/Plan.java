@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.canele.control.directory.JobDirectory;
-import org.canele.core.job.LocalAddresses;
-import org.canele.core.job.Subnet;
+import org.canele.core.net.LocalAddresses;
+import org.canele.core.net.Subnet;
 
 /**
  * What rank 0 makes of all the cards, so that no other rank has to read them.

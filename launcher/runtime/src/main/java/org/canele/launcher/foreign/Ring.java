@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 
 /**
  * Each rank holds a connection to the next that lives, so that every death is seen by one rank,

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import org.canele.core.job.ProcessManager;
+import org.canele.core.control.ProcessManager;
 import org.canele.launcher.pmi.Pmi;
 
 /**

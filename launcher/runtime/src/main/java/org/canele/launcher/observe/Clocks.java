@@ -7,7 +7,7 @@ import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
 import java.time.Duration;
 import java.util.function.LongSupplier;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 
 /** Aligns ranks' clocks with that of rank 0. Those on its machine read the very same one. */
 final class Clocks {

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jdk.jfr.FlightRecorder;
+import org.canele.core.control.ControlLink;
 import org.canele.core.engine.Engine;
-import org.canele.core.job.ControlLink;
 import org.canele.core.job.Settings;
 
 /** Starts what a rank's settings ask to see, and ends it with the rank. */

@@ -11,11 +11,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.canele.core.control.ControlLink;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus.Kind;
 import org.canele.core.engine.EngineStatus.Waiting;
 import org.canele.core.engine.TagSpace;
-import org.canele.core.job.ControlLink;
 
 /**
  * Says who waits for whom, once every rank has been waiting for long. A rank that has asks the

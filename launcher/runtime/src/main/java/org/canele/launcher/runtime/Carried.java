@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.jar.Attributes;
 import java.util.jar.JarInputStream;
+import org.canele.core.control.BundleNames;
 import org.canele.core.driver.Driver;
-import org.canele.core.job.BundleNames;
 import org.canele.core.strategy.Strategy;
 import org.osgi.framework.Constants;
 
@@ -125,6 +125,10 @@ final class Carried {
     String pattern = header("Canele-Device");
     if (pattern.isEmpty()) {
       return true;
+    }
+    // The patterns are Linux's.
+    if (!System.getProperty("os.name").equals("Linux")) {
+      return false;
     }
     int slash = pattern.lastIndexOf('/') + 1;
     try (DirectoryStream<Path> devices =

@@ -2,7 +2,7 @@ package org.canele.spaces.cuda;
 
 import java.util.List;
 import org.canele.MemorySpace;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.spaces.gpu.GpuSpace;
 import org.canele.spaces.gpu.Vendor;
 import org.osgi.service.component.annotations.Activate;

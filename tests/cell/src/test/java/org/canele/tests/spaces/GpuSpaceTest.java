@@ -9,7 +9,7 @@ import org.canele.CaneleException.Reason;
 import org.canele.Data;
 import org.canele.MemorySpace;
 import org.canele.Request;
-import org.canele.core.job.ControlLink;
+import org.canele.core.control.ControlLink;
 import org.canele.drivers.shm.ShmDriver;
 import org.canele.drivers.tcp.TcpDriver;
 import org.canele.junit.job.InProcessJob;

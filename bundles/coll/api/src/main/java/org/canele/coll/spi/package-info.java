@@ -1,5 +1,5 @@
 /** What a provider is asked, and the schedule that it answers with. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.coll.spi;

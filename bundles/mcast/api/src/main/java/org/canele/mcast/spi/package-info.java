@@ -1,5 +1,5 @@
 /** What a provider decides: the tree that a message takes. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mcast.spi;

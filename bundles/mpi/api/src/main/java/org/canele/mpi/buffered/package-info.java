@@ -1,5 +1,5 @@
 /** Buffered mode, after the buffer manager of "MPI On Cell". */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.buffered;

@@ -1,5 +1,5 @@
 /** Ports and published names, which ranks answer for with no call from their programs. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.directory;

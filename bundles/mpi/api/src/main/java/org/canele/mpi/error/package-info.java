@@ -1,5 +1,5 @@
 /** MPI's error classes, and the exception that carries one to a binding's error handler. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.error;

@@ -1,5 +1,5 @@
 /** Open files: their views, and the reads and writes that are under way. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.file;

@@ -1,5 +1,5 @@
 /** Ordered sets of ranks and the shapes laid over them: values that never change. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.group;

@@ -1,5 +1,5 @@
 /** Operations under way, and the ways to wait for them. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.request;

@@ -3,7 +3,7 @@
  * Its methods check their arguments, and throw what {@link org.canele.mpi.error.MpiError#from}
  * gives a class to. An interrupt ends none of them.
  */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.spi;

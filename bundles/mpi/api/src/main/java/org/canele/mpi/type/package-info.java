@@ -1,5 +1,5 @@
 /** Datatypes, and the memory that a count of one selects. No type is ever flattened. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.type;

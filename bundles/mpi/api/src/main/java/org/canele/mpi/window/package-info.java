@@ -1,5 +1,5 @@
 /** Windows: their memory, epochs and locks. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.mpi.window;

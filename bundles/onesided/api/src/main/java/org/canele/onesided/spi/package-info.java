@@ -2,7 +2,7 @@
  * What the provider of the onesided interface implements, and the state that it works on. All that
  * is in flight is made of these types, so it outlives a provider. Programs do not use them.
  */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.onesided.spi;

@@ -1,5 +1,5 @@
 /** What the provider of the sendrecv interface implements. Programs do not use it. */
-@Export
+@Export(attribute = "x-internal:=true")
 @Version("1.0.0")
 @NullMarked
 package org.canele.sendrecv.spi;

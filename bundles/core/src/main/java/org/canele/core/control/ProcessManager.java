@@ -1,7 +1,8 @@
-package org.canele.core.job;
+package org.canele.core.control;
 
 import java.io.IOException;
 import java.util.Optional;
+import org.canele.core.job.Job;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**

@@ -1,4 +1,4 @@
-package org.canele.core.job;
+package org.canele.core.control;
 
 import java.util.Set;
 import java.util.function.Consumer;

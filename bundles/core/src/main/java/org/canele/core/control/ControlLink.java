@@ -1,8 +1,9 @@
-package org.canele.core.job;
+package org.canele.core.control;
 
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
 import java.util.Map;
+import org.canele.core.job.Job;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 

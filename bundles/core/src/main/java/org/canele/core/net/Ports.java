@@ -1,4 +1,4 @@
-package org.canele.core.job;
+package org.canele.core.net;
 
 import java.io.IOException;
 import java.net.BindException;
@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.canele.CaneleException;
+import org.canele.core.job.Settings;
 
 /** The TCP ports at which a rank may listen. Port 0 stands for any that is free. */
 public record Ports(int first, int last) {

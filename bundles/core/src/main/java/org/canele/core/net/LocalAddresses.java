@@ -1,4 +1,4 @@
-package org.canele.core.job;
+package org.canele.core.net;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.canele.core.job.Settings;
 
 /** This machine's IP addresses, and the user's choice among them. No name is ever resolved. */
 public final class LocalAddresses {

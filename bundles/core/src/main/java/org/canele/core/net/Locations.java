@@ -1,4 +1,4 @@
-package org.canele.core.job;
+package org.canele.core.net;
 
 import java.io.IOException;
 import java.net.Inet6Address;

@@ -1,4 +1,4 @@
-package org.canele.core.job;
+package org.canele.core.memory;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import org.canele.core.job.Job;
 
 /**
  * The files through which a job's ranks on one machine share memory. Their names start with the
@@ -37,11 +38,15 @@ public final class MappedFiles {
         job.settings()
             .text("canele.shm.directory")
             .map(Path::of)
-            .orElseGet(() -> Files.isWritable(USUAL_DIRECTORY) ? USUAL_DIRECTORY : job.directory());
+            .orElseGet(() -> hasUsualDirectory() ? USUAL_DIRECTORY : job.directory());
     if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
       throw new IOException("canele.shm.directory: " + directory + " is not a writable directory");
     }
     return new MappedFiles(directory, job.directory().getFileName() + "-");
+  }
+
+  private static boolean hasUsualDirectory() {
+    return System.getProperty("os.name").equals("Linux") && Files.isWritable(USUAL_DIRECTORY);
   }
 
   /** Returns where the files are. */
