@@ -7,6 +7,7 @@ import java.util.jar.JarFile;
 import org.canele.admin.wire.Order.Action;
 import org.canele.kit.Eventually;
 import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.ScratchRepository;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

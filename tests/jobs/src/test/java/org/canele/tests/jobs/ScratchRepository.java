@@ -1,4 +1,4 @@
-package org.canele.tests.soak;
+package org.canele.tests.jobs;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,25 +7,30 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.canele.tests.jobs.Shell;
 
 /**
  * A local Maven repository as it would be after {@code mvn install}, made without touching the
  * user's: this build's artifacts, and links to everything else.
  */
-final class ScratchRepository {
+public final class ScratchRepository {
   private static final Pattern JAR =
-      Pattern.compile("(canele-[a-z-]+)-([\\d.]+(-SNAPSHOT)?)\\.jar");
+      Pattern.compile("(canele-[a-z_-]+)-([\\d.]+(-SNAPSHOT)?)\\.jar");
 
   private ScratchRepository() {}
 
-  static Path create(Path scratch) throws IOException {
+  /** Makes one that has nothing of Canele. */
+  public static Path withoutCanele(Path scratch) throws IOException {
     Path real =
         Path.of(
             System.getProperty(
                 "localRepository", System.getProperty("user.home") + "/.m2/repository"));
     linkAllBut("org", real, scratch);
     linkAllBut("canele", real.resolve("org"), scratch.resolve("org"));
+    return scratch;
+  }
+
+  public static Path create(Path scratch) throws IOException {
+    withoutCanele(scratch);
     for (Path jar : builtJars()) {
       Matcher name = JAR.matcher(jar.getFileName().toString());
       if (name.matches()) {
