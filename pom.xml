@@ -59,6 +59,7 @@
     <module>tests/rdma</module>
     <module>tests/soak</module>
     <module>tests/cell</module>
+    <module>tests/cluster</module>
     <module>tests/mpi</module>
     <module>tests/mpj</module>
     <module>tests/stress</module>

@@ -1,0 +1,102 @@
+package org.canele.tests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.Running;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Rank 1 ends under another launcher, before anyone has talked to it. The others would wait for
+ * ever, and the lab checks that no process and no file stays.
+ */
+@Tag("cluster")
+class FailingIT {
+  @RegisterExtension final Lab lab = new Lab();
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          srun -n 4 --mpi=pmi2 canele java OURS Fate exit 7 | 7 | rank 1 ended with status 7, so the job
+          srun -n 3 --mpi=pmix JAVA Fate throw 0            | 1 | thrown on purpose
+          srun -n 3 --mpi=pmi2 JAVA Fate halt 9             | 9 | rank 1 was killed or has crashed, so
+          mpiexec.mpich -n 2 JAVA Fate exit 7               | 7 | rank 1 ended with status 7, so the job
+          mpirun.openmpi -n 2 JAVA Fate exit 7              | 7 | rank 1 ended with status 7, so the job
+          """)
+  void oneRanksFailureEndsTheJobWithItsStatus(String launch, int status, String message)
+      throws Exception {
+    lab.write("go", "");
+
+    Result result = lab.run(launch);
+
+    assertThat(result.err()).contains("last words").containsOnlyOnce(message);
+    assertThat(result.status()).as(result.err()).isEqualTo(status);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mpiexec.mpich -n 2", "mpirun.openmpi -n 2", "srun -n 2 --mpi=pmi2"})
+  void aRankThatCannotBeToldToStopIsKilledByTheLaunchersAbort(String launch) throws Exception {
+    Running job = lab.start(launch + " JAVA Fate exit 7");
+    lab.sh("kill -STOP " + pid(job, 2, 0));
+    lab.write("go", "");
+
+    Result result = job.finish();
+
+    assertThat(result.err()).contains("rank 1 ended with status 7");
+    assertThat(result.status()).isNotZero();
+    if (launch.startsWith("srun")) {
+      // Slurm kills every process of the step, and with them whatever could remove its files.
+      lab.sh("rm -rf \"$TMPDIR\"/canele-*");
+    } else {
+      assertThat(result.status()).isEqualTo(7);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mpiexec.mpich -n 2", "mpirun.openmpi -n 2"})
+  void ranksEndWhenTheirLauncherIsKilled(String launch) throws Exception {
+    Running job = lab.start(launch + " JAVA Fate exit 0");
+
+    // Under Hydra that is its proxy, which would otherwise kill the ranks itself.
+    lab.sh("kill -KILL $(ps -o ppid= -p " + pid(job, 2, 0) + ")");
+
+    assertThat(job.finish().status()).isNotZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "canele run --hosts localhost:3",
+        "canele run --launcher openmpi -n 3",
+        "salloc --quiet -n 3 canele run"
+      })
+  void withKeepGoingTheSurvivorsLearnOfADeathAndGoOn(String launch) throws Exception {
+    Running job = lab.start(launch + " --keep-going OURS Survive");
+    lab.sh("kill -KILL " + pid(job, 3, 1));
+
+    Result result = job.finish();
+
+    assertThat(result.out().lines())
+        .as(result.err())
+        .contains("0: PEER_GONE of rank 1; the survivors add up to 2")
+        .contains("2: PEER_GONE of rank 1; the survivors add up to 2");
+  }
+
+  @Test
+  void aRankThatExitsWithStatusZeroFailsOnlyWhatWaitsForIt() throws Exception {
+    assertThat(lab.run("srun -n 3 --mpi=pmi2 JAVA Survive exit").lines())
+        .contains("0: PEER_GONE of rank 1; the survivors add up to 2")
+        .contains("2: PEER_GONE of rank 1; the survivors add up to 2");
+  }
+
+  private static String pid(Running job, int size, int rank) {
+    return job.awaitLines(size).stream().sorted().toList().get(rank).split(" ")[1];
+  }
+}

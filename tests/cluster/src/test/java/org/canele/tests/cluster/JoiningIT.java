@@ -1,0 +1,90 @@
+package org.canele.tests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.Running;
+import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs that the real Hydra, mpirun and Slurm start, in each protocol that they speak. */
+@Tag("cluster")
+class JoiningIT {
+  @RegisterExtension final Lab lab = new Lab();
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mpiexec.mpich -n 2 JAVA -Dcanele.launcher.pmi=2",
+        "mpiexec.mpich -n 2 -pmi-port JAVA",
+        "mpirun.openmpi -n 2 JAVA",
+        "srun -n 2 --mpi=pmi2 JAVA -Dcanele.launcher.pmi=1",
+        "srun -n 2 --mpi=pmix JAVA"
+      })
+  void aPlainJvmJoinsTheJobAndUsesSharedMemory(String launch) throws Exception {
+    assertThat(lab.run(launch + " Greet").lines())
+        .containsExactlyInAnyOrder(
+            "0 of 2 on 0 hears 1 by shm []", "1 of 2 on 0 hears 0 by shm []");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "canele run --hosts localhost:2",
+        "canele run --launcher openmpi -n 2 --hosts localhost",
+        "salloc --quiet -n 2 canele run"
+      })
+  void runHandsOverAndArgumentsStayAsTheyAre(String launch) throws Exception {
+    String arguments = "[:, two words, , -n, $HOME é]";
+
+    assertThat(lab.run(launch + " OURS Greet", ":", "two words", "", "-n", "$HOME é").lines())
+        .containsExactlyInAnyOrder(
+            "0 of 2 on 0 hears 1 by shm " + arguments, "1 of 2 on 0 hears 0 by shm " + arguments);
+  }
+
+  @Test
+  void aSourceFileRunsAndAJobOnOneMachineListensOnLoopbackAlone() throws Exception {
+    String source = Shell.ROOT + "/tests/cluster/src/test/java/" + Lab.PACKAGE.replace('.', '/');
+    Running job = lab.start("mpiexec.mpich -n 2 canele java", source + "Fate.java", "exit", "0");
+    job.awaitLines(2);
+
+    // Hydra leaves its own listener open in the ranks.
+    assertThat(lab.sh("ss -Hltnp | grep java | grep -v mpiexec"))
+        .hasSize(2)
+        .allMatch(l -> l.contains("127.0.0.1"));
+    lab.write("go", "");
+    lab.write("end", "");
+    assertThat(job.finish().lines()).hasSize(2);
+  }
+
+  @Test
+  void aPlainSrunOfSeveralTasksNamesTheOptionToAddAndOneTaskIsAJobOfOne() throws Exception {
+    for (String rank : new String[] {"canele java OURS", "JAVA"}) {
+      Result result = lab.run("srun -n 2 " + rank + " Greet");
+
+      assertThat(result.status()).isNotZero();
+      assertThat(result.out()).isEmpty();
+      assertThat(result.err()).contains("add --mpi=pmi2");
+    }
+    assertThat(lab.run("srun -n 1 JAVA Greet").lines())
+        .singleElement()
+        .asString()
+        .startsWith("0 of 1");
+  }
+
+  @Test
+  void aRankThatNeverJoinsIsNotWaitedForWithoutEnd() throws Exception {
+    Result result =
+        lab.run(
+            "srun -n 2 --mpi=pmi2 sh -c",
+            "[ $PMI_RANK = 1 ] || exec \"$0\" java -Dcanele.launcher.start.seconds=1 Main",
+            Shell.CANELE);
+
+    assertThat(result.status()).isNotZero();
+    assertThat(result.err()).contains("not every rank has joined the job in 1 s");
+  }
+}

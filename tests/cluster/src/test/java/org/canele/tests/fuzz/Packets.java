@@ -1,0 +1,79 @@
+package org.canele.tests.fuzz;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import org.canele.engine.match.Channels;
+import org.canele.engine.packet.Wire;
+
+/** Writes packets as {@link Wire} draws them. */
+final class Packets {
+  static final String CHANNEL = "test";
+  static final long CHANNEL_ID = new Channels().open(CHANNEL, 0).id();
+  static final int READY = 4;
+  static final int RETRACT = 7;
+  static final int TELL = 15;
+
+  private static final int CREDIT = 1 << 20;
+
+  private Packets() {}
+
+  static byte[] greeting() {
+    return buffer(Wire.GREETING_BYTES)
+        .putInt(0)
+        .putInt(1)
+        .putInt(0)
+        .putInt(CREDIT)
+        .putLong(77)
+        .array();
+  }
+
+  static byte[] packet(int sequence, List<byte[]> records) {
+    int length = Wire.HEADER_BYTES + records.stream().mapToInt(record -> record.length).sum();
+    ByteBuffer packet = buffer(length).putInt(0).putInt(sequence).putInt(0).putInt(CREDIT);
+    records.forEach(packet::put);
+    return packet.array();
+  }
+
+  static byte[] data(long channel, long tag, int size) {
+    return record(Wire.DATA, Wire.DATA_BYTES, size).putLong(channel).putLong(tag).array();
+  }
+
+  static byte[] announcement(long channel, long tag, long size, long id) {
+    return record(Wire.ANNOUNCE, Wire.ANNOUNCE_BYTES, (int) Math.min(size, 128))
+        .putLong(channel)
+        .putLong(tag)
+        .putLong(size)
+        .putLong(id)
+        .array();
+  }
+
+  static byte[] offer(long tag, long size, long id) {
+    byte[] announcement = announcement(CHANNEL_ID, tag, size, id);
+    byte[] offer = Arrays.copyOf(announcement, announcement.length + Wire.PLACE_BYTES);
+    offer[0] = Wire.OFFER;
+    return offer;
+  }
+
+  static byte[] chunk(long id, long offset, int size) {
+    return record(Wire.CHUNK, Wire.CHUNK_BYTES, size).putLong(id).putLong(offset).array();
+  }
+
+  static byte[] control(int kind, long id, long offset, long size, int rail) {
+    return record(kind, Wire.CONTROL_BYTES, 0)
+        .putLong(id)
+        .putLong(offset)
+        .putLong(size)
+        .putInt(rail)
+        .array();
+  }
+
+  private static ByteBuffer record(int kind, int fixedBytes, int length) {
+    return buffer(fixedBytes + length).putInt(Wire.lead(kind, length));
+  }
+
+  private static ByteBuffer buffer(int length) {
+    return ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+  }
+}
