@@ -10,6 +10,15 @@ final class Allowance {
   /** Charged on top of an early packet's length. */
   static final int PACKET_OVERHEAD = 128;
 
+  /** An announcement takes about a third of this, with its header and its place in the index. */
+  private static final int HEAP_BYTES_PER_ANNOUNCEMENT = 1024;
+
+  private static final long MOST_IN_HEAP =
+      Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_ANNOUNCEMENT;
+
+  /** So that one peer's flood does not fail the sends of another. */
+  private static final int ALWAYS_ROOM_FOR = 1024;
+
   private static final String SAME_SETTING =
       " (canele.engine.announcements must be the same on all ranks)";
   private static final String ANNOUNCED = "too many announcements" + SAME_SETTING;
@@ -34,6 +43,11 @@ final class Allowance {
 
   void checkAnnouncements(int held) {
     check(held < announcements(), ANNOUNCED);
+  }
+
+  /** Only the receiver knows its heap and its other peers, so past this it refuses the message. */
+  boolean fitsHeap(int held) {
+    return held <= ALWAYS_ROOM_FOR || context.announcementsHeld <= MOST_IN_HEAP;
   }
 
   /** Each message in either direction has a few control records and pieces. */

@@ -27,6 +27,9 @@ public final class GateContext {
   /** Set when the engine starts to shut down. */
   boolean leaving;
 
+  /** The announcements of all peers that have not had their last answer. */
+  long announcementsHeld;
+
   Runnable onPeerEnded = () -> {};
 
   public GateContext(
@@ -61,6 +64,7 @@ public final class GateContext {
     for (Counter counter : Counter.values()) {
       totals.put(counter.name().toLowerCase(Locale.ROOT), counts[counter.ordinal()]);
     }
+    totals.put("repeated_warnings", rails.threads().repeatedWarnings());
     return totals;
   }
 }

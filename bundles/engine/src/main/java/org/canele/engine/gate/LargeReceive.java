@@ -133,6 +133,12 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     answer(Control.Kind.REFUSED);
   }
 
+  /** Turns away a message that no matcher has. */
+  void refuseForRoom() {
+    gate.send(Control.noRoom(id, context.announcementsHeld));
+    forget();
+  }
+
   void retract() {
     if (withdraw()) {
       answer(Control.Kind.RETRACTED);

@@ -38,6 +38,10 @@ final class LargeReceives {
     return byId.isEmpty();
   }
 
+  boolean hasRoom() {
+    return gate.allowance.fitsHeap(byId.size());
+  }
+
   List<LargeReceive> transferring() {
     return byId.values().stream().filter(LargeReceive::isTransferring).toList();
   }
@@ -47,6 +51,7 @@ final class LargeReceives {
     LargeReceive arrival =
         new LargeReceive(context, gate, id, channel, tag, size, priority, header);
     check(byId.putIfAbsent(id, arrival) == null, "two announcements with one id");
+    context.announcementsHeld++;
     return arrival;
   }
 
@@ -136,7 +141,9 @@ final class LargeReceives {
   }
 
   void forget(LargeReceive receive) {
-    byId.remove(receive.id);
+    if (byId.remove(receive.id) != null) {
+      context.announcementsHeld--;
+    }
     gate.farewell.transferEnded();
   }
 

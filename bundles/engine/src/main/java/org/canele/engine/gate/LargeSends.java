@@ -157,12 +157,18 @@ final class LargeSends {
     switch (answer.kind()) {
       case MATCHED -> send.matched();
       case RETRACTED -> send.settle(Failure.CANCELLED);
-      case REFUSED ->
-          send.settle(
-              new Failure(
-                  Reason.PEER_GONE, "rank " + gate.peer + " shut down without receiving it"));
+      case REFUSED -> send.settle(refusal(answer.size()));
       default -> send.settle(null);
     }
+  }
+
+  private Failure refusal(long held) {
+    return held == 0
+        ? new Failure(Reason.PEER_GONE, "rank " + gate.peer + " shut down without receiving it")
+        : new Failure(
+            Reason.LIMIT,
+            "the heap of rank %d has no room for it beside %d messages that it has yet to receive; wait for earlier sends, or raise its -Xmx"
+                .formatted(gate.peer, held - 1));
   }
 
   /**

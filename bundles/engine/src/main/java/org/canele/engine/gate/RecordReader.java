@@ -129,9 +129,14 @@ final class RecordReader {
     arrival.offeredAt(place);
     if (context.leaving) {
       arrival.refuse();
+      return;
+    }
+    Matcher matcher = channels.get(channel);
+    ReceiveRequest receive = matcher.take(gate.peer, tag);
+    if (receive == null && !gate.largeReceives.hasRoom()) {
+      arrival.refuseForRoom();
     } else {
-      Matcher matcher = channels.get(channel);
-      matcher.deliverOrKeep(arrival, matcher.take(gate.peer, tag));
+      matcher.deliverOrKeep(arrival, receive);
     }
   }
 

@@ -31,7 +31,7 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
     RETRACTED(8),
     /** The answer to a retraction: too late. */
     MATCHED(9),
-    /** The receiver is shutting down, and will never take the message. */
+    /** The receiver is shutting down, or has no room beside the {@code size} that it holds. */
     REFUSED(10),
     /** The writer has closed its end of {@code rail}. */
     RAIL_CLOSED(11),
@@ -61,6 +61,10 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
 
   public Control(Kind kind, long id) {
     this(kind, id, 0, 0, 0, NO_BYTES);
+  }
+
+  public static Control noRoom(long id, long held) {
+    return new Control(Kind.REFUSED, id, 0, held, 0, NO_BYTES);
   }
 
   public static Control railClosed(int rail) {

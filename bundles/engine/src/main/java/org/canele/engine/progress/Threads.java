@@ -8,6 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import org.canele.core.job.Job;
 
 /**
@@ -21,6 +22,7 @@ public final class Threads {
   private final ThreadPoolExecutor callbacks;
   private final ScheduledThreadPoolExecutor timers;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
+  private final LongAdder repeatedWarnings = new LongAdder();
 
   public Threads(Job job) {
     this.job = job;
@@ -72,14 +74,14 @@ public final class Threads {
 
   /** Warns the first time that {@code topic} comes up. */
   public void warnOnce(String topic, String message) {
-    if (warned.add(topic)) {
+    if (isNew(topic)) {
       warn(message);
     }
   }
 
   /** As {@link #warnOnce}, for what every rank of a machine would say. The topic names a file. */
   public void warnOncePerMachine(String topic, String message) {
-    if (warned.add(topic)) {
+    if (isNew(topic)) {
       timers.execute(
           () -> {
             if (isFirstOnThisMachine(topic)) {
@@ -87,6 +89,19 @@ public final class Threads {
             }
           });
     }
+  }
+
+  /** Returns how often a warning has been left out because its topic had come up before. */
+  public long repeatedWarnings() {
+    return repeatedWarnings.sum();
+  }
+
+  private boolean isNew(String topic) {
+    boolean isNew = warned.add(topic);
+    if (!isNew) {
+      repeatedWarnings.increment();
+    }
+    return isNew;
   }
 
   private boolean isFirstOnThisMachine(String topic) {

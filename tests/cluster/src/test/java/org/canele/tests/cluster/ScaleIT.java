@@ -15,6 +15,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Tag("cluster")
 @Timeout(300)
 class ScaleIT {
+  private static final String IN_A_SMALL_HEAP =
+      "canele run OURS -J-Xmx24m -J-XX:MaxDirectMemorySize=16m -J-XX:+ExitOnOutOfMemoryError";
+
   @RegisterExtension final Lab lab = new Lab();
 
   @Test
@@ -68,14 +71,18 @@ class ScaleIT {
   @Test
   void aSenderTenTimesFasterThanItsReceiverRunsInASmallHeap() throws Exception {
     for (String driver : List.of("shm", "tcp")) {
-      Result result =
-          lab.run(
-              "canele run -n 2 OURS -J-Xmx24m -J-XX:MaxDirectMemorySize=16m"
-                  + " -J-XX:+ExitOnOutOfMemoryError --drivers "
-                  + driver
-                  + " Flood");
-
+      Result result = lab.run(IN_A_SMALL_HEAP + " -n 2 --drivers " + driver + " Flood");
       assertThat(result.lines()).containsExactly("received 150 MB in order");
     }
+  }
+
+  @Test
+  void sendersThatNeverWaitAreRefusedBeforeTheReceiversHeapIsFull() throws Exception {
+    assertThat(lab.run(IN_A_SMALL_HEAP + " -n 3 Glut").lines())
+        .hasSize(3)
+        .contains("received all that was not refused")
+        .filteredOn(line -> line.startsWith("LIMIT "))
+        .hasSize(2)
+        .allMatch(line -> line.contains("the heap of rank 0 has no room"));
   }
 }

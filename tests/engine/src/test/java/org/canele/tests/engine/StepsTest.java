@@ -107,6 +107,15 @@ class StepsTest extends JobFixture {
   }
 
   @Test
+  void anErrorThatComesAgainIsCountedAndNotRepeated() {
+    for (int i = 0; i < 5; i++) {
+      steps().run(() -> Integer.parseInt("broken"));
+    }
+    Eventually.holds(() -> assertThat(ranks.counter("repeated_warnings")).isEqualTo(4));
+    Eventually.holds(() -> assertThat(ranks.job().warnings()).hasSize(1));
+  }
+
+  @Test
   void anOperationEndsOnceAndNamesItself() {
     Operation operation = steps().newOperation("the barrier");
     operation.fail(new CaneleException(LIMIT, "rank 1: no room"));
