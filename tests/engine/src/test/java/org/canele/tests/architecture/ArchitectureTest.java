@@ -16,10 +16,14 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.nio.Buffer;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Timer;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,6 +216,21 @@ class ArchitectureTest {
         .callMethod(Runtime.class, "halt", int.class)
         .orShould()
         .callMethod(Runtime.class, "addShutdownHook", Thread.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noTimerUsesTheClockThatCanBeSet() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.canele.benchmarks..")
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(Clock.class, Date.class, Timer.class)
         .check(PRODUCT);
   }
 

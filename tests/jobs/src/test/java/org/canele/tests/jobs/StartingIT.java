@@ -37,6 +37,7 @@ class StartingIT {
             "directory " + shell.directory(),
             "drivers [shm, tcp]",
             "strategy aggreg",
+            "processors " + Runtime.getRuntime().availableProcessors(),
             "collector PS Scavenge")) {
       assertThat(lines).filteredOn(expected::equals).as("%s in %s", expected, lines).hasSize(2);
     }

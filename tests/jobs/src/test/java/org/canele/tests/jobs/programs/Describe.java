@@ -17,6 +17,7 @@ public final class Describe {
     IO.println("drivers " + engine.drivers().stream().map(d -> d.name()).sorted().toList());
     IO.println("strategy " + engine.strategy().orElseThrow());
     IO.println("collector " + ManagementFactory.getGarbageCollectorMXBeans().getLast().getName());
+    IO.println("processors " + Runtime.getRuntime().availableProcessors());
     IO.println("heap " + Runtime.getRuntime().maxMemory());
   }
 }
