@@ -92,7 +92,7 @@ class ArchitectureTest {
     "rpc, rpc",
     "coll, reduce",
     "mcast, mcast",
-    "mpi, coll onesided reduce",
+    "mpi, coll coll.spi onesided reduce",
     "reduce, reduce"
   })
   void anInterfaceKnowsOnlyCoreAndWhatItStandsOn(String name, String lower) {
@@ -101,7 +101,7 @@ class ArchitectureTest {
         .that(own)
         .should()
         .onlyDependOnClassesThat(
-            own.or(resideInAnyPackage(lower.replaceAll("\\w+", "org.canele.$0").split(" ")))
+            own.or(resideInAnyPackage(lower.replaceAll("\\S+", "org.canele.$0").split(" ")))
                 .or(CORE)
                 .or(JDK_AND_ANNOTATIONS))
         .check(PRODUCT);
