@@ -13,7 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.canele.core.job.Subnet;
+import org.canele.core.net.Subnet;
 import org.canele.kit.Fuzz;
 import org.canele.launcher.pmi.Pmi;
 import org.junit.jupiter.api.Test;

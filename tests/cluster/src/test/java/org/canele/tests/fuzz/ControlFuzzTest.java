@@ -23,7 +23,7 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
 import org.canele.control.trust.Authenticator;
-import org.canele.core.job.Locations;
+import org.canele.core.net.Locations;
 import org.canele.engine.PacketEngine;
 import org.canele.kit.Fuzz;
 import org.junit.jupiter.api.AfterEach;

@@ -17,7 +17,11 @@ public record Running(Process process, Path out, Path err) {
   }
 
   public Result finish() throws Exception {
-    assertThat(process.waitFor(PATIENCE)).as("ended; stderr: %s", Files.readString(err)).isTrue();
+    return finish(PATIENCE);
+  }
+
+  public Result finish(Duration patience) throws Exception {
+    assertThat(process.waitFor(patience)).as("ended; stderr: %s", Files.readString(err)).isTrue();
     return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
   }
 }

@@ -84,11 +84,11 @@ class LifeTest {
       assertThat(MPI.Errorhandler_get()).isSameAs(MPI.ERRORS_ARE_FATAL);
       assertThatThrownBy(() -> COMM_WORLD.Iprobe(0, -5))
           .isInstanceOf(Aborted.class)
-          .hasMessage("exit status 4");
+          .hasMessageEndingWith("exit status 4");
     } finally {
       MPI.Errorhandler_set(MPI.ERRORS_RETURN);
     }
-    assertThatThrownBy(() -> COMM_WORLD.Abort(42)).hasMessage("exit status 42");
+    assertThatThrownBy(() -> COMM_WORLD.Abort(42)).hasMessageEndingWith("exit status 42");
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.canele.tests.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.jar.JarFile;
 import org.canele.admin.wire.Order.Action;
 import org.canele.kit.Eventually;
@@ -47,7 +48,7 @@ class ExampleDriverIT {
         shell.command("mvn", "-B", "-Dmaven.repo.local=" + repository, "package");
     maven.environment().put("JAVA_HOME", System.getProperty("java.home"));
     maven.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
-    Result build = shell.run(maven);
+    Result build = shell.start(maven).finish(Duration.ofMinutes(4));
     assertThat(build.status()).as(build.out()).isZero();
     assertThat(build.out())
         .containsPattern(

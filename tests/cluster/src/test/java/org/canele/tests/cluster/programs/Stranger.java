@@ -18,7 +18,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.canele.control.directory.Contact;
 import org.canele.control.trust.Authenticator;
-import org.canele.core.job.Locations;
+import org.canele.core.net.Locations;
 
 /** Tries each of the test job's ports, as {@code ss} lists them, in the ways that must fail. */
 public final class Stranger {

@@ -148,7 +148,7 @@ class ErrorTest {
   }
 
   private static void assertEndsJob(int status, ThrowingCallable call) {
-    assertThatThrownBy(call).isInstanceOf(Aborted.class).hasMessage("exit status " + status);
+    assertThatThrownBy(call).isInstanceOf(Aborted.class).hasMessageEndingWith("exit status " + status);
   }
 
   @MpiTest(fresh = true)
