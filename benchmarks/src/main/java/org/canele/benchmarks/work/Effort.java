@@ -7,7 +7,7 @@ import java.time.Duration;
  * cache only some of the time, and every contestant must get to see that.
  *
  * @param rounds those of a turn, whose median drops the ones in which the ranks were still waking
- * @param warmUp how long a JVM works at one workload before any turn counts
+ * @param warmUp the least time that a JVM works at one workload before any turn counts
  * @param repeats the turns that count, for each contestant and workload
  */
 public record Effort(Duration round, int rounds, Duration warmUp, int repeats) {

@@ -11,13 +11,15 @@ import java.util.stream.Collectors;
  * line with a line of numbers, until the socket closes. The answer is the nanoseconds that each
  * round took. An order of no rounds is a check: the rank clears its receive buffers, does one
  * iteration, and answers how many bytes in them are right. Java ranks also take an order of -1
- * rounds, to which they answer how many bytes one round allocates.
+ * rounds, to which they answer how many bytes one round allocates, and one of -2, to which they
+ * answer how many milliseconds their compilers have worked.
  *
  * @param iterations the length of a round
  */
 public record Order(Workload workload, int iterations, int rounds) {
   static final int CHECK = 0;
   static final int WEIGH = -1;
+  static final int COMPILING = -2;
 
   /** Returns the order that counts what a round allocates. */
   public static Order weigh(Workload workload, int iterations) {

@@ -14,6 +14,10 @@ public final class Series {
   private static final long LEAST_PAUSE_NS = 40_000_000;
   private static final int MAX_GROWTH = 16;
   private static final int WEIGHINGS = 3;
+  private static final int MOST_STRETCHES = 12;
+
+  /** Compilers that work for less of the time than this have done with the hot code. */
+  private static final double IDLE_SHARE = 0.05;
 
   /** Where one iteration takes very long, a turn has only the rounds that fit in this time. */
   private static final double LONGEST_TURN_NS = 200e6;
@@ -41,16 +45,44 @@ public final class Series {
     for (Series series : all) {
       series.fitRounds();
     }
+    if (warmUp.isPositive()) {
+      warmUntilCompiled(all, warmUp);
+    }
+    for (Series series : all) {
+      series.check();
+    }
+  }
+
+  /** Warms up for at least {@code least}, and ends after a stretch with idle compilers. */
+  private static void warmUntilCompiled(List<Series> all, Duration least)
+      throws IOException, InterruptedException {
+    Duration stretch = least.dividedBy(2);
+    work(all, stretch);
+    long compiledMs = all.getFirst().compilingMs();
+    for (int i = 0; i < MOST_STRETCHES; i++) {
+      work(all, stretch);
+      long beforeMs = compiledMs;
+      compiledMs = all.getFirst().compilingMs();
+      if (compiledMs - beforeMs <= stretch.toMillis() * IDLE_SHARE) {
+        return;
+      }
+    }
+  }
+
+  private long compilingMs() throws IOException, InterruptedException {
+    List<long[]> answers = ranks.execute(new Order(workload, 1, Order.COMPILING));
+    return answers.stream().mapToLong(ms -> ms[0]).sum();
+  }
+
+  private static void work(List<Series> all, Duration time)
+      throws IOException, InterruptedException {
     long startNs = System.nanoTime();
-    while (System.nanoTime() - startNs < warmUp.toNanos()) {
+    while (System.nanoTime() - startNs < time.toNanos()) {
       long passStartNs = System.nanoTime();
       for (Series series : all) {
         series.measure(series.effort.rounds());
       }
       pauseAfter(System.nanoTime() - passStartNs);
-    }
-    for (Series series : all) {
-      series.check();
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -58,6 +59,9 @@ public final class Worker {
     }
     if (order.rounds() == Order.WEIGH) {
       return new long[] {Allocations.during(part, order.iterations())};
+    }
+    if (order.rounds() == Order.COMPILING) {
+      return new long[] {ManagementFactory.getCompilationMXBean().getTotalCompilationTime()};
     }
     if (order.rounds() == Order.CHECK) {
       return new long[] {part.countRightBytes()};

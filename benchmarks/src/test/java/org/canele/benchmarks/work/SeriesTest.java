@@ -15,10 +15,16 @@ class SeriesTest {
   private final List<Order> orders = new ArrayList<>();
   private long[] iterationNs;
   private long rightBytes = 8;
+  private long compiledMs;
+  private int busyAnswers;
 
   private final Team ranks =
       order -> {
         orders.add(order);
+        if (order.rounds() == Order.COMPILING) {
+          compiledMs += busyAnswers-- > 0 ? 100 : 0;
+          return List.of(new long[] {0}, new long[] {compiledMs});
+        }
         if (order.rounds() == 0) {
           return List.of(new long[] {8}, new long[] {rightBytes});
         }
@@ -57,6 +63,14 @@ class SeriesTest {
     series.takeTurn();
     assertThat(orders.getLast().iterations()).isEqualTo(20_000);
     assertThat(series.turns()).containsExactly(500.0);
+  }
+
+  @Test
+  void warmUpLastsUntilTheCompilersOfAllRanksAreIdle() throws Exception {
+    everyIterationTakes(250);
+    busyAnswers = 4;
+    Series.prepare(List.of(new Series(ranks, Workload.latency(8), EFFORT)), Duration.ofMillis(1));
+    assertThat(orders).filteredOn(order -> order.rounds() == Order.COMPILING).hasSize(5);
   }
 
   @Test
