@@ -3,10 +3,13 @@ package org.canele.engine.progress;
 /**
  * How long a waiter polls before it parks: it spins if it has a core to itself, and then yields.
  *
- * <p>A yield that comes back late has given the core to a thread that keeps it: a compiler, a rank
- * that computes, or the very peer while another core is idle. Each further yield would lose as
- * much, so for a while waiters park instead. The system serves a thread that wakes sooner, and
- * looks for a free core for it (benchmarks swap and collectives-8).
+ * <p>A yield that does not come back at once has let another thread run, often the very peer, which
+ * spinning would only keep waiting. So waiters yield without spinning until one does. Both threads
+ * stay runnable meanwhile, which is what makes the system part them (benchmark warm-up).
+ *
+ * <p>A yield that comes back late has given the core to a thread that keeps it: a compiler, or a
+ * rank that computes. Each further yield would lose as much, so for a while waiters park instead.
+ * The system serves a thread that wakes sooner (benchmarks swap and collectives-8).
  */
 final class Patience {
   private static final long SPIN_NS = 50_000;
@@ -16,29 +19,41 @@ final class Patience {
 
   private static final long YIELD_CROWDED_NS = 200_000;
 
+  /** More than a system call, and less than two switches between threads. */
+  private static final long AT_ONCE_NS = 2_000;
+
+  /** Less than the shortest time slice. */
+  private static final long LATE_ALONE_NS = 500_000;
+
   /** Where ranks share cores, a yield also lasts while the others take their turns. */
   private static final long LATE_CROWDED_NS = 1_000_000;
 
   private static final long NO_YIELDS_NS = 10_000_000;
 
+  /** Whether the machine has a core for each rank. */
   private boolean ownCore;
+
+  /** Whether, besides, no other thread has been found on this one. */
+  private boolean alone;
+
   private long yieldsFromNs = System.nanoTime();
 
   Patience(boolean ownCore) {
-    this.ownCore = ownCore;
+    setOwnCore(ownCore);
   }
 
   void setOwnCore(boolean own) {
     ownCore = own;
+    alone = own;
   }
 
-  boolean hasOwnCore() {
-    return ownCore;
+  boolean isAlone() {
+    return alone;
   }
 
   /** {@code quietNs} is the time since anything came. */
   boolean spins(long quietNs) {
-    return ownCore && quietNs < SPIN_NS;
+    return alone && quietNs < SPIN_NS;
   }
 
   boolean yields(long quietNs, long nowNs) {
@@ -46,7 +61,9 @@ final class Patience {
   }
 
   void yielded(long fromNs, long untilNs) {
-    if (untilNs - fromNs > (ownCore ? SPIN_NS : LATE_CROWDED_NS)) {
+    long awayNs = untilNs - fromNs;
+    alone = ownCore && awayNs < AT_ONCE_NS;
+    if (awayNs > (ownCore ? LATE_ALONE_NS : LATE_CROWDED_NS)) {
       yieldsFromNs = untilNs + NO_YIELDS_NS;
     }
   }

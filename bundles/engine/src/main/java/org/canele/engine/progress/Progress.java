@@ -160,7 +160,7 @@ public final class Progress extends EngineLock {
   /** Sends what was held back, as any wait does, and tells whether this one may spin. */
   public boolean beginShortWait() {
     backlog.endBursts();
-    return patience.hasOwnCore() && !steps.isRunnable();
+    return patience.isAlone() && !steps.isRunnable();
   }
 
   /** A long transfer has been started, which should not wait for the program's next call. */
