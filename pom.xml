@@ -72,6 +72,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <canele.root>${maven.multiModuleProjectDirectory}</canele.root>
     <canele.jvmFlags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</canele.jvmFlags>
+    <!-- Most tests end before the optimising compiler has paid for itself. The engine's keep it. -->
+    <canele.testCompiler>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</canele.testCompiler>
     <bnd.version>7.4.0</bnd.version>
   </properties>
 
@@ -201,7 +203,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${canele.jvmFlags}</argLine>
+            <argLine>${canele.jvmFlags} ${canele.testCompiler}</argLine>
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <canele.root>${canele.root}</canele.root>
@@ -214,7 +216,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${canele.jvmFlags}</argLine>
+            <argLine>${canele.jvmFlags} ${canele.testCompiler}</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <canele.root>${canele.root}</canele.root>

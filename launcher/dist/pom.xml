@@ -152,6 +152,33 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>cache</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <arguments>
+                <argument>${canele.root}/canele</argument>
+                <argument>cache</argument>
+              </arguments>
+              <environmentVariables>
+                <CANELE_NO_BUILD>1</CANELE_NO_BUILD>
+                <CANELE_JAVA_HOME>${java.home}</CANELE_JAVA_HOME>
+              </environmentVariables>
+              <!-- Where no job can run, the first real one says why. -->
+              <successCodes>0,2</successCodes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -253,8 +253,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- Short runs that load many classes. -->
-          <argLine>${canele.jvmFlags} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <canele.test.bundles>${bundles}</canele.test.bundles>
           </systemPropertyVariables>

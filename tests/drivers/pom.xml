@@ -11,6 +11,10 @@
   <artifactId>canele-tests-drivers</artifactId>
   <description>Every driver in the contract suite, and what is particular to TCP</description>
 
+  <properties>
+    <canele.testCompiler>-XX:+UseParallelGC</canele.testCompiler>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>

@@ -11,6 +11,10 @@
   <artifactId>canele-tests-engine</artifactId>
   <description>The engine and sendrecv against a model and by example, and the dependency rules</description>
 
+  <properties>
+    <canele.testCompiler>-XX:+UseParallelGC</canele.testCompiler>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>

@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     description = "Runs parallel Java programs: one JVM for each rank, joined by messages.",
     footer = {
+      "  cache      Store classes, so that jobs start sooner.",
       "  test       Build everything, and run the checks and tests.",
       "",
       "Start with:  canele run -n 2 examples/Hello.java",

@@ -124,7 +124,8 @@ class EntryScriptIT {
     shell.run(script("test", "whole")).lines();
     assertThat(Files.readAllLines(shell.directory().resolve("runs")))
         .map(run -> run.substring(run.indexOf("clean")))
-        .containsExactly("clean verify -DexcludedGroups=bare", "clean verify -Dgroups=whole");
+        .containsExactly(
+            "clean verify -T 2 -DexcludedGroups=bare", "clean verify -T 2 -Dgroups=whole");
   }
 
   private int builds() throws IOException {

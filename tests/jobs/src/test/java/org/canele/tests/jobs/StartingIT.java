@@ -128,7 +128,7 @@ class StartingIT {
   @Test
   void everyCommandHasHelp() throws Exception {
     for (String command :
-        List.of("run", "java", "javac", "classpath", "ctl", "info", "bench", "test")) {
+        List.of("run", "java", "javac", "classpath", "ctl", "info", "bench", "cache", "test")) {
       assertThat(shell.canele(command, "--help").lines())
           .anyMatch(line -> line.matches("Usage: .*" + command + ".*"));
     }

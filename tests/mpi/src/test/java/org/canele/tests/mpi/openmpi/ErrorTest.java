@@ -148,7 +148,9 @@ class ErrorTest {
   }
 
   private static void assertEndsJob(int status, ThrowingCallable call) {
-    assertThatThrownBy(call).isInstanceOf(Aborted.class).hasMessageEndingWith("exit status " + status);
+    assertThatThrownBy(call)
+        .isInstanceOf(Aborted.class)
+        .hasMessageEndingWith("exit status " + status);
   }
 
   @MpiTest(fresh = true)
