@@ -14,7 +14,8 @@ public final class Series {
   private static final long LEAST_PAUSE_NS = 40_000_000;
   private static final int MAX_GROWTH = 16;
   private static final int WEIGHINGS = 3;
-  private static final int MOST_STRETCHES = 12;
+  private static final Duration STRETCH = Duration.ofMillis(600);
+  private static final int MOST_STRETCHES = 11;
 
   /** Compilers that work for less of the time than this have done with the hot code. */
   private static final double IDLE_SHARE = 0.05;
@@ -56,8 +57,8 @@ public final class Series {
   /** Warms up for at least {@code least}, and ends after a stretch with idle compilers. */
   private static void warmUntilCompiled(List<Series> all, Duration least)
       throws IOException, InterruptedException {
-    Duration stretch = least.dividedBy(2);
-    work(all, stretch);
+    Duration stretch = least.compareTo(STRETCH) < 0 ? least : STRETCH;
+    work(all, least.minus(stretch));
     long compiledMs = all.getFirst().compilingMs();
     for (int i = 0; i < MOST_STRETCHES; i++) {
       work(all, stretch);
