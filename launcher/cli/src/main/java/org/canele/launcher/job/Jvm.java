@@ -16,13 +16,6 @@ public final class Jvm {
   private static final List<String> QUIET =
       List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow");
 
-  /** Or the compiler spends as long on the framework's start as that takes (benchmark start-up). */
-  private static final List<String> LATER_FIRST_COMPILE =
-      List.of(
-          "-XX:Tier3InvocationThreshold=1600",
-          "-XX:Tier3MinInvocationThreshold=800",
-          "-XX:Tier3CompileThreshold=12000");
-
   /** What the JVM gives one process by default. */
   private static final double HEAP_PERCENT = 25;
 
@@ -66,9 +59,7 @@ public final class Jvm {
     List<String> options = new ArrayList<>(QUIET);
     // A killed JVM would leave its counters' file behind.
     options.add("-XX:-UsePerfData");
-    // At the usual 15 the compiler stops inside the JDK's accessors of memory (benchmark latency).
-    options.add("-XX:MaxInlineLevel=40");
-    options.addAll(LATER_FIRST_COMPILE);
+    options.addAll(Tuning.rankOptions(size));
     if (!COLLECTOR.matcher(chosen).find()) {
       // G1's write barrier costs latency.
       options.add("-XX:+UseParallelGC");

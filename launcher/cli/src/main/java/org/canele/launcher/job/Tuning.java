@@ -1,0 +1,45 @@
+package org.canele.launcher.job;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The JVM options that only make a rank faster. Each names the benchmark that shows it. */
+final class Tuning {
+  private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
+
+  private static final List<String> COMPILER =
+      List.of(
+          // At the usual 15 the compiler stops inside the JDK's accessors of memory (latency).
+          "-XX:MaxInlineLevel=40",
+          // This keeps recv small enough to be inlined, so that its Status is never made (latency).
+          "-XX:CompileCommand=quiet",
+          "-XX:CompileCommand=dontinline,org.canele.mpi.provider.Messages::receive",
+          // Or the compiler spends as long on the framework's start as that takes (start-up).
+          "-XX:Tier3InvocationThreshold=1600",
+          "-XX:Tier3MinInvocationThreshold=800",
+          "-XX:Tier3CompileThreshold=12000");
+
+  private Tuning() {}
+
+  /** Returns the options of each of {@code size} ranks on this machine. */
+  static List<String> rankOptions(int size) {
+    List<String> options = new ArrayList<>(COMPILER);
+    // The first use of each page of the heap is a fault (tail). A crowd of ranks saves the memory.
+    if (size <= Runtime.getRuntime().availableProcessors() && givesHugePagesOnRequest()) {
+      options.add("-XX:+UseTransparentHugePages");
+    }
+    return options;
+  }
+
+  /** Where the system has none, the JVM would warn on standard output. */
+  private static boolean givesHugePagesOnRequest() {
+    try {
+      return Files.readString(HUGE_PAGES).contains("[madvise]");
+    } catch (IOException notLinux) {
+      return false;
+    }
+  }
+}

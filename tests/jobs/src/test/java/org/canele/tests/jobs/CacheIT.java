@@ -1,0 +1,56 @@
+package org.canele.tests.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The start-up cache, which the build has made. */
+class CacheIT {
+  private static final String DIST = "launcher/dist/target/canele";
+  private static final String HELLO = Shell.ROOT.resolve("examples/Hello.java").toString();
+  private static final String FROM_CACHE = ".RankMain source: shared objects file";
+
+  @RegisterExtension final Shell shell = new Shell();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openmpi", "mpj"})
+  void aRankTakesItsClassesFromItWithEitherApi(String api) throws Exception {
+    assertThat(classesOfRank(Shell.CANELE, "--api=" + api)).contains(FROM_CACHE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-J-XX:+UseZGC", "-J-Xshare:off"})
+  void withAnOptionThatRulesItOutAJobRunsInSilence(String option) throws Exception {
+    assertThat(classesOfRank(Shell.CANELE, option)).doesNotContain(FROM_CACHE);
+  }
+
+  @Test
+  void aChangedJarIsNeverRunFromIt() throws Exception {
+    Path dist = shell.directory().resolve(DIST);
+    Files.createDirectories(dist.getParent());
+    shell.write("pom.xml", "");
+    shell.run(shell.command("cp", "-Rp", Shell.ROOT.resolve(DIST).toString(), DIST)).lines();
+    shell.run(shell.command("cp", Shell.CANELE, ".")).lines();
+    String copy = shell.directory().resolve("canele").toString();
+    assertThat(classesOfRank(copy, "-Dx=1")).contains(FROM_CACHE);
+
+    Files.writeString(dist.resolve("lib/jspecify.jar"), "\0", StandardOpenOption.APPEND);
+
+    assertThat(classesOfRank(copy, "-Dx=1")).doesNotContain(FROM_CACHE);
+  }
+
+  private String classesOfRank(String canele, String option) throws Exception {
+    String log = "-J-Xlog:class+load:file=classes.log";
+    Result result = shell.run(shell.command(canele, "run", "-n", "1", option, log, HELLO));
+    assertThat(result.lines()).isEqualTo(List.of("Hello from rank 0 of 1"));
+    assertThat(result.err()).isEmpty();
+    return Files.readString(shell.directory().resolve("classes.log"));
+  }
+}
