@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+import org.canele.engine.progress.Progress;
 
 /** Part of a test that runs on a thread of its own, as another rank's program would. */
 public final class Task<T> {
@@ -59,11 +61,21 @@ public final class Task<T> {
     return result.isDone();
   }
 
-  /** Waits until the thread has stopped spinning and sleeps. */
+  /**
+   * Waits until the thread has stopped spinning and sleeps, and not merely for the engine's lock.
+   */
   public Task<T> awaitParked() {
     Eventually.holds(
-        () -> assertThat(thread.getState()).isIn(Thread.State.WAITING, Thread.State.TIMED_WAITING));
+        () -> {
+          assertThat(wantsTheLock()).as("waits for the lock").isFalse();
+          assertThat(thread.getState()).isIn(Thread.State.WAITING, Thread.State.TIMED_WAITING);
+          assertThat(wantsTheLock()).as("waits for the lock").isFalse();
+        });
     return this;
+  }
+
+  private boolean wantsTheLock() {
+    return LockSupport.getBlocker(thread) instanceof Progress;
   }
 
   /** Waits for the result. What the work threw is the cause of a {@link CompletionException}. */

@@ -1,6 +1,5 @@
 package org.canele.launcher.job;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,7 +7,7 @@ import java.util.List;
 
 /** The JVM options that only make a rank faster. Each names the benchmark that shows it. */
 final class Tuning {
-  private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
+  private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage");
 
   private static final List<String> COMPILER =
       List.of(
@@ -28,18 +27,10 @@ final class Tuning {
   static List<String> rankOptions(int size) {
     List<String> options = new ArrayList<>(COMPILER);
     // The first use of each page of the heap is a fault (tail). A crowd of ranks saves the memory.
-    if (size <= Runtime.getRuntime().availableProcessors() && givesHugePagesOnRequest()) {
-      options.add("-XX:+UseTransparentHugePages");
+    if (size <= Runtime.getRuntime().availableProcessors() && Files.exists(HUGE_PAGES)) {
+      // The JVM would warn on standard output where it cannot have them.
+      options.addAll(List.of("-Xlog:pagesize=off", "-XX:+UseTransparentHugePages"));
     }
     return options;
-  }
-
-  /** Where the system has none, the JVM would warn on standard output. */
-  private static boolean givesHugePagesOnRequest() {
-    try {
-      return Files.readString(HUGE_PAGES).contains("[madvise]");
-    } catch (IOException notLinux) {
-      return false;
-    }
   }
 }

@@ -66,6 +66,8 @@ class FailureTest {
 
   @Test
   void anInterruptFailsTheMembersThatNeedThisOneAndNoLaterCall() throws InterruptedException {
+    // A message that still waited for its connection would be withdrawn too.
+    world.onAll(rank -> groups.get(rank).barrier());
     Task<?> blocked = Task.run(first::barrier).awaitParked();
     blocked.thread().interrupt();
     assertThat(blocked.failure()).isInstanceOf(InterruptedException.class);

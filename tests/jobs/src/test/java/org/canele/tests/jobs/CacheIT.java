@@ -2,9 +2,10 @@ package org.canele.tests.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -41,7 +42,9 @@ class CacheIT {
     String copy = shell.directory().resolve("canele").toString();
     assertThat(classesOfRank(copy, "-Dx=1")).contains(FROM_CACHE);
 
-    Files.writeString(dist.resolve("lib/jspecify.jar"), "\0", StandardOpenOption.APPEND);
+    try (FileSystem jar = FileSystems.newFileSystem(dist.resolve("lib/canele-core.jar"))) {
+      Files.writeString(jar.getPath("added"), "");
+    }
 
     assertThat(classesOfRank(copy, "-Dx=1")).doesNotContain(FROM_CACHE);
   }
