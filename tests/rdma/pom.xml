@@ -67,6 +67,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <forkedProcessTimeoutInSeconds>2400</forkedProcessTimeoutInSeconds>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -10,6 +10,9 @@ public final class Eventually {
   private static final Duration PAUSE =
       Duration.ofMillis(Long.getLong("canele.kit.poll.millis", 2));
 
+  private static final Duration PATIENCE =
+      Duration.ofSeconds(Long.getLong("canele.kit.patience.seconds", 20));
+
   private Eventually() {}
 
   /** Repeats {@code assertion} until it passes, and fails if that takes far too long. */
@@ -19,7 +22,7 @@ public final class Eventually {
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
         .pollInterval(PAUSE)
-        .atMost(Duration.ofSeconds(20))
+        .atMost(PATIENCE)
         .untilAsserted(assertion);
   }
 }

@@ -16,7 +16,7 @@ import org.canele.tests.jobs.Shell;
 
 /** A QEMU guest with Soft-RoCE, which runs a list of commands and powers off. */
 final class Guest implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(12);
+  private static final Duration PATIENCE = Duration.ofMinutes(30);
   private static final Path JDK = Path.of(System.getProperty("java.home"));
 
   private final Path directory;

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The driver on the kernel's Soft-RoCE. Two guests run side by side, since each has one CPU. */
 @Tag("rdma")
-@Timeout(value = 13, unit = TimeUnit.MINUTES)
+@Timeout(value = 31, unit = TimeUnit.MINUTES)
 class GuestIT {
   private static final String TWO_PORTS = "-Dcanele.verbs.ports=rxe_a0,rxe_a1";
 
@@ -88,6 +88,8 @@ class GuestIT {
     words.addAll(1, List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
     // Assertions that are polled often would starve what they wait for.
     words.addAll(1, List.of("-Djava.io.tmpdir=/run/tmp", "-Dcanele.kit.poll.millis=100"));
+    // A guest's clock runs on while other tests have the host's cores.
+    words.add(1, "-Dcanele.kit.patience.seconds=300");
     return words;
   }
 

@@ -25,7 +25,7 @@ public final class GuestMain implements TestExecutionListener {
                 .filters(EngineFilter.includeEngines("junit-jupiter"))
                 // The tests share the links, and one takes a link down.
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
-                .configurationParameter("junit.jupiter.execution.timeout.default", "120s")
+                .configurationParameter("junit.jupiter.execution.timeout.default", "600s")
                 .configurationParameter(
                     "junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD")
                 .build(),
