@@ -15,7 +15,8 @@ public final class Series {
   private static final int MAX_GROWTH = 16;
   private static final int WEIGHINGS = 3;
   private static final Duration STRETCH = Duration.ofMillis(600);
-  private static final int MOST_STRETCHES = 11;
+  private static final int MOST_STRETCHES = 16;
+  private static final int IDLE_STRETCHES = 2;
 
   /** Compilers that work for less of the time than this have done with the hot code. */
   private static final double IDLE_SHARE = 0.05;
@@ -54,19 +55,17 @@ public final class Series {
     }
   }
 
-  /** Warms up for at least {@code least}, and ends after a stretch with idle compilers. */
+  /** Warms up for at least {@code least}, and ends once the compilers stay idle. */
   private static void warmUntilCompiled(List<Series> all, Duration least)
       throws IOException, InterruptedException {
     Duration stretch = least.compareTo(STRETCH) < 0 ? least : STRETCH;
     work(all, least.minus(stretch));
     long compiledMs = all.getFirst().compilingMs();
-    for (int i = 0; i < MOST_STRETCHES; i++) {
+    for (int i = 0, idle = 0; i < MOST_STRETCHES && idle < IDLE_STRETCHES; i++) {
       work(all, stretch);
       long beforeMs = compiledMs;
       compiledMs = all.getFirst().compilingMs();
-      if (compiledMs - beforeMs <= stretch.toMillis() * IDLE_SHARE) {
-        return;
-      }
+      idle = compiledMs - beforeMs <= stretch.toMillis() * IDLE_SHARE ? idle + 1 : 0;
     }
   }
 

@@ -70,7 +70,7 @@ class SeriesTest {
     everyIterationTakes(250);
     busyAnswers = 4;
     Series.prepare(List.of(new Series(ranks, Workload.latency(8), EFFORT)), Duration.ofMillis(1));
-    assertThat(orders).filteredOn(order -> order.rounds() == Order.COMPILING).hasSize(5);
+    assertThat(orders).filteredOn(order -> order.rounds() == Order.COMPILING).hasSize(6);
   }
 
   @Test

@@ -15,11 +15,7 @@ final class Tuning {
           "-XX:MaxInlineLevel=40",
           // This keeps recv small enough to be inlined, so that its Status is never made (latency).
           "-XX:CompileCommand=quiet",
-          "-XX:CompileCommand=dontinline,org.canele.mpi.provider.Messages::receive",
-          // Or the compiler spends as long on the framework's start as that takes (start-up).
-          "-XX:Tier3InvocationThreshold=1600",
-          "-XX:Tier3MinInvocationThreshold=800",
-          "-XX:Tier3CompileThreshold=12000");
+          "-XX:CompileCommand=dontinline,org.canele.mpi.provider.Messages::receive");
 
   private Tuning() {}
 
