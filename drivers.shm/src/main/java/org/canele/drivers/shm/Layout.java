@@ -3,6 +3,7 @@ package org.canele.drivers.shm;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import org.canele.core.ring.Ring;
 
 /**
  * Where things are in a rail's file, which holds two <em>lanes</em>, one for each direction.
@@ -12,20 +13,16 @@ import java.lang.invoke.VarHandle;
  * 128   pipeline: bytes written written by the lane's writer
  * 256   pipeline: bytes read    written by the lane's reader
  * 384   the reader is asleep    set by the reader, cleared by whoever rings or wakes
- * 4096  ring                    RING_BYTES
+ * 4096  ring                    256 KiB
  * ...   pipeline                pipelineBytes
  * </pre>
  *
  * The words are two cache lines apart, since processors fetch lines in pairs.
  */
 record Layout(int pipelineBytes) {
-  static final int RING_READ = 0;
   static final int PIPELINE_WRITTEN = 128;
   static final int PIPELINE_READ = 256;
-  static final int ASLEEP = 384;
-  static final int RING = 4096;
-  static final int RING_BYTES = 256 * 1024;
-  static final int PIPELINE = RING + RING_BYTES;
+  static final int PIPELINE = Ring.END;
 
   static final int MIN_PIPELINE_BYTES = 64 * 1024;
 

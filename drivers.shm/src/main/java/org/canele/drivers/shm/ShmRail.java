@@ -11,8 +11,12 @@ import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
-import org.canele.core.driver.RingTrack;
 import org.canele.core.driver.SmallTrack;
+import org.canele.core.ring.Ring;
+import org.canele.core.ring.RingReader;
+import org.canele.core.ring.RingTrack;
+import org.canele.core.ring.RingWriter;
+import org.canele.core.ring.SleepFlag;
 import org.jspecify.annotations.Nullable;
 
 /** Both tracks to one peer. The engine's lock guards it, but for what the doorbell thread sets. */
@@ -103,47 +107,24 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
 
   @Override
   public void post(PacketWrapper packet) {
-    publish((int) packet.length());
+    writer.publish((int) packet.length());
+    wakePeer();
     packet.complete();
   }
 
   @Override
-  public MemorySegment ring() {
-    return out;
+  public RingWriter writer() {
+    return writer;
   }
 
   @Override
-  public long nextOffset(int bytes) {
-    return writer.makeRoom(bytes) ? writer.offset() : -1;
+  public RingReader reader() {
+    return reader;
   }
 
   @Override
-  public void publish(int length) {
-    writer.publish(length);
-    wakePeer();
-  }
-
-  @Override
-  public MemorySegment incomingRing() {
-    return in;
-  }
-
-  @Override
-  public long incomingOffset() {
-    return reader.offset();
-  }
-
-  @Override
-  public int peek() {
-    int length = reader.peek();
-    return length != Ring.WRAP && reader.fits(length) ? length : -1;
-  }
-
-  @Override
-  public void pass(int length) {
-    if (reader.consume(length)) {
-      wakePeer();
-    }
+  public SleepFlag peerFlag() {
+    return peerFlag;
   }
 
   @Override
@@ -189,7 +170,9 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
         reader.fetchAhead(length);
         events.received(in, reader.offset(), length);
       }
-      pass(length);
+      if (reader.consume(length)) {
+        wakePeer();
+      }
       if (++packets == most) {
         break;
       }
@@ -216,7 +199,8 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
     }
   }
 
-  private void ringDoorbell() {
+  @Override
+  public void ringDoorbell() {
     try {
       // A socket too full to take the byte holds others that will wake the peer.
       link.socket().write(ring.clear());

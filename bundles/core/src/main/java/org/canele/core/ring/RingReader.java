@@ -1,13 +1,13 @@
-package org.canele.drivers.shm;
+package org.canele.core.ring;
 
-import static org.canele.drivers.shm.Layout.INT;
-import static org.canele.drivers.shm.Layout.LONG;
+import static org.canele.core.ring.Ring.INT;
+import static org.canele.core.ring.Ring.LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** The reading end of a {@link Ring}. One thread at a time uses it. */
-final class RingReader {
+public final class RingReader {
   private static final int QUARTER = Ring.CAPACITY / 4;
 
   private static final int FETCHED_AHEAD_BYTES = 2048;
@@ -20,20 +20,28 @@ final class RingReader {
   @SuppressWarnings("UnusedVariable")
   private int sink;
 
-  RingReader(MemorySegment lane) {
+  /** Starts at the beginning of a ring that is all zeros. */
+  public RingReader(MemorySegment lane) {
     this.lane = lane;
   }
 
+  /** Returns the memory that offsets refer to. */
+  public MemorySegment lane() {
+    return lane;
+  }
+
   /** Returns the length of the entry at {@link #offset}, or 0 if there is none yet. */
-  int peek() {
+  public int peek() {
     return Ring.length(position, (int) INT.getAcquire(lane, Ring.offset(position)));
   }
 
-  long offset() {
+  /** Returns where the next entry is in the lane. */
+  public long offset() {
     return Ring.offset(position);
   }
 
-  boolean fits(int length) {
+  /** Tells whether an entry of that length ends inside the ring. */
+  public boolean fits(int length) {
     return length <= Ring.untilEnd(position);
   }
 
@@ -41,7 +49,7 @@ final class RingReader {
    * Asks for the entry's first cache lines all at once. Parsing would meet them one after the other
    * (benchmark rate).
    */
-  void fetchAhead(int length) {
+  public void fetchAhead(int length) {
     int sum = 0;
     for (int at = Ring.LINE; at < Math.min(length, FETCHED_AHEAD_BYTES); at += Ring.LINE) {
       sum += lane.get(ValueLayout.JAVA_BYTE, offset() + at);
@@ -50,10 +58,10 @@ final class RingReader {
   }
 
   /** Tells the writer how far this end has read. */
-  void report() {
+  public void report() {
     if (reported != position) {
       reported = position;
-      LONG.setRelease(lane, (long) Layout.RING_READ, position);
+      LONG.setRelease(lane, (long) Ring.READ, position);
     }
   }
 
@@ -64,7 +72,7 @@ final class RingReader {
    * @return whether a quarter of the ring has been passed. A writer with no room has at least half
    *     the ring unread, so that is often enough to look whether it sleeps.
    */
-  boolean consume(int length) {
+  public boolean consume(int length) {
     long before = position;
     position = Ring.next(before, length);
     boolean passed = (before ^ position) >= QUARTER;

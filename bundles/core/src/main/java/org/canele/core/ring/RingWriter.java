@@ -1,14 +1,15 @@
-package org.canele.drivers.shm;
+package org.canele.core.ring;
 
-import static org.canele.drivers.shm.Layout.INT;
-import static org.canele.drivers.shm.Layout.LONG;
+import static org.canele.core.ring.Ring.INT;
+import static org.canele.core.ring.Ring.LONG;
 
 import java.lang.foreign.MemorySegment;
 
 /** The writing end of a {@link Ring}. One thread at a time uses it. */
-final class RingWriter {
+public final class RingWriter {
   /** Takes the packets that were never read. */
-  interface Unread {
+  public interface Unread {
+    /** Takes one, whose bytes are valid during the call. */
     void accept(MemorySegment lane, long offset, int length);
   }
 
@@ -18,12 +19,18 @@ final class RingWriter {
   /** How far writing may go, as of the last look at the reader's cursor. */
   private long limit = Ring.CAPACITY;
 
-  RingWriter(MemorySegment lane) {
+  /** Starts at the beginning of a ring that is all zeros. */
+  public RingWriter(MemorySegment lane) {
     this.lane = lane;
   }
 
+  /** Returns the memory that offsets refer to. */
+  public MemorySegment lane() {
+    return lane;
+  }
+
   /** Tells whether {@code bytes} fit in one piece at {@link #offset}, and wraps if they must. */
-  boolean makeRoom(int bytes) {
+  public boolean makeRoom(int bytes) {
     int untilEnd = Ring.untilEnd(position);
     long end = position + bytes + (bytes > untilEnd ? untilEnd : 0);
     if (end > limit) {
@@ -39,17 +46,17 @@ final class RingWriter {
   }
 
   /** Returns where the next packet goes in the lane. */
-  long offset() {
+  public long offset() {
     return Ring.offset(position);
   }
 
   /** Returns how long the next packet may be. */
-  int room() {
+  public int room() {
     return (int) Math.min(limit - position, Ring.untilEnd(position));
   }
 
   /** Hands the reader the packet that has been written at {@link #offset}. */
-  void publish(int length) {
+  public void publish(int length) {
     long next = Ring.next(position, length);
     // Only a load, as a store would take the line from the reader for nothing. In a full ring the
     // word is a mark of the last lap, and is left alone.
@@ -61,7 +68,7 @@ final class RingWriter {
   }
 
   /** Passes on each packet past the reader's cursor, which the reader may yet be reading. */
-  void forEachUnread(Unread unread) {
+  public void forEachUnread(Unread unread) {
     for (long at = Math.max(read(), position - Ring.CAPACITY); at < position; ) {
       int length = Ring.length(at, (int) INT.getOpaque(lane, Ring.offset(at)));
       if (length == 0 || length > Ring.untilEnd(at)) {
@@ -75,6 +82,6 @@ final class RingWriter {
   }
 
   private long read() {
-    return (long) LONG.getVolatile(lane, (long) Layout.RING_READ);
+    return (long) LONG.getVolatile(lane, (long) Ring.READ);
   }
 }

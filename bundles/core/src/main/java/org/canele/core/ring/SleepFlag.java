@@ -1,6 +1,6 @@
-package org.canele.drivers.shm;
+package org.canele.core.ring;
 
-import static org.canele.drivers.shm.Layout.INT;
+import static org.canele.core.ring.Ring.INT;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -10,20 +10,22 @@ import java.lang.invoke.VarHandle;
  * then looks for work; its peer publishes work and then looks at the flag. With a full fence on
  * both sides, at least one of them sees the other.
  */
-record SleepFlag(MemorySegment lane) {
-  private static final long AT = Layout.ASLEEP;
+public record SleepFlag(MemorySegment lane) {
+  private static final long AT = Ring.ASLEEP;
 
-  void raise() {
+  /** For the reader, before its last look for work. */
+  public void raise() {
     INT.setOpaque(lane, AT, 1);
     VarHandle.fullFence();
   }
 
-  void lower() {
+  /** For the reader, once it polls again. */
+  public void lower() {
     INT.setOpaque(lane, AT, 0);
   }
 
   /** For the peer, after it has published: lowers the flag, and tells whether it must ring. */
-  boolean claim() {
+  public boolean claim() {
     VarHandle.fullFence();
     return (int) INT.getOpaque(lane, AT) != 0 && (int) INT.getAndSet(lane, AT, 0) != 0;
   }

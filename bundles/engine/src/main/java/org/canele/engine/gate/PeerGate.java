@@ -8,6 +8,7 @@ import org.canele.engine.packet.Wire;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.rail.RailEvents;
 import org.canele.engine.rail.RailSet;
+import org.canele.engine.rail.Rings;
 import org.canele.engine.request.SendRequest;
 
 /**
@@ -68,9 +69,9 @@ final class PeerGate extends Route implements RailEvents {
         || !sent.admits(rail)) {
       return false;
     }
-    MemorySegment ring = rail.ring();
-    return ring != null
-        ? Shortcut.send(this, rail, ring, channel, tag, memory, offset, (int) size)
+    Rings rings = rail.rings();
+    return rings != null
+        ? Shortcut.send(this, rail, rings, channel, tag, memory, offset, (int) size)
         : packer.sendAlone(rail, channel, tag, memory, offset, (int) size);
   }
 
@@ -105,7 +106,7 @@ final class PeerGate extends Route implements RailEvents {
             && batch.hasRoomFor(size);
     if (allowed) {
       ActiveRail rail = rails.best();
-      batch.open(rail != null && rail.ring() != null);
+      batch.open(rail != null && rail.rings() != null);
     }
     return allowed && batch.add(channel, tag, memory, offset, size);
   }

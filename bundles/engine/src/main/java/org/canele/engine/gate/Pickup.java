@@ -7,6 +7,7 @@ import org.canele.engine.match.Matcher;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.rail.Rings;
 import org.canele.engine.request.BaseRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -41,17 +42,17 @@ public final class Pickup {
     int looks = progress.beginShortWait() ? LOOKS : 1;
     PeerGate gate = gates.existing(source);
     ActiveRail rail = gate == null ? null : gate.rails.best();
-    MemorySegment ring = rail == null ? null : rail.incomingRing();
+    Rings rings = rail == null ? null : rail.rings();
     if (gate == null
-        || rail == null
-        || ring == null
+        || rings == null
         || gate.ending != null
         || !matcher.isEmpty()
         || ++inARow % MOST_IN_A_ROW == 0) {
       return null;
     }
-    long at = rail.incomingOffset();
-    int length = await(rail, looks);
+    MemorySegment ring = rings.incoming();
+    long at = rings.incomingOffset();
+    int length = await(rings, looks);
     if (length < ENVELOPE_END || length > PacketWrapper.MAX_PACKET_BYTES) {
       return null;
     }
@@ -68,15 +69,15 @@ public final class Pickup {
         || BaseRequest.copyIn(memory, offset, ring, at + ENVELOPE_END, size) != null) {
       return null;
     }
-    rail.pass(length);
+    rings.pass(length);
     gate.inbox.pickedUp(ack, grant, size);
     return status(source, sentTag, size);
   }
 
-  private int await(ActiveRail rail, int looks) {
-    int length = rail.peek();
+  private int await(Rings rings, int looks) {
+    int length = rings.peek();
     for (int left = looks - 1; length == 0 && left > 0 && !progress.isWanted(); left--) {
-      length = rail.peek();
+      length = rings.peek();
     }
     return length;
   }

@@ -3,6 +3,7 @@ package org.canele.engine.gate;
 import java.lang.foreign.MemorySegment;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.rail.Rings;
 import org.canele.engine.request.BaseRequest;
 
 /**
@@ -16,7 +17,7 @@ final class Shortcut {
   static boolean send(
       PeerGate gate,
       ActiveRail rail,
-      MemorySegment ring,
+      Rings rings,
       long channel,
       long tag,
       Object memory,
@@ -26,7 +27,8 @@ final class Shortcut {
     int ack = gate.inbox.ack();
     int grant = gate.credit.grant();
     int length = Wire.HEADER_BYTES + Wire.DATA_BYTES + size;
-    long at = rail.nextOffset(length);
+    MemorySegment ring = rings.outgoing();
+    long at = rings.nextOffset(length);
     long record = at + Wire.HEADER_BYTES;
     if (at < 0
         || BaseRequest.copyOut(memory, offset, ring, record + Wire.DATA_BYTES, size) != null) {
@@ -34,7 +36,8 @@ final class Shortcut {
     }
     Wire.putEnvelope(ring, record, Wire.lead(Wire.DATA, size), channel, tag);
     Wire.putHeader(ring, at, sequence, ack, grant);
-    rail.publish(at, length);
+    rings.publish(length);
+    rail.countSent(length);
     gate.sent.nextSequence();
     gate.inbox.report();
     gate.credit.report();

@@ -12,9 +12,9 @@ import org.canele.core.driver.Profile;
 import org.canele.core.driver.Profile.Capability;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
-import org.canele.core.driver.RingTrack;
 import org.canele.core.driver.SmallTrack;
 import org.canele.core.engine.Engine.RailState;
+import org.canele.core.ring.RingTrack;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.packet.Carrier;
 import org.canele.engine.packet.Holder;
@@ -35,9 +35,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private final Port port;
   private final Rail rail;
   private final SmallTrack small;
-  private final @Nullable RingTrack ringTrack;
-  private final @Nullable MemorySegment ring;
-  private final @Nullable MemorySegment incomingRing;
+  private final @Nullable Rings rings;
   private final @Nullable LargeTrack large;
   private final @Nullable FetchTrack fetches;
   private final RateMeter meter = new RateMeter();
@@ -69,9 +67,8 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     this.generation = generation;
     this.lends = has(Capability.LENDS_BUFFERS);
     this.handsBack = has(Capability.HANDS_BACK);
-    this.ringTrack = handsBack && small instanceof RingTrack track ? track : null;
-    this.ring = ringTrack == null ? null : ringTrack.ring();
-    this.incomingRing = ringTrack == null ? null : ringTrack.incomingRing();
+    this.rings =
+        handsBack && small instanceof RingTrack track ? new Rings(track, this::threw) : null;
     this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_PAYLOAD);
   }
 
@@ -161,62 +158,15 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
   }
 
-  /** Returns the memory of a {@link RingTrack}, if the rail has one. */
-  public @Nullable MemorySegment ring() {
-    return ring;
+  /** Returns the rail's rings, if it has any and both ends have greeted, until it fails. */
+  public @Nullable Rings rings() {
+    return peerGeneration == 0 || failure != null ? null : rings;
   }
 
-  /** See {@link RingTrack#nextOffset}. */
-  public long nextOffset(int bytes) {
-    try {
-      return failure == null ? requireNonNull(ringTrack).nextOffset(bytes) : -1;
-    } catch (RuntimeException | LinkageError cause) {
-      threw(cause);
-      return -1;
-    }
-  }
-
-  /** Sends the packet that has been written in the ring. */
-  public void publish(long offset, int length) {
-    try {
-      requireNonNull(ringTrack).publish(length);
-    } catch (RuntimeException | LinkageError cause) {
-      gate.handedBack(requireNonNull(ring), offset, length);
-      threw(cause);
-    }
+  /** Counts a packet that was written straight into the ring. */
+  public void countSent(int length) {
     packetsSent++;
     bytesSent += length;
-  }
-
-  /** Returns the ring that the next three methods read, or null if packets must come by a poll. */
-  public @Nullable MemorySegment incomingRing() {
-    return peerGeneration == 0 || failure != null ? null : incomingRing;
-  }
-
-  public long incomingOffset() {
-    try {
-      return requireNonNull(ringTrack).incomingOffset();
-    } catch (RuntimeException | LinkageError cause) {
-      threw(cause);
-      return -1;
-    }
-  }
-
-  public int peek() {
-    try {
-      return failure == null ? requireNonNull(ringTrack).peek() : -1;
-    } catch (RuntimeException | LinkageError cause) {
-      threw(cause);
-      return -1;
-    }
-  }
-
-  public void pass(int length) {
-    try {
-      requireNonNull(ringTrack).pass(length);
-    } catch (RuntimeException | LinkageError cause) {
-      threw(cause);
-    }
   }
 
   public void post(Packet packet) {

@@ -1,4 +1,4 @@
-package org.canele.drivers.shm;
+package org.canele.core.ring;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
@@ -21,7 +21,8 @@ public final class RingRaces {
 
   /** The start of a lane: enough for one packet and the mark after it. */
   static final class Lane {
-    final MemorySegment memory = MemorySegment.ofArray(new long[(Layout.RING + 256) / Long.BYTES]);
+    final MemorySegment memory =
+        MemorySegment.ofArray(new long[(int) Ring.offset(256) / Long.BYTES]);
     final RingWriter writer = new RingWriter(memory);
     final RingReader reader = new RingReader(memory);
     final SleepFlag flag = new SleepFlag(memory);
