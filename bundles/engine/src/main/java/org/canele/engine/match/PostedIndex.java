@@ -3,6 +3,7 @@ package org.canele.engine.match;
 import java.util.ArrayList;
 import java.util.List;
 import org.canele.engine.queue.KeyedQueues;
+import org.canele.engine.queue.Node;
 import org.canele.engine.queue.NodeList;
 import org.canele.engine.request.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ final class PostedIndex implements ReceiveRequest.Keeper {
     return count;
   }
 
-  /** In two rounds, so that no read of a round has to wait for another. */
+  /** In three rounds, so that no read of a round has to wait for another. */
   void warm(int source, long[] tags, int count, long mask) {
     long sum = 0;
     for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
@@ -60,15 +61,19 @@ final class PostedIndex implements ReceiveRequest.Keeper {
         sum += table.touchSlot(rank, Pattern.tagKey(pattern, tags[i], mask));
       }
     }
+    int guesses = 0;
+    @Nullable Node[] found = new Node[Pattern.COUNT * count];
     for (int pattern = 0; pattern < Pattern.COUNT; pattern++) {
       KeyedQueues<ReceiveRequest> table = tables.get(pattern);
       int rank = Pattern.rankKey(pattern, source);
       for (int i = 0; i < count; i++) {
-        ReceiveRequest likely = table.likelyFirst(rank, Pattern.tagKey(pattern, tags[i], mask));
-        if (likely != null) {
-          // Fields from all over the object, which spans cache lines.
-          sum += likely.size() + likely.order() + likely.source();
-        }
+        guesses = table.guessFirst(rank, Pattern.tagKey(pattern, tags[i], mask), found, guesses);
+      }
+    }
+    for (int i = 0; i < guesses; i++) {
+      if (found[i] instanceof ReceiveRequest likely) {
+        // Fields from all over the object, which spans cache lines.
+        sum += KeyedQueues.touchKey(likely) + likely.size() + likely.order() + likely.source();
       }
     }
     sink = sum;
