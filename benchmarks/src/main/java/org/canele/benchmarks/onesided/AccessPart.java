@@ -2,6 +2,7 @@ package org.canele.benchmarks.onesided;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 import org.canele.benchmarks.work.Memory;
@@ -13,6 +14,9 @@ import org.canele.onesided.RemoteRegion;
 
 /** One rank's part in an {@link Access}. Its C twin is {@code onesided.c}. */
 final class AccessPart implements Part {
+  /** As in C, the buffer has the region's place within a page, which a copy's speed depends on. */
+  private static final int PAGE_BYTES = 4096;
+
   private final Domain domain;
   private final Access access;
   private final RemoteRegion remote;
@@ -30,7 +34,10 @@ final class AccessPart implements Part {
     if (domain.rank() == 1) {
       own = region.segment().asByteBuffer();
     } else {
-      own = heap ? ByteBuffer.allocate(bytes) : ByteBuffer.allocateDirect(bytes);
+      own =
+          heap
+              ? ByteBuffer.allocate(bytes)
+              : Arena.ofAuto().allocate(bytes, PAGE_BYTES).asByteBuffer();
     }
     for (int at = 0; at < bytes; at++) {
       own.put(at, expected(at));
