@@ -74,6 +74,12 @@ public final class Task<T> {
     return this;
   }
 
+  /** Waits until the thread sleeps for the engine's lock, which another holds. */
+  public Task<T> awaitLockedOut() {
+    Eventually.holds(() -> assertThat(wantsTheLock()).as("waits for the lock").isTrue());
+    return this;
+  }
+
   private boolean wantsTheLock() {
     return LockSupport.getBlocker(thread) instanceof Progress;
   }

@@ -90,7 +90,7 @@ class SwapInMidTransferTest {
       } else {
         // With the sender stopped or paused, the rest cannot slip through before the swap.
         try (Pause _ = Pause.of(ranks.channel(0))) {
-          Task<?> stopping = Task.run(() -> wiring.stop(1)).awaitParked();
+          Task<?> stopping = Task.run(() -> wiring.stop(1)).awaitLockedOut();
           wire.goOn.complete(true);
           stopping.join();
         }
