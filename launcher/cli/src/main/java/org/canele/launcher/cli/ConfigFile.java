@@ -18,7 +18,8 @@ final class ConfigFile {
 
   /** Sets the file's entries in {@code configuration}, and returns them. */
   static Map<String, String> read(Path file, Configuration configuration) {
-    List<String> lines = TextFile.lines(file, "configuration file");
+    List<String> lines =
+        TextFile.lines(file, "configuration file").stream().map(ConfigFile::uncommented).toList();
     Map<String, String> entries = new LinkedHashMap<>();
     int first = 0;
     while (first < lines.size()) {
@@ -27,7 +28,9 @@ final class ConfigFile {
         Properties entry = new Properties();
         entry.load(new StringReader(String.join("\n", lines.subList(first, last + 1))));
         for (String key : entry.stringPropertyNames()) {
+          refuseQuotes(entry.getProperty(key));
           configuration.set(key, entry.getProperty(key));
+          configuration.checkKind(key);
           entries.put(key, entry.getProperty(key));
         }
       } catch (CaneleException | IllegalArgumentException | IOException wrong) {
@@ -36,6 +39,18 @@ final class ConfigFile {
       first = last + 1;
     }
     return entries;
+  }
+
+  /** To {@link Properties}, a comment after a path would be part of that path. */
+  private static String uncommented(String line) {
+    return line.split(" #", 2)[0].strip();
+  }
+
+  /** So would quotes. */
+  private static void refuseQuotes(String value) {
+    if (value.startsWith("\"") || value.startsWith("'")) {
+      throw SetupFailure.of("write " + value + " without quotes");
+    }
   }
 
   private static int lastLineOfEntry(List<String> lines, int first) {

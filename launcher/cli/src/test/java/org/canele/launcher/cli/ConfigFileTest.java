@@ -1,5 +1,6 @@
 package org.canele.launcher.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +27,9 @@ class ConfigFileTest {
         "\uFEFF# saved by Notepad\r\ncanele.drivers=tcp,shm\r\ncanele.shm.directory=/été",
         "\n  canele.drivers = tcp , shm \t\n\n\tcanele.shm.directory : /été  \n \n",
         "canele.drivers=tcp,\\ \n  shm\n# a comment \\\ncanele.shm.directory=/\\u00e9t\\u00e9",
+        "canele.drivers=tcp,\\ # first\n shm\t# then\ncanele.shm.directory=/été # in memory",
+        "canele.drivers\u00a0=\u00a0tcp,shm\ncanele.shm.directory=/été\u00a0",
+        "canele.drivers=TCP,Shm\ncanele.shm.directory=/été",
         "canele.drivers=shm\ncanele.drivers=tcp,shm\ncanele.shm.directory=/été"
       })
   void aFileAsPeopleSaveItMeansTheSameAsACleanOne(String text) throws IOException {
@@ -46,6 +50,10 @@ class ConfigFileTest {
           canele.job.secret=x  | unknown key 'canele.job.secret'
           canele.drivers=udp   | unknown driver 'udp'; the choices are
           canele.strategy=best | unknown strategy 'best'; the choices are aggreg, default, prio, split_balance
+          canele.tcp.port=abc  | canele.tcp.port is 'abc'
+          canele.tcp.tls=yes   | canele.tcp.tls is 'yes', but must be true or false
+          canele.engine.credit.bytes=2M | canele.engine.credit.bytes is '2M', but must be a whole number
+          canele.tcp.port="80" | write "80" without quotes
           canele.strategy=\\uX | Malformed
           """)
   void aMistakeIsNamedByItsLine(String line, String message) throws IOException {
@@ -53,6 +61,13 @@ class ConfigFileTest {
     Path file = Files.writeString(directory.resolve("a"), text);
 
     assertThatThrownBy(() -> read(file)).hasMessageStartingWith(file + ", line 4: " + message);
+  }
+
+  @Test
+  void aNumberSignIsPartOfAValueInsideAWordOrAfterABackslash() throws IOException {
+    Path file = Files.writeString(directory.resolve("a"), "canele.shm.directory=/a#1 \\#2 #3");
+
+    assertThat(read(file).text("canele.shm.directory")).hasValue("/a#1 #2");
   }
 
   @Test
@@ -66,10 +81,12 @@ class ConfigFileTest {
   @Test
   void aFileThatIsMissingHugeOrNotUtf8IsRefused() throws IOException {
     Path wide = Files.writeString(directory.resolve("wide"), "canele.drivers=tcp", UTF_16);
+    Path latin = Files.writeString(directory.resolve("latin"), "# one\n# été", ISO_8859_1);
     Path huge = Files.writeString(directory.resolve("huge"), "#\n".repeat(1 << 20));
 
     assertThatThrownBy(() -> read(directory.resolve("none"))).hasMessageContaining("no file");
     assertThatThrownBy(() -> read(wide)).hasMessageContaining("is not UTF-8");
+    assertThatThrownBy(() -> read(latin)).hasMessageContaining("line 2: this is not UTF-8");
     assertThatThrownBy(() -> read(huge)).hasMessageContaining("over 1 MiB");
   }
 

@@ -17,6 +17,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.job.Settings;
+import org.canele.core.net.Ports;
 
 /** The defaults of {@code canele.properties}, with a job's own values laid over them. */
 public final class Configuration implements Settings {
@@ -29,12 +30,12 @@ public final class Configuration implements Settings {
   private static final String OURS = "canele.";
   private static final List<String> FRAMEWORK = List.of("felix.", "org.osgi.", "ds.");
 
+  private final Properties defaults = new Properties();
   private final Map<String, String> values = new TreeMap<>();
   private final List<String> keys;
 
   /** Starts from the defaults. */
   public Configuration() {
-    Properties defaults = new Properties();
     try (InputStream in = Configuration.class.getResourceAsStream("canele.properties")) {
       defaults.load(new InputStreamReader(Objects.requireNonNull(in), UTF_8));
     } catch (IOException failure) {
@@ -74,7 +75,8 @@ public final class Configuration implements Settings {
     if (!isFrameworkKey(key)) {
       requireOneOf("key", key, keysLike(key));
     }
-    String stripped = value.strip();
+    boolean namesBundles = key.equals(DRIVERS) || key.equals(STRATEGY);
+    String stripped = namesBundles ? value.strip().toLowerCase(Locale.ROOT) : value.strip();
     if (key.equals(DRIVERS)) {
       names(stripped)
           .forEach(driver -> requireOneOf("driver", driver, Catalog.carried().drivers()));
@@ -82,6 +84,22 @@ public final class Configuration implements Settings {
       requireOneOf("strategy", stripped, Catalog.carried().strategies());
     }
     values.put(key, stripped);
+  }
+
+  /** Refuses a key's value unless it is of its default's kind: a number, or true or false. */
+  public void checkKind(String key) {
+    String usual = defaults.getProperty(key, "");
+    if (key.equals(Ports.KEY)) {
+      Ports.of(this);
+    } else if (key.startsWith(OURS) && usual.matches("true|false")) {
+      flag(key);
+    } else if (key.startsWith(OURS) && usual.matches("\\d+")) {
+      String value = text(key).orElse(usual);
+      if (!value.matches("\\+?\\d+")) {
+        throw SetupFailure.of(
+            key + " is '" + value + "', but must be a whole number, as in " + usual);
+      }
+    }
   }
 
   @Override

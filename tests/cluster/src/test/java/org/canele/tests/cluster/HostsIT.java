@@ -100,6 +100,8 @@ class HostsIT {
     ProcessBuilder command = lab.command("canele run " + options);
     // The address at which Hydra's helpers call it back.
     command.environment().put("HYDRA_IFACE", "lab1");
+    // As under cron. The name of the host file has an accent all the same.
+    command.environment().put("LC_ALL", "C");
     return lab.start(command);
   }
 
