@@ -13,6 +13,7 @@ import org.canele.launcher.handover.Launcher;
 import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.LocalJob;
 import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.runtime.Reports;
 import org.canele.launcher.runtime.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -94,6 +95,9 @@ final class RunCommand implements Callable<Integer> {
     // Here a mistake is reported once, and not by every rank.
     boolean keepGoing = program.toJob(ranks).settings().flag(JobKeys.KEEP_GOING);
     List<String> words = launcher.get().command(environment, hosts, ranks, keepGoing);
+    if (keepGoing && launcher.get() == Launcher.OPENMPI) {
+      Reports.print("with --keep-going, mpirun exits with 0 even if a rank fails; Hydra does not");
+    }
     words.addAll(List.of(Installation.command(), AS_RANK));
     commandLine()
         .getParent()

@@ -101,7 +101,9 @@ public enum Launcher {
       command.addAll(placement(placed));
     }
     switch (this) {
-      case SRUN -> command.add("--mpi=pmi2");
+      // The ranks stop each other, but know nothing of one that fails before it has joined.
+      case SRUN ->
+          command.addAll(List.of("--mpi=pmi2", "--kill-on-bad-exit=" + (keepGoing ? 0 : 1)));
       case HYDRA -> {}
       case OPENMPI -> {
         command.addAll(List.of("--oversubscribe", "--bind-to", "none"));
@@ -114,7 +116,7 @@ public enum Launcher {
     if (keepGoing) {
       command.addAll(
           switch (this) {
-            case SRUN -> List.of("--kill-on-bad-exit=0");
+            case SRUN -> List.of();
             case HYDRA -> List.of("-disable-auto-cleanup", "/bin/sh", "-c", SHIELD, "canele-rank");
             case OPENMPI -> List.of("--enable-recovery");
           });

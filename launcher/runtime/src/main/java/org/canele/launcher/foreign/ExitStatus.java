@@ -1,6 +1,7 @@
 package org.canele.launcher.foreign;
 
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -13,6 +14,9 @@ import java.util.regex.Pattern;
  * is not ours here, but {@link Runtime#exit} is documented to log its argument.
  */
 final class ExitStatus {
+  private static final int LOOKS_FOR_RESET = 1000;
+  private static final long LOOK_NS = 100_000;
+
   /** The logging system would drop a logger that nobody holds. */
   private final Logger exits = Logger.getLogger("java.lang.Runtime");
 
@@ -26,9 +30,7 @@ final class ExitStatus {
   }
 
   ExitStatus() {
-    exits.setLevel(Level.FINE);
-    exits.setUseParentHandlers(false);
-    exits.addHandler(new Exits());
+    listen();
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       Thread.UncaughtExceptionHandler printer = thread.getUncaughtExceptionHandler();
       if (thread.getName().equals("main") && printer != null) {
@@ -39,6 +41,20 @@ final class ExitStatus {
             });
       }
     }
+  }
+
+  private void listen() {
+    exits.setLevel(Level.FINE);
+    exits.setUseParentHandlers(false);
+    exits.addHandler(new Exits());
+  }
+
+  /** A reset of the logging closes a logger's handlers, and only then clears its level. */
+  private void listenAfterReset() {
+    for (int looks = 0; looks < LOOKS_FOR_RESET && exits.getLevel() != null; looks++) {
+      LockSupport.parkNanos(LOOK_NS);
+    }
+    listen();
   }
 
   /** Returns what the process will exit with, unless a signal ends it; 0 if that is not known. */
@@ -74,6 +90,8 @@ final class ExitStatus {
     public void flush() {}
 
     @Override
-    public void close() {}
+    public void close() {
+      Thread.ofPlatform().name("canele-exits").daemon().start(ExitStatus.this::listenAfterReset);
+    }
   }
 }

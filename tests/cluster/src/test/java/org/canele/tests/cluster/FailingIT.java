@@ -2,8 +2,10 @@ package org.canele.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Running;
+import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,6 +27,8 @@ class FailingIT {
       textBlock =
           """
           srun -n 4 --mpi=pmi2 canele java OURS Fate exit 7 | 7 | rank 1 ended with status 7, so the job
+          srun -n 2 --mpi=pmi2 JAVA Fate reset 7            | 7 | rank 1 ended with status 7, so the job
+          salloc --quiet -n 3 canele run OURS Fate exit 7   | 7 | rank 1 ended with status 7, so the job
           srun -n 3 --mpi=pmix JAVA Fate throw 0            | 1 | thrown on purpose
           srun -n 3 --mpi=pmi2 JAVA Fate halt 9             | 9 | rank 1 was killed or has crashed, so
           mpiexec.mpich -n 2 JAVA Fate exit 7               | 7 | rank 1 ended with status 7, so the job
@@ -87,6 +91,31 @@ class FailingIT {
         .as(result.err())
         .contains("0: PEER_GONE of rank 1; the survivors add up to 2")
         .contains("2: PEER_GONE of rank 1; the survivors add up to 2");
+    if (launch.contains("openmpi")) {
+      assertThat(result.err()).contains("mpirun exits with 0 even if a rank fails");
+    } else {
+      assertThat(result.status()).as(result.err()).isEqualTo(137);
+    }
+  }
+
+  @Test
+  void underSlurmARankThatCannotStartEndsThoseThatWaitForIt() throws Exception {
+    String text = "#!/bin/sh\n[ $SLURM_PROCID = 0 ] || echo export CANELE_JAVA_HOME=/no/jdk\n";
+    Path prolog = lab.write("prolog", text);
+    prolog.toFile().setExecutable(true);
+
+    Result result =
+        lab.run(
+            "salloc --quiet -n 2 env",
+            "SLURM_TASK_PROLOG=" + prolog,
+            Shell.CANELE,
+            "run",
+            "-cp",
+            Lab.PROGRAMS,
+            Lab.PACKAGE + "Fate");
+
+    assertThat(result.err()).contains("'/no/jdk', which is not a JDK 25");
+    assertThat(result.status()).isNotZero();
   }
 
   @Test

@@ -33,6 +33,11 @@ class KeepGoingIT {
         } catch (MPIException failure) {
           IO.println(failure.getMessage());
           world.send(new int[] {42}, 1, MPI.INT, 2, 0);
+          try {
+            MPI.Finalize();
+          } catch (MPIException notAll) {
+            IO.println("finalized: " + MPI.isFinalized());
+          }
           return;
         }
         int[] value = new int[1];
@@ -53,7 +58,8 @@ class KeepGoingIT {
   void aProgramThatAskedForErrorsGoesOnWithTheSurvivors() throws Exception {
     Result result = run("-n 3 --keep-going", "errors", "halt");
 
-    assertThat(result.out()).contains("rank 1 has ended with status 9", "rank 2 got 42");
+    assertThat(result.out())
+        .contains("rank 1 has ended with status 9", "rank 2 got 42", "finalized: true");
     assertThat(result.err()).contains("canele: rank 1 ended with status 9; the others go on");
     assertThat(result.status()).isEqualTo(9);
   }

@@ -88,6 +88,14 @@ public final class EngineMpi implements MpiProvider {
   public void finish(Session session) {
     try {
       Waits.join(session.world().collectives().startBarrier());
+    } finally {
+      // Also when a rank has died, for the survivors' sake.
+      flushAndClose(session);
+    }
+  }
+
+  private static void flushAndClose(Session session) {
+    try {
       if (!Waits.uninterrupted(() -> session.engine().flush(LONGEST_FLUSH))) {
         throw ErrorClass.OTHER.error(
             "other ranks have not acknowledged this one's messages in "

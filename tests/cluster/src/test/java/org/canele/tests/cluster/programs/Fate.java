@@ -2,6 +2,7 @@ package org.canele.tests.cluster.programs;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.logging.LogManager;
 import org.canele.sendrecv.Channel;
 
 /**
@@ -11,6 +12,10 @@ import org.canele.sendrecv.Channel;
 public final class Fate {
   void main(String[] arguments) throws InterruptedException {
     int rank = Channel.open("test").rank();
+    if (arguments[0].equals("reset")) {
+      LogManager.getLogManager().reset();
+      Thread.sleep(1000);
+    }
     IO.println(rank + " " + ProcessHandle.current().pid());
     while (!Files.exists(Path.of(rank == 1 ? "go" : "end"))) {
       Thread.sleep(20);
@@ -19,7 +24,7 @@ public final class Fate {
     if (rank == 1 && (status != 0 || arguments[0].equals("throw"))) {
       System.err.println("last words");
       switch (arguments[0]) {
-        case "exit" -> System.exit(status);
+        case "exit", "reset" -> System.exit(status);
         case "halt" -> Runtime.getRuntime().halt(status);
         default -> throw new IllegalStateException("thrown on purpose");
       }
