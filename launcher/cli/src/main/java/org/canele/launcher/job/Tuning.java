@@ -5,15 +5,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The JVM options that only make a rank faster. Each names the benchmark that shows it. */
+/** The JVM options that only make a rank faster. */
 final class Tuning {
   private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage");
 
+  /** Both show in benchmark latency. */
   private static final List<String> COMPILER =
       List.of(
-          // At the usual 15 the compiler stops inside the JDK's accessors of memory (latency).
+          // At the usual 15 the compiler stops inside the JDK's accessors of memory.
           "-XX:MaxInlineLevel=40",
-          // This keeps recv small enough to be inlined, so that its Status is never made (latency).
+          // This keeps recv small enough to be inlined, so that its Status is never made.
           "-XX:CompileCommand=quiet",
           "-XX:CompileCommand=dontinline,org.canele.mpi.provider.Messages::receive");
 
@@ -22,7 +23,7 @@ final class Tuning {
   /** Returns the options of each of {@code size} ranks on this machine. */
   static List<String> rankOptions(int size) {
     List<String> options = new ArrayList<>(COMPILER);
-    // The first use of each page of the heap is a fault (tail). A crowd of ranks saves the memory.
+    // The first use of each page of the heap is a fault. A crowd of ranks saves the memory.
     if (size <= Runtime.getRuntime().availableProcessors() && Files.exists(HUGE_PAGES)) {
       // The JVM would warn on standard output where it cannot have them.
       options.addAll(List.of("-Xlog:pagesize=off", "-XX:+UseTransparentHugePages"));
