@@ -32,6 +32,20 @@ class CacheIT {
     assertThat(classesOfRank(Shell.CANELE, option)).doesNotContain(FROM_CACHE);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"@options", "-XX:VMOptionsFile=options"})
+  void aFileOfOptionsInTheEnvironmentMayRuleItOutToo(String option) throws Exception {
+    shell.write("options", "-Xshare:off\n");
+    ProcessBuilder command = shell.command(Shell.CANELE, "run", "-n", "1", HELLO);
+    command.environment().put("JDK_JAVA_OPTIONS", option);
+
+    Result result = shell.run(command);
+
+    assertThat(result.out()).isEqualTo("Hello from rank 0 of 1\n");
+    assertThat(result.err().lines()).containsOnly("NOTE: Picked up JDK_JAVA_OPTIONS: " + option);
+    assertThat(result.status()).isZero();
+  }
+
   @Test
   void aChangedJarIsNeverRunFromIt() throws Exception {
     Path dist = shell.directory().resolve(DIST);
