@@ -46,8 +46,14 @@
     <module>launcher/runtime</module>
     <module>launcher/cli</module>
     <module>launcher/dist</module>
+    <module>launcher/boot</module>
     <module>features</module>
     <module>junit</module>
+    <module>release/canele</module>
+    <module>release/canele-openmpi</module>
+    <module>release/canele-mpj</module>
+    <module>release/bom</module>
+    <module>release/baseline</module>
     <module>examples</module>
     <module>examples/component</module>
     <module>examples/mpj</module>
@@ -63,6 +69,7 @@
     <module>tests/mpi</module>
     <module>tests/mpj</module>
     <module>tests/stress</module>
+    <module>tests/release</module>
   </modules>
 
   <properties>
@@ -238,6 +245,14 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -341,6 +356,66 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Sources for every artifact, and Javadoc for those that hold a package for users. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileIncludes>
+                <include>org/canele/*.java</include>
+                <include>org/canele/sendrecv/*.java</include>
+                <include>org/canele/coll/*.java</include>
+                <include>org/canele/mcast/*.java</include>
+                <include>org/canele/onesided/*.java</include>
+                <include>org/canele/rpc/*.java</include>
+                <include>org/canele/pack/*.java</include>
+                <include>org/canele/reduce/*.java</include>
+                <include>org/canele/core/driver/*.java</include>
+                <include>org/canele/core/strategy/*.java</include>
+                <include>org/canele/core/job/*.java</include>
+                <include>org/canele/core/observe/*.java</include>
+                <include>org/canele/junit/*.java</include>
+                <include>org/canele/cell/*.java</include>
+                <include>mpi/*.java</include>
+                <include>mpjbuf/*.java</include>
+              </sourceFileIncludes>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <use>false</use>
+              <bottom/>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

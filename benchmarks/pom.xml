@@ -11,6 +11,10 @@
   <artifactId>canele-benchmarks</artifactId>
   <description>Benchmarks that put Canele beside the C MPI libraries</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>

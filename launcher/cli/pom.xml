@@ -11,6 +11,10 @@
   <artifactId>canele-cli</artifactId>
   <description>The canele command</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>

@@ -13,6 +13,7 @@
   <packaging>pom</packaging>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <distribution>${project.build.directory}/canele</distribution>
     <built>${maven.build.timestamp}</built>
     <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->

@@ -34,6 +34,9 @@ import org.osgi.service.component.annotations.Reference;
 @Capability(
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.core.control.ControlLink\"")
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"org.canele.core.observe.Observatory\"")
 public final class ControlComponent {
   private final BundleContext context;
   private final Engines engines;

@@ -10,6 +10,7 @@ import org.canele.core.control.ControlLink;
 import org.canele.core.control.Engines;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.engine.Engine;
+import org.canele.core.observe.Observatory;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
@@ -21,7 +22,7 @@ final class Membership {
   private final JobLink link;
   private final Engines.Running running;
   private final ServiceRegistration<ControlLink> linkService;
-  private final ServiceRegistration<Engine> engineService;
+  private final ServiceRegistration<?> engineService;
   private volatile EngineConfiguration configuration;
 
   Membership(
@@ -46,7 +47,11 @@ final class Membership {
         FrameworkUtil.asDictionary(
             Map.of(EngineConfiguration.NAME, first.name(), JobKeys.RANK, rank, JobKeys.SIZE, size));
     linkService = context.registerService(ControlLink.class, link, properties);
-    engineService = context.registerService(Engine.class, running.engine(), properties);
+    engineService =
+        context.registerService(
+            new String[] {Engine.class.getName(), Observatory.class.getName()},
+            running.engine(),
+            properties);
   }
 
   private Optional<String> setting(String key) {

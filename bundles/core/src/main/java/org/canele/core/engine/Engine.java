@@ -6,12 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import org.canele.CompletionQueue;
 import org.canele.Request;
+import org.canele.core.observe.Observatory;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Moves tagged messages between the ranks of a job, over whatever drivers are there. */
 @ProviderType
-public interface Engine {
+public interface Engine extends Observatory {
   /** Returns this process's number, from 0. */
   int rank();
 
@@ -106,12 +107,6 @@ public interface Engine {
    * Returns the time since a wait last began to sleep or ended, or zero if no thread sleeps in one.
    */
   Duration waitingTime();
-
-  /**
-   * Tells {@code observer} of the sends and receives that are called from now on, and of rails.
-   * That slows each of them. Returns what ends it.
-   */
-  Runnable observe(Observer observer);
 
   /** Returns the working rails to {@code peer}; the first carries the packets. */
   List<RailState> rails(int peer);

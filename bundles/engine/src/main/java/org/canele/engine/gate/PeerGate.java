@@ -2,6 +2,7 @@ package org.canele.engine.gate;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.canele.core.engine.Engine.RailState;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.MalformedPacketException;
 import org.canele.engine.packet.Wire;
@@ -268,7 +269,9 @@ final class PeerGate extends Route implements RailEvents {
   public void closed(ActiveRail rail) {
     largeSends.railClosed(rail);
     if (rail.peerGeneration() != 0) {
-      context.observers.railClosed(peer, rail.state("closed"), rail.failure());
+      RailState last = rail.state("closed");
+      context.observers.railClosed(
+          peer, last.name(), last.packetsSent(), last.bytesSent(), rail.failure());
     }
     if (sent.toResendCount() > resendsBeforeClosing) {
       context.count(Counter.CLOSED_ON_PACKETS);

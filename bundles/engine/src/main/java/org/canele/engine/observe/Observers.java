@@ -3,8 +3,7 @@ package org.canele.engine.observe;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import org.canele.core.engine.Engine.RailState;
-import org.canele.core.engine.Observer;
+import org.canele.core.observe.Observer;
 
 /** All observers of an engine, as one. Any thread may call any method. */
 public final class Observers implements Observer {
@@ -57,7 +56,7 @@ public final class Observers implements Observer {
   }
 
   @Override
-  public void railClosed(int peer, RailState totals, String cause) {
-    all.forEach(observer -> observer.railClosed(peer, totals, cause));
+  public void railClosed(int peer, String name, long packetsSent, long bytesSent, String cause) {
+    all.forEach(observer -> observer.railClosed(peer, name, packetsSent, bytesSent, cause));
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.canele.CaneleException;
+import org.canele.core.control.WireProtocol;
 import org.canele.launcher.runtime.Reports;
 import org.canele.launcher.runtime.SetupFailure;
 import picocli.CommandLine;
@@ -26,7 +27,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Runs parallel Java programs: one JVM for each rank, joined by messages.",
     footer = {
       "  cache      Store classes, so that jobs start sooner.",
+      "  install    Copy the Maven artifacts to the local repository.",
+      "",
+      "In a checkout only:",
       "  test       Build everything, and run the checks and tests.",
+      "  package    Build the archive and the self-contained jar.",
+      "  baseline   Compare the API with that of a commit.",
       "",
       "Start with:  canele run -n 2 examples/Hello.java",
       "Then see:    canele run --help"
@@ -108,7 +114,9 @@ public final class Canele {
     @Override
     public String[] getVersion() throws IOException {
       String version = Files.readString(Installation.home().resolve("VERSION"));
-      return new String[] {"Canele " + version.strip()};
+      return new String[] {
+        "Canele " + version.strip(), "Canele wire protocol " + WireProtocol.VERSION
+      };
     }
   }
 }

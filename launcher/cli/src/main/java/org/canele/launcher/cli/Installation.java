@@ -1,13 +1,15 @@
 package org.canele.launcher.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.canele.launcher.program.ClassPath;
 
-/** Where the entry script says that Canele's files are. */
+/** Where the entry script, or the self-contained jar, says that Canele's files are. */
 final class Installation {
   static final String COMMAND = "canele.command";
 
@@ -19,6 +21,11 @@ final class Installation {
 
   static Path home() {
     return Path.of(property("canele.home"));
+  }
+
+  /** Returns the file of this installation's own settings, if it has one. */
+  static Optional<Path> defaults() {
+    return Optional.of(home().resolve("conf/canele.properties")).filter(Files::exists);
   }
 
   /** Returns the jars that programs compile against and run with. */

@@ -49,6 +49,7 @@ final class SettingOptions {
   /** The same, with the keys of the command's own named options. */
   Map<String, String> applyTo(Configuration configuration, Map<String, String> named) {
     Map<String, String> all = new LinkedHashMap<>();
+    Installation.defaults().ifPresent(file -> all.putAll(ConfigFile.read(file, configuration)));
     files.forEach(file -> all.putAll(ConfigFile.read(file, configuration)));
     all.putAll(properties);
     all.putAll(named);

@@ -14,8 +14,7 @@ import jdk.jfr.StackTrace;
 import jdk.jfr.Threshold;
 import org.canele.Status;
 import org.canele.core.engine.Engine;
-import org.canele.core.engine.Engine.RailState;
-import org.canele.core.engine.Observer;
+import org.canele.core.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives JFR its events, and observes the engine only while a recording runs. */
@@ -140,8 +139,8 @@ final class FlightEvents implements Observer, FlightRecorderListener {
   }
 
   @Override
-  public void railClosed(int peer, RailState totals, String cause) {
-    rail(peer, totals.name(), "closed: " + cause);
+  public void railClosed(int peer, String name, long packetsSent, long bytesSent, String cause) {
+    rail(peer, name, "closed: " + cause);
   }
 
   private static void rail(int peer, String name, String change) {

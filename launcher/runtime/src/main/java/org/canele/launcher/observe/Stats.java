@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.core.engine.EngineStatus.GateState;
-import org.canele.core.engine.Observer;
+import org.canele.core.observe.Observer;
 
 /** How much one rank has sent to each other, and on which rails. */
 final class Stats implements Observer {
@@ -63,8 +63,9 @@ final class Stats implements Observer {
   public void railOpened(int peer, String name) {}
 
   @Override
-  public synchronized void railClosed(int peer, RailState totals, String cause) {
-    add(closedRails, peer, totals);
+  public synchronized void railClosed(
+      int peer, String name, long packetsSent, long bytesSent, String cause) {
+    add(closedRails, peer, new RailState(name, cause, packetsSent, bytesSent));
   }
 
   private static void add(Map<Integer, Map<String, Amount>> rails, int peer, RailState rail) {

@@ -8,8 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.canele.Status;
-import org.canele.core.engine.Engine.RailState;
-import org.canele.core.engine.Observer;
+import org.canele.core.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's part of a timeline, in the Trace Event format that Perfetto opens. */
@@ -117,8 +116,8 @@ final class Trace implements Observer {
   }
 
   @Override
-  public void railClosed(int peer, RailState totals, String cause) {
-    mark(totals.name() + " to rank " + peer + " closed: " + cause);
+  public void railClosed(int peer, String name, long packetsSent, long bytesSent, String cause) {
+    mark(name + " to rank " + peer + " closed: " + cause);
   }
 
   private synchronized void mark(String text) {

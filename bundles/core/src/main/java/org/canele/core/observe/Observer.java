@@ -1,13 +1,12 @@
-package org.canele.core.engine;
+package org.canele.core.observe;
 
 import org.canele.Status;
-import org.canele.core.engine.Engine.RailState;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Is told what an engine does: see {@link Engine#observe}. Its methods run on any thread, and must
- * neither throw nor call the engine.
+ * Is told what an engine does: see {@link Observatory#observe}. Its methods run on any thread, and
+ * must neither throw nor call the engine.
  */
 @ConsumerType
 public interface Observer {
@@ -20,8 +19,8 @@ public interface Observer {
   /** A rail to {@code peer} has begun to work. The engine's lock is held. */
   void railOpened(int peer, String name);
 
-  /** A rail that worked has closed. The engine's lock is held. */
-  void railClosed(int peer, RailState totals, String cause);
+  /** A rail that worked has closed, having sent that much in all. The engine's lock is held. */
+  void railClosed(int peer, String name, long packetsSent, long bytesSent, String cause);
 
   /** A send or a receive under way. */
   @FunctionalInterface

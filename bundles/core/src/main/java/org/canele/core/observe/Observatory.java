@@ -1,0 +1,17 @@
+package org.canele.core.observe;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The service through which an engine is watched. Each engine has one, which any thread may call.
+ */
+@ProviderType
+public interface Observatory {
+  /**
+   * Tells {@code observer} of the sends and receives that are called from now on, and of rails.
+   * That slows each of them.
+   *
+   * @return what ends it, which a component must run as it is deactivated
+   */
+  Runnable observe(Observer observer);
+}

@@ -1,0 +1,91 @@
+package org.canele.launcher.boot;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Does for {@code java -jar canele.jar} what the entry script does, with no shell. */
+public final class Boot {
+  private static final int JDK = 25;
+  private static final String COMMAND = "org.canele.launcher.cli.Canele";
+
+  private Boot() {}
+
+  /** Takes the arguments of the command {@code canele}. */
+  public static void main(String[] args)
+      throws ReflectiveOperationException, URISyntaxException, InterruptedException {
+    if (Runtime.version().feature() < JDK
+        || ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
+      fail(
+          "this needs a JDK "
+              + JDK
+              + ", with its compiler, but runs on Java "
+              + Runtime.version()
+              + " at "
+              + System.getProperty("java.home"));
+    }
+    try {
+      Path jar = Path.of(Boot.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      Path home = Cache.unpacked(jar);
+      System.setProperty("canele.home", home.toString());
+      System.setProperty("canele.command", home.resolve(Cache.SCRIPT).toString());
+      if (args.length > 0 && args[0].equals("info")) {
+        System.exit(runApart(classPath(home), args));
+      }
+      runHere(classPath(home), args);
+    } catch (IOException failure) {
+      fail(String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private static List<Path> classPath(Path home) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    for (String directory : List.of("cli", "lib")) {
+      try (DirectoryStream<Path> files = Files.newDirectoryStream(home.resolve(directory))) {
+        files.forEach(jars::add);
+      }
+    }
+    return jars;
+  }
+
+  private static void runHere(List<Path> jars, String[] args)
+      throws IOException, ReflectiveOperationException {
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      urls.add(jar.toUri().toURL());
+    }
+    ClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new));
+    Thread.currentThread().setContextClassLoader(loader);
+    loader.loadClass(COMMAND).getMethod("main", String[].class).invoke(null, (Object) args);
+  }
+
+  /** This command starts Felix itself, and no manifest can keep the JVM from warning of that. */
+  private static int runApart(List<Path> jars, String[] args)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("--enable-native-access=ALL-UNNAMED");
+    command.add("--sun-misc-unsafe-memory-access=allow");
+    for (String key : List.of("canele.home", "canele.command")) {
+      command.add("-D" + key + "=" + System.getProperty(key));
+    }
+    command.add("-cp");
+    command.add(jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+    command.add(COMMAND);
+    command.addAll(List.of(args));
+    return new ProcessBuilder(command).inheritIO().start().waitFor();
+  }
+
+  private static void fail(String message) {
+    System.err.println("canele: " + message);
+    System.exit(2);
+  }
+}

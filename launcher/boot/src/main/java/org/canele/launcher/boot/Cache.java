@@ -1,0 +1,89 @@
+package org.canele.launcher.boot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Where the jar's installation is unpacked, since ranks and compilers need real files. */
+final class Cache {
+  static final String SCRIPT = "bin/canele";
+
+  private static final String INSIDE = "canele/";
+
+  private Cache() {}
+
+  /** Returns the installation, which is unpacked once for each content. Processes may race. */
+  static Path unpacked(Path jar) throws IOException {
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      List<ZipEntry> files =
+          zip.stream()
+              .filter(entry -> entry.getName().startsWith(INSIDE) && !entry.isDirectory())
+              .collect(Collectors.toList());
+      String contents =
+          files.stream().map(file -> file.getName() + file.getCrc()).collect(Collectors.joining());
+      Path home = directory().resolve(UUID.nameUUIDFromBytes(contents.getBytes(UTF_8)).toString());
+      if (!Files.isDirectory(home)) {
+        unpack(zip, files, home);
+      }
+      return home;
+    } catch (IOException failure) {
+      throw new IOException(
+          "cannot unpack "
+              + jar
+              + " into "
+              + directory()
+              + " ("
+              + failure
+              + "); set XDG_CACHE_HOME to another directory",
+          failure);
+    }
+  }
+
+  private static Path directory() {
+    String named = System.getenv("XDG_CACHE_HOME");
+    // The XDG specification has a relative path ignored.
+    return named != null && Path.of(named).isAbsolute()
+        ? Path.of(named, "canele")
+        : Path.of(System.getProperty("user.home"), ".cache", "canele").toAbsolutePath();
+  }
+
+  private static void unpack(ZipFile zip, List<ZipEntry> files, Path home) throws IOException {
+    Path partial = Files.createTempDirectory(Files.createDirectories(directory()), "partial");
+    try {
+      for (ZipEntry entry : files) {
+        Path file = partial.resolve(entry.getName().substring(INSIDE.length()));
+        Files.createDirectories(file.getParent());
+        try (InputStream in = zip.getInputStream(entry)) {
+          Files.copy(in, file);
+        }
+      }
+      // A system that has no such bit has no use for the script.
+      partial.resolve(SCRIPT).toFile().setExecutable(true);
+      Files.move(partial, home, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException failure) {
+      remove(partial);
+      if (!Files.isDirectory(home)) {
+        throw failure;
+      }
+    }
+  }
+
+  private static void remove(Path tree) throws IOException {
+    try (Stream<Path> paths = Files.walk(tree)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toArray(Path[]::new)) {
+        Files.delete(path);
+      }
+    }
+  }
+}

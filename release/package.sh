@@ -1,0 +1,103 @@
+# shellcheck shell=sh disable=SC2154 # The entry script reads this file in, and sets the variables.
+# 'canele package': the archive, the self-contained jar and the Maven repository, all in target/.
+
+out=$root/target
+version=$(sed -n 's|^  <version>\(.*\)</version>|\1|p' "$root/pom.xml")
+name=canele-$version
+tree=$out/$name
+
+published=launcher/dist,launcher/boot,features,tests/kit,release/bom,release/canele
+published=$published,release/canele-openmpi,release/canele-mpj
+
+build_artifacts() {
+  rm -rf "$dist" "$out/maven"
+  # Deploying to a directory leaves the user's own repository alone.
+  quiet_maven -T 1C -Dquick -Dmaven.test.skip -Prelease -Dmaven.install.skip \
+    -DaltDeploymentRepository=canele::file:target/maven deploy -pl "$published" -am
+  touch -r "$work/started" "$stamp"
+}
+
+# What the command needs in order to run, which is all that the jar holds.
+lay_out_command() {
+  mkdir -p "$1/bin" "$1/conf"
+  cp -R "$dist/." "$1"
+  cp "$root/canele" "$1/bin"
+  sed -e '1,/^$/d' -e 's/^[^#]/#&/' "$root/cnf/canele.properties" |
+    cat "$root/release/conf-header" - >"$1/conf/canele.properties"
+}
+
+make_jar() {
+  lay_out_command "$out/jar/canele"
+  cp "$root"/launcher/boot/target/canele-boot-"$version".jar "$out/canele.jar"
+  "$jdk/bin/jar" --update --file "$out/canele.jar" -C "$out/jar" canele
+  rm -rf "$out/jar"
+}
+
+lay_out_archive() {
+  lay_out_command "$tree"
+  # So that the manual's commands work here as they do in a checkout.
+  ln -s bin/canele "$tree/canele"
+  mkdir "$tree/bundles"
+  cp "$root"/launcher/runtime/target/carried/*.jar "$tree/bundles"
+  mv "$out/maven" "$tree/maven"
+  (cd "$root" && tar -cf - --exclude target --exclude examples/pom.xml --exclude examples/mpj/pom.xml \
+    README.md docs examples) | tar -xf - -C "$tree"
+}
+
+make_archives() {
+  mkdir -p "$out"
+  is_stale "$out/$name.tar.gz" "$@" || return 0
+  echo "canele: packaging" >&2
+  touch "$work/started"
+  rm -rf "$tree" "$out/jar" "$out/$name"*.tar.gz "$out/canele.jar"
+  build_artifacts
+  make_jar
+  lay_out_archive
+  pack "$out" "$name"
+  touch -r "$work/started" "$out/$name.tar.gz"
+}
+
+# Packs the tree in the directory $1 as $2.tar.gz, which appears only once it is whole.
+pack() {
+  tar -czf "$out/partial" -C "$1" "$name"
+  mv "$out/partial" "$out/$2.tar.gz"
+}
+
+# Programs may use any of the JDK's modules. jlink cannot link itself, nor what needs it.
+make_archive_with_runtime() {
+  modules=$("$jdk/bin/java" --list-modules | sed -e 's/@.*//' -e '/^jdk\.jlink$/d' \
+    -e '/^jdk\.jpackage$/d' | paste -sd, -)
+  rm -rf "$out/with-runtime"
+  mkdir "$out/with-runtime"
+  cp -R "$tree" "$out/with-runtime"
+  "$jdk/bin/jlink" --add-modules "$modules" --generate-cds-archive --no-header-files \
+    --no-man-pages --output "$out/with-runtime/$name/runtime" >"$work/log" 2>&1 ||
+    fail "jlink failed: $(cat "$work/log")"
+  pack "$out/with-runtime" "$1"
+  rm -rf "$out/with-runtime"
+}
+
+package_all() {
+  lock_build
+  make_archives "$sources" README.md canele docs examples features junit release tests/kit
+}
+
+package() {
+  case $* in
+    '' | --with-runtime) ;;
+    -h | --help)
+      echo "Usage: canele package [--with-runtime]"
+      echo "Builds an archive and a self-contained jar in target/, and prints their paths."
+      echo "The option adds an archive that has a Java runtime and compiler of its own."
+      return
+      ;;
+    *) fail "package takes only --with-runtime, not '$*'" ;;
+  esac
+  package_all
+  printf '%s\n' "$out/$name.tar.gz" "$out/canele.jar"
+  if [ $# = 1 ]; then
+    whole=$name-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
+    make_archive_with_runtime "$whole"
+    printf '%s\n' "$out/$whole.tar.gz"
+  fi
+}
