@@ -103,6 +103,6 @@ class ManualIT {
   void theManualNamesTheWireProtocolThatTheCommandSpeaks() throws Exception {
     String protocol = shell.canele("--version").lines().getLast();
 
-    assertThat(Page.of("docs/compatibility.md").text()).contains("**" + protocol + "**");
+    assertThat(Page.of("docs/wire-protocol.md").text()).contains("**" + protocol + "**");
   }
 }
