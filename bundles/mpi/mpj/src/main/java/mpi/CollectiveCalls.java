@@ -1,7 +1,7 @@
 package mpi;
 
 import mpjbuf.Buffer;
-import mpjbuf.Sections;
+import mpjbuf.sections.Sections;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.request.Waits;

@@ -2,7 +2,7 @@ package mpi;
 
 import mpi.host.Host;
 import mpjbuf.Buffer;
-import mpjbuf.Sections;
+import mpjbuf.sections.Sections;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Graph;

@@ -3,7 +3,7 @@ package mpi;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
-import mpjbuf.SectionHeader;
+import mpjbuf.sections.SectionHeader;
 import org.canele.core.memory.Memory;
 import org.canele.mpi.error.MpiError;
 import org.canele.mpi.type.Access;

@@ -3,9 +3,9 @@ package mpi;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import mpjbuf.Buffer;
-import mpjbuf.ObjectRules;
-import mpjbuf.SectionHeader;
-import mpjbuf.Sections;
+import mpjbuf.sections.ObjectRules;
+import mpjbuf.sections.SectionHeader;
+import mpjbuf.sections.Sections;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
 

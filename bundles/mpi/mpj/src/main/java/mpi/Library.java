@@ -3,7 +3,7 @@ package mpi;
 import java.util.Arrays;
 import java.util.Set;
 import mpi.host.Host;
-import mpjbuf.ObjectRules;
+import mpjbuf.sections.ObjectRules;
 import org.canele.mpi.Session;
 import org.canele.mpi.error.ErrorClass;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package mpi;
 
 import mpjbuf.BufferException;
-import mpjbuf.Sections;
 import mpjbuf.Type;
+import mpjbuf.sections.Sections;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.type.BlockVisitor;
 import org.jspecify.annotations.Nullable;

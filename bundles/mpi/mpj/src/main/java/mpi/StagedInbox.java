@@ -1,7 +1,7 @@
 package mpi;
 
 import java.lang.foreign.MemorySegment;
-import mpjbuf.SectionHeader;
+import mpjbuf.sections.SectionHeader;
 import org.canele.mpi.error.MpiError;
 import org.canele.mpi.type.Packing;
 

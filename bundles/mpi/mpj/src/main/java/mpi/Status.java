@@ -1,8 +1,8 @@
 package mpi;
 
 import java.util.UUID;
-import mpjbuf.SectionHeader;
 import mpjbuf.Type;
+import mpjbuf.sections.SectionHeader;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.request.Statuses;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package mpi;
 
 import mpjbuf.Buffer;
-import mpjbuf.Sections;
+import mpjbuf.sections.Sections;
 import org.canele.CaneleException;
 import org.canele.Data;
 import org.canele.core.engine.TagSpace;

@@ -2,6 +2,8 @@ package mpjbuf;
 
 import java.util.Arrays;
 import java.util.Objects;
+import mpjbuf.sections.SectionHeader;
+import mpjbuf.sections.Sections;
 import org.canele.Data;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ public class Buffer {
   /** What programs round a section's length up to, when they work out a capacity. */
   public static final int ALIGNMENT_UNIT = 8;
 
-  final Sections sections;
+  private final Sections sections;
   private final RawBuffer room;
   private final int offset;
 

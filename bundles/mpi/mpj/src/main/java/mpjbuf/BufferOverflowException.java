@@ -4,7 +4,8 @@ package mpjbuf;
 public final class BufferOverflowException extends BufferException {
   private static final long serialVersionUID = 1;
 
-  BufferOverflowException(String message) {
+  /** Makes one with a message. */
+  public BufferOverflowException(String message) {
     super(message);
   }
 }

@@ -4,7 +4,8 @@ package mpjbuf;
 public final class BufferUnderflowException extends BufferException {
   private static final long serialVersionUID = 1;
 
-  BufferUnderflowException(String message) {
+  /** Makes one with a message. */
+  public BufferUnderflowException(String message) {
     super(message);
   }
 }

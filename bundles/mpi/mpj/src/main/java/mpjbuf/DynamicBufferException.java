@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 public final class DynamicBufferException extends BufferException {
   private static final long serialVersionUID = 1;
 
-  DynamicBufferException(String message, @Nullable Throwable cause) {
+  /** Makes one that {@code cause} led to. */
+  public DynamicBufferException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

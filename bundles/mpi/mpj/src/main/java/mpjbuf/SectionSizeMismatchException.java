@@ -4,7 +4,8 @@ package mpjbuf;
 public final class SectionSizeMismatchException extends BufferException {
   private static final long serialVersionUID = 1;
 
-  SectionSizeMismatchException(String message) {
+  /** Makes one with a message. */
+  public SectionSizeMismatchException(String message) {
     super(message);
   }
 }

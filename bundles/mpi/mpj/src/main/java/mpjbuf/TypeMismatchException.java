@@ -4,7 +4,8 @@ package mpjbuf;
 public final class TypeMismatchException extends BufferException {
   private static final long serialVersionUID = 1;
 
-  TypeMismatchException(String message) {
+  /** Makes one with a message. */
+  public TypeMismatchException(String message) {
     super(message);
   }
 }

@@ -4,7 +4,8 @@ package mpjbuf;
 public final class WrongStateException extends BufferException {
   private static final long serialVersionUID = 1;
 
-  WrongStateException(String message) {
+  /** Makes one with a message. */
+  public WrongStateException(String message) {
     super(message);
   }
 }

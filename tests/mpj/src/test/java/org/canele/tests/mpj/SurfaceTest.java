@@ -98,6 +98,15 @@ class SurfaceTest {
   }
 
   @Test
+  void theBuffersPackageShowsNothingOfItsWorkings() throws Exception {
+    assertThat(Surface.classesBeside(Buffer.class))
+        .filteredOn(type -> Modifier.isPublic(type.getModifiers()))
+        .filteredOn(type -> !BufferException.class.isAssignableFrom(type))
+        .extracting(Class::getSimpleName)
+        .containsExactlyInAnyOrder("Buffer", "BufferFactory", "RawBuffer", "Type");
+  }
+
+  @Test
   void theReferenceIsWhatTheJarHas() throws Exception {
     assumeTrue(Files.exists(JAR), "MPJ Express is not there: apt-get install libmpj-java");
     URL[] jars = {JAR.toUri().toURL(), ITS_LOGGING.toUri().toURL()};

@@ -1,4 +1,4 @@
-package mpjbuf;
+package mpjbuf.sections;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -8,6 +8,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.util.Objects;
+import mpjbuf.DynamicBufferException;
 import org.jspecify.annotations.Nullable;
 
 /** Java's serialization, under the {@link ObjectRules}. */

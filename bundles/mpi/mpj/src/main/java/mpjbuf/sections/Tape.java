@@ -1,9 +1,10 @@
-package mpjbuf;
+package mpjbuf.sections;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import mpjbuf.BufferOverflowException;
 
 /** Bytes that grow at their end. */
 final class Tape {

@@ -1,13 +1,24 @@
-package mpjbuf;
+package mpjbuf.sections;
 
 import java.io.ByteArrayInputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import mpjbuf.Buffer;
+import mpjbuf.BufferException;
+import mpjbuf.BufferOverflowException;
+import mpjbuf.BufferUnderflowException;
+import mpjbuf.DynamicBufferException;
+import mpjbuf.SectionSizeMismatchException;
+import mpjbuf.Type;
+import mpjbuf.TypeMismatchException;
+import mpjbuf.WrongStateException;
 import org.canele.Data;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link Buffer} or a message of objects holds. It is written, committed and then read, by
- * one thread at a time. Programs do not use it.
+ * one thread at a time.
  *
  * <pre>
  * a section of primitives: | {@link SectionHeader} | the elements, little-endian |
@@ -23,6 +34,9 @@ public final class Sections {
   public static final int OBJECT_OVERHEAD = SectionHeader.BYTES + Long.BYTES;
 
   private static final int NO_SECTION = -1;
+
+  /** A getter would become part of the API of {@link Buffer}. */
+  private static final VarHandle OF_BUFFER = fieldOfBuffer();
 
   private Tape tape;
   private boolean writable = true;
@@ -42,7 +56,16 @@ public final class Sections {
 
   /** Returns what a buffer holds. */
   public static Sections of(Buffer buffer) {
-    return buffer.sections;
+    return (Sections) OF_BUFFER.get(buffer);
+  }
+
+  private static VarHandle fieldOfBuffer() {
+    try {
+      return MethodHandles.privateLookupIn(Buffer.class, MethodHandles.lookup())
+          .findVarHandle(Buffer.class, "sections", Sections.class);
+    } catch (ReflectiveOperationException impossible) {
+      throw new LinkageError("a Buffer has sections", impossible);
+    }
   }
 
   /** Takes over the start of an array that has been received, and commits. */
@@ -102,7 +125,7 @@ public final class Sections {
     require(true, type);
     int at = tape.extend(elements.size());
     elements.copyOut(0, tape.segment(), at, elements.size());
-    count((int) elements.size() / type.bytes());
+    count((int) elements.size() / Types.bytes(type));
   }
 
   /** Adds objects to the present section; none, if one of them cannot be serialized. */
@@ -158,7 +181,7 @@ public final class Sections {
   /** Fills {@code elements} from the present section. */
   public void take(Type type, Data elements) throws BufferException {
     require(false, type);
-    int count = available(elements.size() / type.bytes());
+    int count = available(elements.size() / Types.bytes(type));
     elements.copyIn(0, tape.segment(), advance(elements.size()), elements.size());
     remaining -= count;
   }
@@ -215,7 +238,8 @@ public final class Sections {
     return start;
   }
 
-  long header() throws WrongStateException {
+  /** Returns the header of the present section. */
+  public long header() throws WrongStateException {
     if (sectionAt == NO_SECTION) {
       throw new WrongStateException(
           "there is no section yet: call " + (writable ? "put" : "get") + "SectionHeader first");
@@ -226,7 +250,7 @@ public final class Sections {
   private void require(boolean writing, Type type) throws BufferException {
     require(writing);
     Type held = SectionHeader.type(header());
-    if (held.plain() != type) {
+    if (Types.plain(held) != type) {
       throw new TypeMismatchException("the section holds " + held + ", not " + type);
     }
   }

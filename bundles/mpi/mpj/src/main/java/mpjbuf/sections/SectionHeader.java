@@ -1,10 +1,11 @@
-package mpjbuf;
+package mpjbuf.sections;
 
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import mpjbuf.Type;
 
 /**
- * What starts each section, and so each message between two ranks. Programs do not use it.
+ * What starts each section, and so each message between two ranks.
  *
  * <pre>
  * | the type's code: 4 | the number of elements: 4 |

@@ -1,4 +1,4 @@
-package mpjbuf;
+package mpjbuf.sections;
 
 import java.io.ObjectInputFilter;
 import java.util.Optional;
