@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.core.engine.Waits;
 
 /**
  * Passes one message to the ranks below this one, and collects their answers: each lists the ranks
@@ -48,7 +49,7 @@ final class Fanout {
   private void sent(Envelope branch, Request send, long tag) {
     int[] answer = new int[branch.stops().size()];
     try {
-      Ended.status(send);
+      Waits.joinUninterruptibly(send);
       Request receive =
           station.space.startReceive(
               branch.stops().getFirst().rank(), tag + 1, false, answer, 0, 4L * answer.length, 0);
@@ -59,13 +60,11 @@ final class Fanout {
   }
 
   private void answered(Envelope branch, Request receive, int[] answer) {
-    int count;
-    try {
-      count = (int) Ended.status(receive).size() / Integer.BYTES;
-    } catch (CaneleException failed) {
+    if (Waits.failureOf(receive) != null) {
       bypass(branch);
       return;
     }
+    int count = (int) Waits.statusOf(receive).size() / Integer.BYTES;
     if (count > 0 && answer[0] == Relay.REFUSED) {
       bypass(branch);
     } else {

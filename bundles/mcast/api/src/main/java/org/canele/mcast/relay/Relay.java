@@ -11,6 +11,7 @@ import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.Operation;
 import org.canele.core.engine.TagSpace.Claim;
+import org.canele.core.engine.Waits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,14 +76,11 @@ final class Relay {
   private static void takeIn(
       Station station, Claim claim, Request receive, MemorySegment bytes, Operation operation) {
     boolean whole = bytes.byteSize() == claim.status().size();
-    try {
-      Ended.status(receive);
-    } catch (CaneleException failure) {
-      if (failure.reason() != CaneleException.Reason.TRUNCATED) {
-        // The rank above has gone, and the one above that sends again.
-        operation.succeed(claim.status());
-        return;
-      }
+    CaneleException failure = Waits.failureOf(receive);
+    if (failure != null && failure.reason() != CaneleException.Reason.TRUNCATED) {
+      // The rank above has gone, and the one above that sends again.
+      operation.succeed(claim.status());
+      return;
     }
     int length = Envelope.length(claim.header());
     Envelope envelope =
