@@ -3,7 +3,7 @@ package org.canele.launcher.cli;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.SetupFailure;
 
 /** The artifacts that own the package {@code mpi}. Their classes clash, so a program sees one. */
 enum Api {

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.canele.CaneleException;
 import org.canele.core.control.WireProtocol;
-import org.canele.launcher.runtime.Reports;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.SetupFailure;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -100,9 +100,9 @@ public final class Canele {
   private static int failed(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
     if (failure instanceof CaneleException) {
-      Reports.print(String.valueOf(failure.getMessage()));
+      Messages.print(String.valueOf(failure.getMessage()));
     } else if (failure instanceof IOException || failure instanceof InvalidPathException) {
-      Reports.print(failure.toString());
+      Messages.print(failure.toString());
     } else {
       throw failure;
     }

@@ -13,8 +13,8 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.Courier;
 import org.canele.launcher.ctl.Replies;
-import org.canele.launcher.runtime.Reports;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -82,7 +82,7 @@ final class CtlCommand implements Callable<Integer> {
           default -> replies.successes();
         };
     output.forEach(System.out::println);
-    replies.failures().forEach(Reports::print);
+    replies.failures().forEach(Messages::print);
     return replies.failures().isEmpty() ? 0 : 1;
   }
 

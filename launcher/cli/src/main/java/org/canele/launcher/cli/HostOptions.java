@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.canele.launcher.handover.Hosts;
 import org.canele.launcher.handover.Launcher;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -14,8 +14,8 @@ import org.canele.drivers.verbs.fabric.PathQuery;
 import org.canele.drivers.verbs.fabric.PathQuery.Kind;
 import org.canele.drivers.verbs.fabric.PathRecord;
 import org.canele.drivers.verbs.fabric.UmadPort;
-import org.canele.launcher.runtime.Reports;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -113,7 +113,7 @@ final class PathsCommand implements Callable<Integer> {
       List<PathRecord> paths = new Administrator(own, timeoutMs, retries).ask(query);
       print(query, paths);
       if (paths.isEmpty()) {
-        Reports.print("the subnet administrator has no path that fits");
+        Messages.print("the subnet administrator has no path that fits");
       }
       return paths.isEmpty() ? 1 : 0;
     } catch (IOException | IllegalArgumentException failure) {

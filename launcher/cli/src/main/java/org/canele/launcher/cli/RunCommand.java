@@ -12,9 +12,9 @@ import org.canele.launcher.handover.Hosts;
 import org.canele.launcher.handover.Launcher;
 import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.LocalJob;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.pmi.Launchers;
-import org.canele.launcher.runtime.Reports;
-import org.canele.launcher.runtime.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -96,7 +96,7 @@ final class RunCommand implements Callable<Integer> {
     boolean keepGoing = program.toJob(ranks).settings().flag(JobKeys.KEEP_GOING);
     List<String> words = launcher.get().command(environment, hosts, ranks, keepGoing);
     if (keepGoing && launcher.get() == Launcher.OPENMPI) {
-      Reports.print("with --keep-going, mpirun exits with 0 even if a rank fails; Hydra does not");
+      Messages.print("with --keep-going, mpirun exits with 0 even if a rank fails; Hydra does not");
     }
     words.addAll(List.of(Installation.command(), AS_RANK));
     commandLine()

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.canele.control.directory.Contact;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.SetupFailure;
 
 /** A running job that takes orders. */
 public sealed interface Addressee permits NamedJob, DistantJob {

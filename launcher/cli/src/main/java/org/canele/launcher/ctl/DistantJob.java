@@ -13,7 +13,7 @@ import org.canele.control.link.Calls;
 import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.net.Locations;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.SetupFailure;
 
 /** A job of Slurm, Hydra or mpirun, reached at its ranks' control addresses. */
 record DistantJob(Contact contact, Calls calls) implements Addressee {

@@ -18,8 +18,8 @@ import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.job.Handshakes;
+import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.runtime.Lifeline;
-import org.canele.launcher.runtime.SetupFailure;
 
 /**
  * A running job that has a name. The name is a file in the job's own directory, so it goes when the

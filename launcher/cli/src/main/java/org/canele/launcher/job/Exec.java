@@ -14,9 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
+import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.pmi.Natives;
 import org.canele.launcher.program.ClassPath;
-import org.canele.launcher.runtime.SetupFailure;
 
 /**
  * Replaces this process with another program. Unlike a child, that keeps the process id, which gets

@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.canele.launcher.runtime.Reports;
+import org.canele.launcher.message.Messages;
 
 /** Copies one stream of one rank to a sink, byte for byte, in whole lines. */
 final class LinePump {
@@ -55,7 +55,7 @@ final class LinePump {
       }
       finishLine();
     } catch (UncheckedIOException cannotHold) {
-      Reports.print("output is lost: cannot store a long line: " + cannotHold.getMessage());
+      Messages.print("output is lost: cannot store a long line: " + cannotHold.getMessage());
     } catch (IOException noReader) {
       // The pipe is now closed, so the rank sees what it would have seen with no launcher.
     }

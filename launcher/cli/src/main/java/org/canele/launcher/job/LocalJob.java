@@ -12,6 +12,7 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
 import org.canele.launcher.ctl.NamedJob;
+import org.canele.launcher.message.Messages;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.launcher.runtime.Reports;
@@ -74,7 +75,7 @@ public final class LocalJob {
       stopRanks();
       output.drain();
     }
-    Outputs.giveOutstanding(directory.path(), spec.settings(), Reports::print);
+    Outputs.giveOutstanding(directory.path(), spec.settings(), Messages::print);
     if (failure != null) {
       report(failure);
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.canele.launcher.runtime.Reports;
+import org.canele.launcher.message.Messages;
 
 /** Merges the ranks' standard output and error into the launcher's. */
 final class Output {
@@ -53,7 +53,7 @@ final class Output {
       if (err.isInMidLine()) {
         System.err.println();
       }
-      Reports.print(message);
+      Messages.print(message);
     }
   }
 

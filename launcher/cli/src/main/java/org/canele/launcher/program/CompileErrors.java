@@ -3,7 +3,7 @@ package org.canele.launcher.program;
 import java.nio.file.Path;
 import java.util.List;
 import org.canele.CaneleException;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.SetupFailure;
 
 /** A source file does not compile. Nothing has been printed, since another API may suit it. */
 public final class CompileErrors extends RuntimeException {

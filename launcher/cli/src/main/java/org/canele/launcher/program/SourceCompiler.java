@@ -20,7 +20,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
-import org.canele.launcher.runtime.SetupFailure;
+import org.canele.launcher.message.SetupFailure;
 
 /** Compiles a source file, and those near it that it uses, as {@code java Program.java} does. */
 final class SourceCompiler {

@@ -3,6 +3,7 @@ package org.canele.launcher.foreign;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.canele.launcher.message.Messages;
 import org.canele.launcher.pmi.Pmi;
 import org.jspecify.annotations.Nullable;
 
@@ -95,8 +96,7 @@ final class Departure implements Ring.News {
   }
 
   private static void report(String what, boolean carryOn) {
-    System.err.println(
-        "canele: " + what + (carryOn ? "; the others go on" : ", so the job was stopped"));
+    Messages.print(what + (carryOn ? "; the others go on" : ", so the job was stopped"));
   }
 
   /** Runs the program's shutdown hooks, but does not let one hold up the job. */

@@ -14,6 +14,7 @@ import org.canele.control.directory.JobKeys;
 import org.canele.core.control.ControlLink;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Settings;
+import org.canele.launcher.message.Messages;
 import org.canele.launcher.pmi.Launchers;
 import org.canele.launcher.pmi.Pmi;
 import org.jspecify.annotations.Nullable;
@@ -119,8 +120,8 @@ public final class ForeignRank {
   private void limitStart(long seconds) {
     try {
       if (!started.await(seconds, TimeUnit.SECONDS)) {
-        System.err.println(
-            "canele: not every rank has joined the job in " + seconds + " s (" + START_KEY + ")");
+        Messages.print(
+            "not every rank has joined the job in " + seconds + " s (" + START_KEY + ")");
         Departure.exitSoon(1);
       }
     } catch (InterruptedException unexpected) {

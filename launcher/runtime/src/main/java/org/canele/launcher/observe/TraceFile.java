@@ -8,7 +8,7 @@ import java.io.RandomAccessFile;
 import java.nio.channels.FileLock;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.canele.CaneleException;
+import org.canele.launcher.message.SetupFailure;
 
 /**
  * A JSON array of trace events that all ranks add to in turn, and that is whole after each turn. So
@@ -27,8 +27,7 @@ record TraceFile(String name) {
       // Ranks of another launcher all come here, so even the start is left to the first turn.
       file.setLength(0);
     } catch (IOException failure) {
-      throw new CaneleException(
-          CaneleException.Reason.SETUP, "the trace cannot be written: " + failure.getMessage());
+      throw SetupFailure.of("the trace cannot be written: " + failure.getMessage());
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.canele.CaneleException;
 import org.canele.core.job.Settings;
+import org.canele.launcher.message.SetupFailure;
 
 /** What a process's environment tells of the launcher that started it. */
 public record Launchers(Map<String, String> environment) {
@@ -29,13 +30,13 @@ public record Launchers(Map<String, String> environment) {
     }
     // Running on would give many jobs of one, each believing that it is rank 0.
     if (isSeveral("SLURM_STEP_NUM_TASKS")) {
-      throw setup(
+      throw SetupFailure.of(
           "srun has started %s tasks with no way to find each other; add --mpi=pmi2 or --mpi=pmix to the srun command"
               .formatted(environment.get("SLURM_STEP_NUM_TASKS")));
     }
     for (String variable : new String[] {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE"}) {
       if (isSeveral(variable)) {
-        throw setup(
+        throw SetupFailure.of(
             "%s is %s, but none of PMI_FD, PMI_PORT and PMIX_RANK tells how to reach the launcher"
                 .formatted(variable, environment.get(variable)));
       }
@@ -102,9 +103,5 @@ public record Launchers(Map<String, String> environment) {
 
   private boolean isSeveral(String variable) {
     return has(variable) && !"1".equals(environment.get(variable));
-  }
-
-  private static CaneleException setup(String message) {
-    return new CaneleException(CaneleException.Reason.SETUP, message);
   }
 }

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.job.Settings;
 import org.canele.core.net.Ports;
+import org.canele.launcher.message.SetupFailure;
 
 /** The defaults of {@code canele.properties}, with a job's own values laid over them. */
 public final class Configuration implements Settings {

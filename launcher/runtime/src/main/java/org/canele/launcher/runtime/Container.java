@@ -18,6 +18,7 @@ import org.canele.control.directory.JobKeys;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.DriverState;
+import org.canele.launcher.message.SetupFailure;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;

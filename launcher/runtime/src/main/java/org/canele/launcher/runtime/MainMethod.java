@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.canele.launcher.message.SetupFailure;
 import org.jspecify.annotations.Nullable;
 
 /** A program's {@code main}, chosen by the rules of the Java Language Specification, 12.1.4. */

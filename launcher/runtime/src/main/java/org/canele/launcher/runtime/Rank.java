@@ -11,6 +11,8 @@ import org.canele.control.directory.JobKeys;
 import org.canele.core.control.ControlLink;
 import org.canele.core.engine.Engine;
 import org.canele.launcher.foreign.ForeignRank;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.observe.Observation;
 import org.canele.launcher.pmi.Launchers;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +56,7 @@ final class Rank {
       engine = null;
       ForeignRank joined = foreign;
       if (!finished) {
-        Reports.print(
+        Messages.print(
             "rank %d: transfers were still unfinished %d minutes after main returned"
                 .formatted(running.rank(), LONGEST_FINISH.toMinutes()));
       } else if (joined != null) {
@@ -86,7 +88,7 @@ final class Rank {
   void reportOnce(String failure) {
     Reports told = reports;
     if (told == null) {
-      Reports.print(failure);
+      Messages.print(failure);
     } else {
       told.warnOnce(failure);
     }
@@ -100,7 +102,7 @@ final class Rank {
     String owed = duty;
     duty = null;
     if (owed != null) {
-      Reports.print(Reports.neglect(running.rank(), owed));
+      Messages.print(Reports.neglect(running.rank(), owed));
     }
   }
 
@@ -134,7 +136,7 @@ final class Rank {
               container.service(Engine.class),
               container.service(ControlLink.class),
               configuration,
-              Reports::print);
+              Messages::print);
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;

@@ -7,6 +7,7 @@ import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.job.Settings;
+import org.canele.launcher.message.SetupFailure;
 
 /** What the launcher starts in each rank's JVM: the program, with a rank's life around it. */
 public final class RankMain {

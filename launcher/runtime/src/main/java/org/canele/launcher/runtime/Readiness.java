@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.canele.core.engine.Engine;
+import org.canele.launcher.message.SetupFailure;
 
 /** Decides whether a rank whose framework has started is fit to run a program. */
 final class Readiness {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
 import org.canele.control.directory.JobDirectory;
+import org.canele.launcher.message.Messages;
 
 /** What ranks leave for their launcher to tell, and trouble that should be told only once. */
 public record Reports(JobDirectory directory) {
@@ -30,7 +31,7 @@ public record Reports(JobDirectory directory) {
   /** Leaves the reason for the launcher, which prints that of the first rank to end. */
   void fail(int rank, String reason) {
     if (!leave("failure-" + rank, reason)) {
-      print(reason);
+      Messages.print(reason);
     }
   }
 
@@ -55,12 +56,7 @@ public record Reports(JobDirectory directory) {
     } catch (IOException cannotMark) {
       // Better told twice than never.
     }
-    print(warning);
-  }
-
-  /** Prints a message of Canele's own. */
-  public static void print(String message) {
-    System.err.println("canele: " + message);
+    Messages.print(warning);
   }
 
   private Optional<String> read(String name) throws IOException {

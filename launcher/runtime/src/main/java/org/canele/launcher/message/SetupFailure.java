@@ -1,4 +1,4 @@
-package org.canele.launcher.runtime;
+package org.canele.launcher.message;
 
 import org.canele.CaneleException;
 

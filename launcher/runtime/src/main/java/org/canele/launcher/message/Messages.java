@@ -1,0 +1,11 @@
+package org.canele.launcher.message;
+
+/** Lines of Canele's own, marked so that nobody takes them for the program's. */
+public final class Messages {
+  private Messages() {}
+
+  /** Prints one on standard error. */
+  public static void print(String message) {
+    System.err.println("canele: " + message);
+  }
+}
