@@ -11,16 +11,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.canele.launcher.runtime.Carried.Kind;
+import org.canele.launcher.runtime.CarriedBundle.Kind;
 
 /** The bundles that the runtime jar carries: the module's dependencies, by their short names. */
 public final class Catalog {
-  private final List<Carried> bundles;
+  private final List<CarriedBundle> bundles;
 
-  Catalog(List<Carried> bundles) {
+  Catalog(List<CarriedBundle> bundles) {
     this.bundles =
         bundles.stream()
-            .sorted(Comparator.comparing(Carried::kind).thenComparing(Carried::name))
+            .sorted(Comparator.comparing(CarriedBundle::kind).thenComparing(CarriedBundle::name))
             .toList();
   }
 
@@ -31,19 +31,19 @@ public final class Catalog {
 
   /** Returns the names of the drivers. */
   public List<String> drivers() {
-    return of(Kind.DRIVER).stream().map(Carried::name).toList();
+    return of(Kind.DRIVER).stream().map(CarriedBundle::name).toList();
   }
 
   /** Returns the names of the strategies. */
   public List<String> strategies() {
-    return of(Kind.STRATEGY).stream().map(Carried::name).toList();
+    return of(Kind.STRATEGY).stream().map(CarriedBundle::name).toList();
   }
 
   /** Returns the drivers that start when none is named. */
   public List<String> usualDrivers() {
     return of(Kind.DRIVER).stream()
         .filter(driver -> !driver.isOnRequest() && driver.hasDevice())
-        .map(Carried::name)
+        .map(CarriedBundle::name)
         .toList();
   }
 
@@ -53,14 +53,14 @@ public final class Catalog {
   }
 
   /** Returns every bundle that is worth installing, in the order of starting. */
-  List<Carried> installable() {
+  List<CarriedBundle> installable() {
     return bundles.stream().filter(bundle -> !bundle.isRedundant()).toList();
   }
 
   /**
    * Returns what a rank starts before its program, in order. Most interfaces wait for their use.
    */
-  List<Carried> startingWith(List<String> drivers, String strategy) {
+  List<CarriedBundle> startingWith(List<String> drivers, String strategy) {
     return bundles.stream()
         .filter(
             bundle ->
@@ -75,16 +75,16 @@ public final class Catalog {
   }
 
   /** Returns the interface bundles behind a service, each after those that it stands on. */
-  List<Carried> behind(String service) {
+  List<CarriedBundle> behind(String service) {
     return withNeeds(of(Kind.INTERFACE).stream().filter(each -> each.provides(service)).toList());
   }
 
   /** Returns all the interface bundles, each after those that it stands on. */
-  List<Carried> interfaces() {
+  List<CarriedBundle> interfaces() {
     return withNeeds(of(Kind.INTERFACE));
   }
 
-  List<Carried> of(Kind kind) {
+  List<CarriedBundle> of(Kind kind) {
     return bundles.stream().filter(bundle -> bundle.kind() == kind).toList();
   }
 
@@ -98,16 +98,16 @@ public final class Catalog {
         Catalog.class.getResourceAsStream("bundles/" + file), "the runtime jar lacks " + file);
   }
 
-  private List<Carried> withNeeds(List<Carried> wanted) {
-    List<Carried> order = new ArrayList<>();
-    Set<Carried> seen = new HashSet<>();
+  private List<CarriedBundle> withNeeds(List<CarriedBundle> wanted) {
+    List<CarriedBundle> order = new ArrayList<>();
+    Set<CarriedBundle> seen = new HashSet<>();
     wanted.forEach(bundle -> visit(bundle, seen, order));
     return order;
   }
 
-  private void visit(Carried bundle, Set<Carried> seen, List<Carried> order) {
+  private void visit(CarriedBundle bundle, Set<CarriedBundle> seen, List<CarriedBundle> order) {
     if (seen.add(bundle) && !bundle.isRedundant()) {
-      for (Carried other : of(Kind.INTERFACE)) {
+      for (CarriedBundle other : of(Kind.INTERFACE)) {
         if (!seen.contains(other) && bundle.needs(other)) {
           visit(other, seen, order);
         }
@@ -122,7 +122,7 @@ public final class Catalog {
     private static Catalog read() {
       try (InputStream index = open("index")) {
         List<String> files = List.of(new String(index.readAllBytes(), UTF_8).split(","));
-        return new Catalog(files.stream().map(Carried::read).toList());
+        return new Catalog(files.stream().map(CarriedBundle::read).toList());
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }

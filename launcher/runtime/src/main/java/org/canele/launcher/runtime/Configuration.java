@@ -117,7 +117,7 @@ public final class Configuration implements Settings {
 
   /** Refuses a job that one of its drivers has no room for, before any rank has started. */
   public void checkSize(int ranks) {
-    for (Carried driver : Catalog.carried().of(Carried.Kind.DRIVER)) {
+    for (CarriedBundle driver : Catalog.carried().of(CarriedBundle.Kind.DRIVER)) {
       if (ranks > driver.mostRanks() && drivers().contains(driver.name())) {
         throw SetupFailure.of(
             "driver %s takes at most %d ranks, but the job has %d"

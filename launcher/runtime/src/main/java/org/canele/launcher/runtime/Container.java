@@ -34,7 +34,7 @@ public final class Container implements AutoCloseable {
 
   private final Framework framework;
   private final Catalog catalog = Catalog.carried();
-  private final Set<Carried> started = new HashSet<>();
+  private final Set<CarriedBundle> started = new HashSet<>();
   private final Set<Class<?>> asked = ConcurrentHashMap.newKeySet();
 
   /** Starts the framework. Its threads are daemons if the calling thread is one. */
@@ -74,12 +74,12 @@ public final class Container implements AutoCloseable {
   void administer() {
     catalog.installable().forEach(this::install);
     start(catalog.interfaces());
-    start(catalog.of(Carried.Kind.ADMIN));
+    start(catalog.of(CarriedBundle.Kind.ADMIN));
   }
 
   /** Installs them all, and then starts in order those that have never been started. */
-  private synchronized void start(List<Carried> bundles) {
-    List<Carried> fresh = bundles.stream().filter(each -> !started.contains(each)).toList();
+  private synchronized void start(List<CarriedBundle> bundles) {
+    List<CarriedBundle> fresh = bundles.stream().filter(each -> !started.contains(each)).toList();
     List<Bundle> installed = fresh.stream().map(this::install).toList();
     for (int i = 0; i < fresh.size(); i++) {
       try {
@@ -91,7 +91,7 @@ public final class Container implements AutoCloseable {
     }
   }
 
-  private Bundle install(Carried bundle) {
+  private Bundle install(CarriedBundle bundle) {
     BundleContext context = framework.getBundleContext();
     if (context == null) {
       throw new CaneleException(CaneleException.Reason.CLOSED, "the framework has stopped");
@@ -103,7 +103,7 @@ public final class Container implements AutoCloseable {
     }
   }
 
-  private static CaneleException unusable(Carried bundle, Exception failure) {
+  private static CaneleException unusable(CarriedBundle bundle, Exception failure) {
     return SetupFailure.of(
         "the bundle " + bundle.name() + " cannot start: " + failure.getMessage());
   }

@@ -48,7 +48,7 @@ class CatalogTest {
                 bundle("control")));
 
     assertThat(catalog.startingWith(List.of("two"), "named"))
-        .map(Carried::name)
+        .map(CarriedBundle::name)
         .containsExactly("control", "two", "named", "usual", "engine");
   }
 
@@ -67,7 +67,7 @@ class CatalogTest {
                 bundle("base", provides("base.Base"))));
 
     assertThat(catalog.behind("high.High"))
-        .map(Carried::name)
+        .map(CarriedBundle::name)
         .containsExactly("base", "low", "high-provider", "high");
   }
 
@@ -84,12 +84,12 @@ class CatalogTest {
     return "Provide-Capability: osgi.service;objectClass:List<String>=\"" + services + "\"";
   }
 
-  private static Carried bundle(String name, String... headers) {
+  private static CarriedBundle bundle(String name, String... headers) {
     Attributes manifest = new Attributes();
     manifest.putValue("Bundle-SymbolicName", "org.canele." + name);
     for (String header : headers) {
       manifest.putValue(header.split(": ", 2)[0], header.split(": ", 2)[1]);
     }
-    return new Carried(name, manifest);
+    return new CarriedBundle(name, manifest);
   }
 }

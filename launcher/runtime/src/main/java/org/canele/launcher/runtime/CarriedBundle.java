@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.jar.Attributes;
 import java.util.jar.JarInputStream;
 import org.canele.core.control.BundleNames;
@@ -19,7 +18,7 @@ import org.canele.core.strategy.Strategy;
 import org.osgi.framework.Constants;
 
 /** A bundle inside the runtime jar. All that the launcher knows of it comes from its manifest. */
-final class Carried {
+final class CarriedBundle {
   /** What a bundle is for, in the order of starting: each uses the services of those before it. */
   enum Kind {
     FRAMEWORK,
@@ -32,21 +31,21 @@ final class Carried {
   }
 
   private final String file;
-  private final Attributes headers;
+  private final BundleHeaders headers;
   private final String name;
   private final Kind kind;
 
-  Carried(String file, Attributes headers) {
+  CarriedBundle(String file, Attributes manifest) {
     this.file = file;
-    this.headers = headers;
-    String symbolicName = clauses(Constants.BUNDLE_SYMBOLICNAME).getFirst();
-    name = BundleNames.shortName(withoutParameters(symbolicName));
+    headers = new BundleHeaders(manifest);
+    String symbolicName = headers.clauses(Constants.BUNDLE_SYMBOLICNAME).getFirst();
+    name = BundleNames.shortName(BundleHeaders.withoutParameters(symbolicName));
     kind = symbolicName.startsWith(BundleNames.OURS) ? kindOfOurs(name) : Kind.FRAMEWORK;
   }
 
-  static Carried read(String file) {
+  static CarriedBundle read(String file) {
     try (JarInputStream jar = new JarInputStream(Catalog.open(file), false)) {
-      return new Carried(file, jar.getManifest().getMainAttributes());
+      return new CarriedBundle(file, jar.getManifest().getMainAttributes());
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -65,8 +64,9 @@ final class Carried {
   }
 
   boolean provides(String service) {
-    for (String clause : clauses(Constants.PROVIDE_CAPABILITY)) {
-      if (clause.startsWith("osgi.service;") && servicesIn(clause).contains(service)) {
+    for (String clause : headers.clauses(Constants.PROVIDE_CAPABILITY)) {
+      if (clause.startsWith("osgi.service;")
+          && BundleHeaders.servicesIn(clause).contains(service)) {
         return true;
       }
     }
@@ -74,15 +74,16 @@ final class Carried {
   }
 
   /** Tells whether {@code other} is this one's provider, or has a package or service for it. */
-  boolean needs(Carried other) {
+  boolean needs(CarriedBundle other) {
     if (other.name.equals(name + BundleNames.PROVIDER)
         || !Collections.disjoint(
-            packages(Constants.IMPORT_PACKAGE), other.packages(Constants.EXPORT_PACKAGE))) {
+            headers.packages(Constants.IMPORT_PACKAGE),
+            other.headers.packages(Constants.EXPORT_PACKAGE))) {
       return true;
     }
-    String required = header(Constants.REQUIRE_CAPABILITY);
-    return other.clauses(Constants.PROVIDE_CAPABILITY).stream()
-        .flatMap(clause -> servicesIn(clause).stream())
+    String required = headers.text(Constants.REQUIRE_CAPABILITY);
+    return other.headers.clauses(Constants.PROVIDE_CAPABILITY).stream()
+        .flatMap(clause -> BundleHeaders.servicesIn(clause).stream())
         .anyMatch(service -> required.contains("(objectClass=" + service + ")"));
   }
 
@@ -90,9 +91,10 @@ final class Carried {
   List<String> sharedExports() {
     List<String> shared = new ArrayList<>();
     if (kind == Kind.INTERFACE) {
-      for (String clause : clauses(Constants.EXPORT_PACKAGE)) {
-        String info = "/" + withoutParameters(clause).replace('.', '/') + "/package-info.class";
-        if (Carried.class.getResource(info) != null) {
+      for (String clause : headers.clauses(Constants.EXPORT_PACKAGE)) {
+        String info =
+            "/" + BundleHeaders.withoutParameters(clause).replace('.', '/') + "/package-info.class";
+        if (CarriedBundle.class.getResource(info) != null) {
           shared.add(clause);
         }
       }
@@ -102,27 +104,27 @@ final class Carried {
 
   /** Tells whether the class path already gives all that installing it would. */
   boolean isRedundant() {
-    return header("Service-Component").isEmpty()
-        && header(Constants.BUNDLE_ACTIVATOR).isEmpty()
+    return headers.text("Service-Component").isEmpty()
+        && headers.text(Constants.BUNDLE_ACTIVATOR).isEmpty()
         && !sharedExports().isEmpty();
   }
 
   boolean startsAlways() {
-    return header("Canele-Start").equals("always");
+    return headers.text("Canele-Start").equals("always");
   }
 
   boolean isOnRequest() {
-    return header("Canele-Start").equals("on-request");
+    return headers.text("Canele-Start").equals("on-request");
   }
 
   int mostRanks() {
-    String most = header("Canele-Most-Ranks");
+    String most = headers.text("Canele-Most-Ranks");
     return most.isEmpty() ? Integer.MAX_VALUE : Integer.parseInt(most);
   }
 
   /** Tells whether a file matches the manifest's pattern for the device, if it gives one. */
   boolean hasDevice() {
-    String pattern = header("Canele-Device");
+    String pattern = headers.text("Canele-Device");
     if (pattern.isEmpty()) {
       return true;
     }
@@ -140,7 +142,7 @@ final class Carried {
   }
 
   boolean needsDevice() {
-    return !header("Canele-Device").isEmpty();
+    return !headers.text("Canele-Device").isEmpty();
   }
 
   private Kind kindOfOurs(String shortName) {
@@ -156,44 +158,5 @@ final class Carried {
       case "admin" -> Kind.ADMIN;
       default -> Kind.INTERFACE;
     };
-  }
-
-  private List<String> packages(String header) {
-    return clauses(header).stream().map(Carried::withoutParameters).toList();
-  }
-
-  private String header(String header) {
-    return Objects.requireNonNullElse(headers.getValue(header), "");
-  }
-
-  /** Splits a header at the commas that are outside quotes. */
-  private List<String> clauses(String header) {
-    List<String> clauses = new ArrayList<>();
-    String text = header(header);
-    boolean quoted = false;
-    int start = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char next = text.charAt(i);
-      quoted ^= next == '"';
-      if (next == ',' && !quoted) {
-        clauses.add(text.substring(start, i));
-        start = i + 1;
-      }
-    }
-    if (start < text.length()) {
-      clauses.add(text.substring(start));
-    }
-    return clauses;
-  }
-
-  private static List<String> servicesIn(String capability) {
-    int open = capability.indexOf('"', capability.indexOf(Constants.OBJECTCLASS)) + 1;
-    return open == 0
-        ? List.of()
-        : List.of(capability.substring(open, capability.indexOf('"', open)).split(","));
-  }
-
-  private static String withoutParameters(String clause) {
-    return clause.split(";", 2)[0];
   }
 }
