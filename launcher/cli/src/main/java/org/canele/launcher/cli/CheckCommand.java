@@ -9,7 +9,7 @@ import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.JobSpec;
 import org.canele.launcher.job.LocalJob;
 import org.canele.launcher.message.SetupFailure;
-import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.pmi.LaunchEnvironment;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.program.Program;
 import org.canele.launcher.runtime.Configuration;
@@ -52,9 +52,9 @@ final class CheckCommand implements Callable<Integer> {
         settings.applyTo(configuration).entrySet().stream().map(setting -> "-D" + setting).toList();
     ClassPath path = new ClassPath(Installation.jars("lib"), List.of());
     Program program = new Program(RailCheck.class.getName(), path, Map.of());
-    Launchers launchers = new Launchers(System.getenv());
-    boolean joins = launchers.offerJob();
-    int here = joins ? launchers.localRanks() : size;
+    LaunchEnvironment launch = new LaunchEnvironment(System.getenv());
+    boolean joins = launch.offersJob();
+    int here = joins ? launch.localRanks() : size;
     JobSpec job = new JobSpec(here, null, program, List.of(), options, configuration);
     return joins ? Exec.rank(job) : LocalJob.run(job);
   }

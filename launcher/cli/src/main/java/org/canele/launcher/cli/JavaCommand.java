@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.LocalJob;
-import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.pmi.LaunchEnvironment;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -28,9 +28,9 @@ final class JavaCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Launchers launchers = new Launchers(System.getenv());
-    if (launchers.offerJob()) {
-      return Exec.rank(program.toJob(launchers.localRanks()));
+    LaunchEnvironment launch = new LaunchEnvironment(System.getenv());
+    if (launch.offersJob()) {
+      return Exec.rank(program.toJob(launch.localRanks()));
     }
     return LocalJob.run(program.toJob(1));
   }

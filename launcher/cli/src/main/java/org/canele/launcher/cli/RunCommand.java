@@ -14,7 +14,7 @@ import org.canele.launcher.job.Exec;
 import org.canele.launcher.job.LocalJob;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
-import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.pmi.LaunchEnvironment;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -79,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Map<String, String> environment = System.getenv();
     if (handedOver) {
-      return Exec.rank(program.toJob(new Launchers(environment).localRanks()));
+      return Exec.rank(program.toJob(new LaunchEnvironment(environment).localRanks()));
     }
     Hosts hosts = where.hosts();
     Optional<Launcher> launcher = where.launcher(environment);

@@ -9,11 +9,11 @@ import org.canele.control.directory.Contact;
 import org.canele.launcher.message.SetupFailure;
 
 /** A running job that takes orders. */
-public sealed interface Addressee permits NamedJob, DistantJob {
+public sealed interface Addressee permits NearbyJob, DistantJob {
   /** Finds one of this user's jobs: on this machine, or else wherever a launcher has put it. */
   static Addressee find(Path parent, String name) throws IOException {
-    List<NamedJob> local = NamedJob.running(parent);
-    for (NamedJob job : local) {
+    List<NearbyJob> local = NearbyJob.running(parent);
+    for (NearbyJob job : local) {
       if (job.name().equals(name)) {
         return job;
       }
@@ -25,7 +25,7 @@ public sealed interface Addressee permits NamedJob, DistantJob {
       return DistantJob.oneThatAnswers(named);
     }
     List<String> others =
-        Stream.concat(local.stream().map(NamedJob::name), contacts.stream().map(Contact::name))
+        Stream.concat(local.stream().map(NearbyJob::name), contacts.stream().map(Contact::name))
             .sorted()
             .toList();
     throw SetupFailure.of(

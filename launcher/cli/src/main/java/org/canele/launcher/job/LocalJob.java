@@ -11,7 +11,7 @@ import org.canele.cell.job.Outputs;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
-import org.canele.launcher.ctl.NamedJob;
+import org.canele.launcher.ctl.NearbyJob;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.runtime.Lifeline;
@@ -41,7 +41,7 @@ public final class LocalJob {
     try (Closeable _ = Lifeline.hold(job.directory);
         RosterServer roster = new RosterServer(job.directory, spec.size())) {
       if (spec.name() != null) {
-        new NamedJob(spec.name(), spec.size(), job.directory).publish();
+        new NearbyJob(spec.name(), spec.size(), job.directory).publish();
       }
       return job.supervise(roster);
     } finally {

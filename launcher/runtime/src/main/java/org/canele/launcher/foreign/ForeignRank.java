@@ -15,7 +15,7 @@ import org.canele.core.control.ControlLink;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Settings;
 import org.canele.launcher.message.Messages;
-import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.pmi.LaunchEnvironment;
 import org.canele.launcher.pmi.Pmi;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +43,13 @@ public final class ForeignRank {
   }
 
   /** Joins the job, which waits until all ranks have come this far. */
-  public ForeignRank(Launchers launchers, Settings settings, Program program) throws IOException {
+  public ForeignRank(LaunchEnvironment launch, Settings settings, Program program)
+      throws IOException {
     this.settings = settings;
     this.program = program;
     long startSeconds = settings.number(START_KEY, 600, 1, Integer.MAX_VALUE);
     Thread.ofPlatform().name("canele-start").daemon().start(() -> limitStart(startSeconds));
-    pmi = launchers.connect(settings, this::launcherLost);
+    pmi = launch.connect(settings, this::launcherLost);
     departure = new Departure(pmi, settings.flag(JobKeys.KEEP_GOING));
     Runtime.getRuntime().addShutdownHook(new Thread(this::atExit, "canele-exit"));
     wireUp = new WireUp(pmi, Card.ofThisProcess(), Contact.ownSecret(secretFile()));

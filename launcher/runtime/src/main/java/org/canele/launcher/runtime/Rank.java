@@ -14,7 +14,7 @@ import org.canele.launcher.foreign.ForeignRank;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.observe.Observation;
-import org.canele.launcher.pmi.Launchers;
+import org.canele.launcher.pmi.LaunchEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** This process as a member of its job: its one framework, started on first use, and its end. */
@@ -149,13 +149,13 @@ final class Rank {
   }
 
   private @Nullable ForeignRank joinForeignJob(Configuration configuration) {
-    Launchers launchers = new Launchers(System.getenv());
+    LaunchEnvironment launch = new LaunchEnvironment(System.getenv());
     // A place that was given wins over variables that may only have been inherited.
-    if (configuration.text(JobKeys.RANK).isPresent() || !launchers.offerJob()) {
+    if (configuration.text(JobKeys.RANK).isPresent() || !launch.offersJob()) {
       return null;
     }
     try {
-      ForeignRank joined = new ForeignRank(launchers, configuration, this::settle);
+      ForeignRank joined = new ForeignRank(launch, configuration, this::settle);
       configuration.checkSize(joined.manager().size());
       return joined;
     } catch (IOException failure) {

@@ -141,16 +141,16 @@ class PmiTest {
 
   @Test
   void aDescriptorThatIsNoSocketIsNamedAndNotWrittenTo() {
-    Launchers launchers = new Launchers(Map.of("PMI_FD", "999999", "PMI_RANK", "0"));
+    LaunchEnvironment launch = new LaunchEnvironment(Map.of("PMI_FD", "999999", "PMI_RANK", "0"));
 
     assertThatIOException()
-        .isThrownBy(() -> launchers.connect(_ -> Optional.empty(), () -> {}))
+        .isThrownBy(() -> launch.connect(_ -> Optional.empty(), () -> {}))
         .withMessageContaining("PMI_FD=999999 is no open socket");
   }
 
   @ParameterizedTest
   @CsvSource({"MPI_LOCALNRANKS, 6, 6", "SLURM_STEP_TASKS_PER_NODE, '4(x128),5', 5", "OTHER, 9, 1"})
   void theHeapIsDividedByTheRanksOnAHost(String variable, String value, int ranks) {
-    assertThat(new Launchers(Map.of(variable, value)).localRanks()).isEqualTo(ranks);
+    assertThat(new LaunchEnvironment(Map.of(variable, value)).localRanks()).isEqualTo(ranks);
   }
 }

@@ -19,7 +19,7 @@ import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.trust.Authenticator;
 import org.canele.launcher.ctl.Addressee;
-import org.canele.launcher.ctl.NamedJob;
+import org.canele.launcher.ctl.NearbyJob;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.sendrecv.Channel;
 import org.canele.tests.jobs.Result;
@@ -55,7 +55,7 @@ class CtlCommandIT {
   void aHungJobIsExplainedSwappedAndClosedToOthers() throws Exception {
     Running job = shell.start(named("-n 3 --drivers tcp"));
     job.awaitLines(1);
-    NamedJob found = (NamedJob) Addressee.find(shell.temporary(), NAME);
+    NearbyJob found = (NearbyJob) Addressee.find(shell.temporary(), NAME);
     await().atMost(Duration.ofSeconds(60)).until(() -> shell.ranks().size() == 2);
 
     statusShowsWhoWaitsForWhat();
@@ -129,7 +129,7 @@ class CtlCommandIT {
   void aDirectoryOfADeadJobOrOfAnotherUserIsNoJob() throws Exception {
     Path path = Files.createDirectory(shell.temporary().resolve("canele-1"));
     JobDirectory directory = new JobDirectory(path);
-    new NamedJob(NAME, 1, directory).publish();
+    new NearbyJob(NAME, 1, directory).publish();
     try {
       assertRefused(ctl("status"), 2, "no running job");
       assumeTrue(Files.getAttribute(path, "unix:uid").equals(0), "only root can give files away");

@@ -13,7 +13,7 @@ import org.canele.core.job.Settings;
 import org.canele.launcher.message.SetupFailure;
 
 /** What a process's environment tells of the launcher that started it. */
-public record Launchers(Map<String, String> environment) {
+public record LaunchEnvironment(Map<String, String> environment) {
   /** The key that chooses the version of PMI, where the launcher speaks both. */
   public static final String VERSION_KEY = "canele.launcher.pmi";
 
@@ -24,7 +24,7 @@ public record Launchers(Map<String, String> environment) {
    *
    * @throws CaneleException if it is one of several tasks that have no way to find each other
    */
-  public boolean offerJob() {
+  public boolean offersJob() {
     if (has("PMI_FD") || has("PMI_PORT") || has("PMIX_RANK")) {
       return true;
     }

@@ -22,10 +22,10 @@ import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.runtime.Lifeline;
 
 /**
- * A running job that has a name. The name is a file in the job's own directory, so it goes when the
- * job does, and no other user can read it.
+ * A named job that runs on this machine. The name is a file in the job's own directory, so it goes
+ * when the job does, and no other user can read it.
  */
-public record NamedJob(String name, int size, JobDirectory directory) implements Addressee {
+public record NearbyJob(String name, int size, JobDirectory directory) implements Addressee {
   private static final String FILE = "name";
   private static final Duration FOR_START = Duration.ofMinutes(2);
   private static final Duration PAUSE = Duration.ofMillis(50);
@@ -35,7 +35,7 @@ public record NamedJob(String name, int size, JobDirectory directory) implements
     Path draft = Files.writeString(directory.path().resolve(FILE + "-draft"), size + " " + name);
     Files.move(draft, directory.path().resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
     // Afterwards, so that of two that start at once at least one sees the other.
-    for (NamedJob other : published(directory.path().resolveSibling(""))) {
+    for (NearbyJob other : published(directory.path().resolveSibling(""))) {
       // Never this job: closing the lifeline's file here would let go of its lock.
       if (other.name.equals(name) && !other.equals(this) && other.isRunning()) {
         throw SetupFailure.of("a job named '" + name + "' is running already");
@@ -44,8 +44,8 @@ public record NamedJob(String name, int size, JobDirectory directory) implements
   }
 
   /** Returns this user's, among the job directories in {@code parent}. */
-  static List<NamedJob> running(Path parent) throws IOException {
-    return published(parent).stream().filter(NamedJob::isRunning).toList();
+  static List<NearbyJob> running(Path parent) throws IOException {
+    return published(parent).stream().filter(NearbyJob::isRunning).toList();
   }
 
   @Override
@@ -74,9 +74,9 @@ public record NamedJob(String name, int size, JobDirectory directory) implements
     }
   }
 
-  private static List<NamedJob> published(Path parent) throws IOException {
+  private static List<NearbyJob> published(Path parent) throws IOException {
     UserPrincipal user = user(parent);
-    List<NamedJob> jobs = new ArrayList<>();
+    List<NearbyJob> jobs = new ArrayList<>();
     try (DirectoryStream<Path> candidates = Files.newDirectoryStream(parent, "canele-*")) {
       for (Path each : candidates) {
         try {
@@ -85,7 +85,7 @@ public record NamedJob(String name, int size, JobDirectory directory) implements
             String[] fields = Files.readString(each.resolve(FILE)).split(" ", 2);
             if (fields.length == 2) {
               jobs.add(
-                  new NamedJob(fields[1], Integer.parseInt(fields[0]), new JobDirectory(each)));
+                  new NearbyJob(fields[1], Integer.parseInt(fields[0]), new JobDirectory(each)));
             }
           }
         } catch (IOException | NumberFormatException notOne) {
