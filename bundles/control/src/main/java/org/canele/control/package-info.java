@@ -1,4 +1,4 @@
-/** The control bundle's component, which puts the other packages together. */
+/** A rank's control link, put together from the other packages with no framework. */
 @NullMarked
 package org.canele.control;
 

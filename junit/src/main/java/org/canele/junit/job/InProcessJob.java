@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +11,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.canele.control.directory.JobDirectory;
+import org.canele.control.directory.JobKeys;
 import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
 import org.canele.core.control.ControlLink;
@@ -29,7 +30,7 @@ public final class InProcessJob implements AutoCloseable {
   private final Settings settings;
   private final Path directory;
   private final @Nullable Tls tls;
-  private final byte[] secret = new byte[32];
+  private final byte[] secret = JobDirectory.newSecret();
   private final List<InProcessLink> links;
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private volatile IntUnaryOperator hosts = _ -> 0;
@@ -40,12 +41,11 @@ public final class InProcessJob implements AutoCloseable {
     this.settings =
         key -> Optional.ofNullable(settings.get(key)).map(String::strip).filter(v -> !v.isEmpty());
     try {
-      tls = this.settings.flag("canele.tcp.tls") ? new Tls() : null;
+      tls = this.settings.flag(JobKeys.TLS) ? new Tls() : null;
       directory = Files.createTempDirectory("canele");
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    new SecureRandom().nextBytes(secret);
     links =
         IntStream.range(0, size)
             .mapToObj(rank -> new InProcessLink(new Member(rank), this::linkOf))

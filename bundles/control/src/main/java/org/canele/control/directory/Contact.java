@@ -3,14 +3,12 @@ package org.canele.control.directory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,8 +23,6 @@ import java.util.Optional;
 public record Contact(
     String id, String name, String secret, String secretFile, boolean tls, List<String> addresses) {
   private static final int HEAD_LINES = 4;
-  private static final int LEAST_SECRET_BYTES = 16;
-  private static final int MOST_SECRET_BYTES = 4096;
 
   /** Returns where contacts are kept. */
   public static Path directory() {
@@ -41,26 +37,9 @@ public record Contact(
     return directory().resolve(id).toAbsolutePath();
   }
 
-  /** Returns the part of a job's secret that is in a file, if the path is not empty. */
-  public static String ownSecret(String file) throws IOException {
-    if (file.isEmpty()) {
-      return "";
-    }
-    byte[] bytes;
-    try (InputStream in = Files.newInputStream(Path.of(file))) {
-      bytes = in.readNBytes(MOST_SECRET_BYTES);
-    } catch (IOException failure) {
-      throw new IOException("cannot read " + JobKeys.SECRET_FILE + ": " + failure, failure);
-    }
-    if (bytes.length < LEAST_SECRET_BYTES) {
-      throw new IOException(file + " must hold at least " + LEAST_SECRET_BYTES + " random bytes");
-    }
-    return HexFormat.of().formatHex(bytes);
-  }
-
   /** Returns the secret that the job's ranks prove. */
   public byte[] wholeSecret() throws IOException {
-    return (secret + ownSecret(secretFile)).getBytes(UTF_8);
+    return (secret + SecretFile.read(secretFile)).getBytes(UTF_8);
   }
 
   /** Writes the file in one step. */

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.canele.control.directory.Contact;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
+import org.canele.control.directory.SecretFile;
 import org.canele.core.control.ControlLink;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Settings;
@@ -52,7 +53,7 @@ public final class ForeignRank {
     pmi = launch.connect(settings, this::launcherLost);
     departure = new Departure(pmi, settings.flag(JobKeys.KEEP_GOING));
     Runtime.getRuntime().addShutdownHook(new Thread(this::atExit, "canele-exit"));
-    wireUp = new WireUp(pmi, Card.ofThisProcess(), Contact.ownSecret(secretFile()));
+    wireUp = new WireUp(pmi, Card.ofThisProcess(), SecretFile.read(secretFile()));
     directory = JobDirectory.share(wireUp.id() + "-" + wireUp.hostOf(pmi.rank()));
     List<Path> own = new ArrayList<>();
     settings.text(JobKeys.CLASSES).map(Path::of).ifPresent(own::add);
