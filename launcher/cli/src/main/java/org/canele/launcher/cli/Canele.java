@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,11 +53,8 @@ public final class Canele {
 
   /** Runs the command that the first argument names, and exits with its status. */
   public static void main(String[] given) {
-    boolean handedOver = given.length > 0 && given[0].equals(RunCommand.AS_RANK);
-    String[] args =
-        handedOver
-            ? Arrays.stream(given).skip(1).map(Canele::unescape).toArray(String[]::new)
-            : given;
+    boolean handedOver = RankArguments.areWrapped(given);
+    String[] args = handedOver ? RankArguments.unwrap(given) : given;
     // Describing a command to picocli takes time, so the others are left out when one is named.
     List<Map.Entry<String, Class<?>>> named =
         COMMANDS.stream().filter(each -> args.length > 0 && each.getKey().equals(args[0])).toList();
@@ -78,10 +74,6 @@ public final class Canele {
     Optional.ofNullable(line.getSubcommands().get("ctl"))
         .ifPresent(ctl -> ctl.setStopAtPositional(false));
     System.exit(line.execute(args));
-  }
-
-  private static String unescape(String word) {
-    return word.startsWith(RunCommand.ESCAPE) ? word.substring(RunCommand.ESCAPE.length()) : word;
   }
 
   private static int misused(ParameterException mistake, String[] args) {

@@ -43,12 +43,6 @@ import picocli.CommandLine.Spec;
       "  canele run --hosts a:4,b:4 app.jar"
     })
 final class RunCommand implements Callable<Integer> {
-  /** The command by which each rank of a job that was handed over reads the same options again. */
-  static final String AS_RANK = "rank";
-
-  /** Precedes each argument there, since a launcher would take a bare colon for its own. */
-  static final String ESCAPE = "+";
-
   static final int MOST_LOCAL_RANKS = 1024;
 
   private final boolean handedOver;
@@ -98,12 +92,8 @@ final class RunCommand implements Callable<Integer> {
     if (keepGoing && launcher.get() == Launcher.OPENMPI) {
       Messages.print("with --keep-going, mpirun exits with 0 even if a rank fails; Hydra does not");
     }
-    words.addAll(List.of(Installation.command(), AS_RANK));
-    commandLine()
-        .getParent()
-        .getParseResult()
-        .originalArgs()
-        .forEach(each -> words.add(ESCAPE + each));
+    words.add(Installation.command());
+    words.addAll(RankArguments.wrap(commandLine().getParent().getParseResult().originalArgs()));
     return Exec.command(words);
   }
 
