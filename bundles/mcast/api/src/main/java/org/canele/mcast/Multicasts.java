@@ -4,7 +4,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The service behind multicasts, for components in an OSGi container. Other programs call {@link
- * Multicast#on(String)}.
+ * Multicast#on(String)}. Any thread may call it.
  */
 @ProviderType
 public interface Multicasts {

@@ -11,7 +11,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * The calls that update a region. Each element is updated exactly once, and atomically with respect
  * to all of these calls on the same element, from any rank; a put or a get is not. The element in
  * the region is the left operand. Offsets are in bytes and need no alignment, but only aligned
- * elements of a primitive type can be updated without a message.
+ * elements of a primitive type can be updated without a message. Any thread may call any method.
  */
 @ProviderType
 public interface Atomics {

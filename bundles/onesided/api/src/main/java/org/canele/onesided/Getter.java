@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The calls that read a region. Offsets are in bytes. An array or segment is filled whole, and a
- * buffer from its position to its limit, which are left alone.
+ * buffer from its position to its limit, which are left alone. Any thread may call any method.
  */
 @ProviderType
 public interface Getter {

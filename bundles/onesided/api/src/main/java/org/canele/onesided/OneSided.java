@@ -4,7 +4,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The service that opens domains, for components in an OSGi container. Other programs call {@link
- * Domain#open(String)}.
+ * Domain#open(String)}. Any thread may call it.
  */
 @ProviderType
 public interface OneSided {

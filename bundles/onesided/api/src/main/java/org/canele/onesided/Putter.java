@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The calls that write a region. Offsets are in bytes. An array or segment is written whole, and a
- * buffer from its position to its limit, which are left alone.
+ * buffer from its position to its limit, which are left alone. Any thread may call any method.
  */
 @ProviderType
 public interface Putter {

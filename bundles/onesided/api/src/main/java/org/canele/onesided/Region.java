@@ -6,7 +6,8 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Memory of this rank's that peers reach by its key. What they have written is visible here after a
- * completion, a queue's entry or any message that its origin sent after a fence.
+ * completion, a queue's entry or any message that its origin sent after a fence. Any thread may
+ * call any method.
  */
 @ProviderType
 public interface Region extends AutoCloseable {

@@ -2,7 +2,10 @@ package org.canele.onesided;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A region as its user sees it. {@link Domain} states the order of operations. */
+/**
+ * A region as its user sees it. {@link Domain} states the order of operations. Any thread may call
+ * any method.
+ */
 @ProviderType
 public interface RemoteRegion extends Putter, Getter, Atomics, AutoCloseable {
   /** Returns the region's key, which has its rank and size. */

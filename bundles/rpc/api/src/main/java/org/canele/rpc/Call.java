@@ -7,7 +7,10 @@ import org.canele.CaneleException;
 import org.canele.Data;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A call as its handler sees it, until the handler returns. Its body is received once. */
+/**
+ * A call as its handler sees it, until the handler returns. Its body is received once. Any thread
+ * may call any method.
+ */
 @ProviderType
 public interface Call {
   /** The longest header. */

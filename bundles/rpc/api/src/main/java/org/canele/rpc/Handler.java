@@ -4,7 +4,10 @@ import org.canele.Data;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** The work of a service. It may block, communicate and make calls. */
+/**
+ * The work of a service. It may block, communicate and make calls. It runs on its service's
+ * threads, and so on several at once if the service has several.
+ */
 @ConsumerType
 @FunctionalInterface
 public interface Handler {

@@ -4,7 +4,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The service that opens channels for calls, for components in an OSGi container. Other programs
- * call {@link RpcChannel#open(String)}.
+ * call {@link RpcChannel#open(String)}. Any thread may call it.
  */
 @ProviderType
 public interface Rpc {

@@ -2,7 +2,7 @@ package org.canele.rpc;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A handler at work on one tag. */
+/** A handler at work on one tag. Any thread may close it, more than once. */
 @ProviderType
 public interface Service extends AutoCloseable {
   /**
