@@ -1,7 +1,6 @@
 package org.canele.core.memory;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -13,8 +12,6 @@ import java.nio.ByteOrder;
  */
 final class Words {
   private static final int MOST_BYTES = 4 * Long.BYTES;
-  private static final ValueLayout.OfLong WORD =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle IN_ARRAY =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle IN_BUFFER =
@@ -26,9 +23,9 @@ final class Words {
     if (!suits(memory, at | length, length)) {
       return false;
     }
-    to.set(WORD, toAt, load(memory, at));
+    Segments.putLong(to, toAt, load(memory, at));
     for (int done = Long.BYTES; done < length; done += Long.BYTES) {
-      to.set(WORD, toAt + done, load(memory, at + done));
+      Segments.putLong(to, toAt + done, load(memory, at + done));
     }
     return true;
   }
@@ -37,9 +34,9 @@ final class Words {
     if (!suits(memory, at | length, length)) {
       return false;
     }
-    store(memory, at, from.get(WORD, fromAt));
+    store(memory, at, Segments.getLong(from, fromAt));
     for (int done = Long.BYTES; done < length; done += Long.BYTES) {
-      store(memory, at + done, from.get(WORD, fromAt + done));
+      store(memory, at + done, Segments.getLong(from, fromAt + done));
     }
     return true;
   }
@@ -65,7 +62,7 @@ final class Words {
     } else if (memory instanceof long[] array) {
       return array[(int) (at / Long.BYTES)];
     }
-    return ((MemorySegment) memory).get(WORD, at);
+    return Segments.getLong((MemorySegment) memory, at);
   }
 
   private static void store(Object memory, long at, long word) {
@@ -78,7 +75,7 @@ final class Words {
     } else if (memory instanceof long[] array) {
       array[(int) (at / Long.BYTES)] = word;
     } else {
-      ((MemorySegment) memory).set(WORD, at, word);
+      Segments.putLong((MemorySegment) memory, at, word);
     }
   }
 }

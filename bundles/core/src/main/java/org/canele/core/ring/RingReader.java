@@ -1,5 +1,6 @@
 package org.canele.core.ring;
 
+import static org.canele.core.memory.Segments.asNative;
 import static org.canele.core.ring.Ring.INT;
 import static org.canele.core.ring.Ring.LONG;
 
@@ -20,7 +21,7 @@ public final class RingReader {
   @SuppressWarnings("UnusedVariable")
   private int sink;
 
-  /** Starts at the beginning of a ring that is all zeros. */
+  /** Starts at the beginning of a ring in native memory that is all zeros. */
   public RingReader(MemorySegment lane) {
     this.lane = lane;
   }
@@ -32,7 +33,7 @@ public final class RingReader {
 
   /** Returns the length of the entry at {@link #offset}, or 0 if there is none yet. */
   public int peek() {
-    return Ring.length(position, (int) INT.getAcquire(lane, Ring.offset(position)));
+    return Ring.length(position, (int) INT.getAcquire(asNative(lane), Ring.offset(position)));
   }
 
   /** Returns where the next entry is in the lane. */
@@ -52,7 +53,7 @@ public final class RingReader {
   public void fetchAhead(int length) {
     int sum = 0;
     for (int at = Ring.LINE; at < Math.min(length, FETCHED_AHEAD_BYTES); at += Ring.LINE) {
-      sum += lane.get(ValueLayout.JAVA_BYTE, offset() + at);
+      sum += asNative(lane).get(ValueLayout.JAVA_BYTE, offset() + at);
     }
     sink = sum;
   }
@@ -61,7 +62,7 @@ public final class RingReader {
   public void report() {
     if (reported != position) {
       reported = position;
-      LONG.setRelease(lane, (long) Ring.READ, position);
+      LONG.setRelease(asNative(lane), (long) Ring.READ, position);
     }
   }
 

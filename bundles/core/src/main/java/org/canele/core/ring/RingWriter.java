@@ -1,5 +1,6 @@
 package org.canele.core.ring;
 
+import static org.canele.core.memory.Segments.asNative;
 import static org.canele.core.ring.Ring.INT;
 import static org.canele.core.ring.Ring.LONG;
 
@@ -19,7 +20,7 @@ public final class RingWriter {
   /** How far writing may go, as of the last look at the reader's cursor. */
   private long limit = Ring.CAPACITY;
 
-  /** Starts at the beginning of a ring that is all zeros. */
+  /** Starts at the beginning of a ring in native memory that is all zeros. */
   public RingWriter(MemorySegment lane) {
     this.lane = lane;
   }
@@ -60,17 +61,17 @@ public final class RingWriter {
     long next = Ring.next(position, length);
     // Only a load, as a store would take the line from the reader for nothing. In a full ring the
     // word is a mark of the last lap, and is left alone.
-    if (Ring.length(next, (int) INT.getOpaque(lane, Ring.offset(next))) != 0) {
-      INT.setOpaque(lane, Ring.offset(next), 0);
+    if (Ring.length(next, (int) INT.getOpaque(asNative(lane), Ring.offset(next))) != 0) {
+      INT.setOpaque(asNative(lane), Ring.offset(next), 0);
     }
-    INT.setRelease(lane, Ring.offset(position), Ring.mark(position, length));
+    INT.setRelease(asNative(lane), Ring.offset(position), Ring.mark(position, length));
     position = next;
   }
 
   /** Passes on each packet past the reader's cursor, which the reader may yet be reading. */
   public void forEachUnread(Unread unread) {
     for (long at = Math.max(read(), position - Ring.CAPACITY); at < position; ) {
-      int length = Ring.length(at, (int) INT.getOpaque(lane, Ring.offset(at)));
+      int length = Ring.length(at, (int) INT.getOpaque(asNative(lane), Ring.offset(at)));
       if (length == 0 || length > Ring.untilEnd(at)) {
         return;
       }
@@ -82,6 +83,6 @@ public final class RingWriter {
   }
 
   private long read() {
-    return (long) LONG.getVolatile(lane, (long) Ring.READ);
+    return (long) LONG.getVolatile(asNative(lane), (long) Ring.READ);
   }
 }

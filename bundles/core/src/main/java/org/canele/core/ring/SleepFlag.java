@@ -1,5 +1,6 @@
 package org.canele.core.ring;
 
+import static org.canele.core.memory.Segments.asNative;
 import static org.canele.core.ring.Ring.INT;
 
 import java.lang.foreign.MemorySegment;
@@ -15,18 +16,19 @@ public record SleepFlag(MemorySegment lane) {
 
   /** For the reader, before its last look for work. */
   public void raise() {
-    INT.setOpaque(lane, AT, 1);
+    INT.setOpaque(asNative(lane), AT, 1);
     VarHandle.fullFence();
   }
 
   /** For the reader, once it polls again. */
   public void lower() {
-    INT.setOpaque(lane, AT, 0);
+    INT.setOpaque(asNative(lane), AT, 0);
   }
 
   /** For the peer, after it has published: lowers the flag, and tells whether it must ring. */
   public boolean claim() {
     VarHandle.fullFence();
-    return (int) INT.getOpaque(lane, AT) != 0 && (int) INT.getAndSet(lane, AT, 0) != 0;
+    return (int) INT.getOpaque(asNative(lane), AT) != 0
+        && (int) INT.getAndSet(asNative(lane), AT, 0) != 0;
   }
 }

@@ -3,6 +3,7 @@ package org.canele.core.ring;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.openjdk.jcstress.annotations.Actor;
@@ -21,8 +22,7 @@ public final class RingRaces {
 
   /** The start of a lane: enough for one packet and the mark after it. */
   static final class Lane {
-    final MemorySegment memory =
-        MemorySegment.ofArray(new long[(int) Ring.offset(256) / Long.BYTES]);
+    final MemorySegment memory = Arena.ofAuto().allocate(Ring.offset(256), Long.BYTES);
     final RingWriter writer = new RingWriter(memory);
     final RingReader reader = new RingReader(memory);
     final SleepFlag flag = new SleepFlag(memory);
