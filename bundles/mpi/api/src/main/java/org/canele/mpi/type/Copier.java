@@ -4,6 +4,9 @@ import java.lang.foreign.MemorySegment;
 
 /** Copies the blocks that it is shown to or from consecutive bytes of a message. */
 final class Copier implements BlockVisitor {
+  /** Below this, making the views that {@link Columns} works on costs more than they save. */
+  private static final int LEAST_COLUMN = 32;
+
   private final Region region;
   private final MemorySegment wire;
   private final boolean out;
@@ -31,6 +34,12 @@ final class Copier implements BlockVisitor {
     MemorySegment own = region.segment();
     if (own == null) {
       BlockVisitor.super.strided(at, length, stride, count);
+      return;
+    }
+    if (length == Long.BYTES
+        && count >= LEAST_COLUMN
+        && Columns.copy(own, at, stride, wire.asSlice(wireAt, length * count), count, out)) {
+      wireAt += length * count;
       return;
     }
     if (out) {

@@ -1,11 +1,10 @@
 package org.canele.mpi.type;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import org.canele.core.memory.Segments;
 
 /** Copies equal blocks between two segments, with a loop for each width of primitive. */
 final class Strides {
@@ -22,17 +21,11 @@ final class Strides {
       long count) {
     if (length == Long.BYTES) {
       for (long i = 0; i < count; i++) {
-        to.set(
-            JAVA_LONG_UNALIGNED,
-            toAt + i * toStride,
-            from.get(JAVA_LONG_UNALIGNED, fromAt + i * fromStride));
+        Segments.putLong(to, toAt + i * toStride, Segments.getLong(from, fromAt + i * fromStride));
       }
     } else if (length == Integer.BYTES) {
       for (long i = 0; i < count; i++) {
-        to.set(
-            JAVA_INT_UNALIGNED,
-            toAt + i * toStride,
-            from.get(JAVA_INT_UNALIGNED, fromAt + i * fromStride));
+        Segments.putInt(to, toAt + i * toStride, Segments.getInt(from, fromAt + i * fromStride));
       }
     } else if (length == Short.BYTES) {
       for (long i = 0; i < count; i++) {

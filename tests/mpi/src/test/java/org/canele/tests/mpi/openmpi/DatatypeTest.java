@@ -19,8 +19,10 @@ import static org.canele.tests.mpi.openmpi.Fixtures.previous;
 import static org.canele.tests.mpi.openmpi.Fixtures.rank;
 import static org.canele.tests.mpi.openmpi.Fixtures.selected;
 
+import java.nio.DoubleBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
+import java.util.stream.IntStream;
 import mpi.Count;
 import mpi.Datatype;
 import mpi.MPI;
@@ -49,6 +51,26 @@ class DatatypeTest {
             selected(Datatype.createStruct(ints(1, 1), ints(0, 8), new Datatype[] {INT, LONG}), 2))
         .containsExactly(0, 2, 3, 4, 6, 7);
     assertThat(selected(Datatype.createResized(INT, 0, 12), 3)).containsExactly(0, 3, 6);
+  }
+
+  @MpiTest(ranks = 1)
+  void aLongColumnOfDoublesMovesBetweenArraysAndDirectBuffers() throws Exception {
+    int rows = 5_003;
+    Datatype narrow = committed(Datatype.createVector(rows, 1, 3, DOUBLE));
+    Datatype wide = committed(Datatype.createVector(rows, 1, 5, DOUBLE));
+    double[] source = IntStream.range(0, 3 * rows).asDoubleStream().toArray();
+    DoubleBuffer between = MPI.newDoubleBuffer(5 * rows);
+    double[] target = new double[3 * rows];
+
+    COMM_SELF.sendRecv(source, 1, narrow, 0, 0, between, 1, wide, 0, 0);
+    COMM_SELF.sendRecv(between, 1, wide, 0, 0, target, 1, narrow, 0, 0);
+
+    for (int i = 0; i < 5 * rows; i++) {
+      assertThat(between.get(i)).isEqualTo(i % 5 == 0 ? source[i / 5 * 3] : 0);
+    }
+    for (int i = 0; i < 3 * rows; i++) {
+      assertThat(target[i]).isEqualTo(i % 3 == 0 ? source[i] : 0);
+    }
   }
 
   @MpiTest(ranks = 1)
