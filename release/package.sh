@@ -21,6 +21,8 @@ build_artifacts() {
 lay_out_command() {
   mkdir -p "$1/bin" "$1/conf"
   cp -R "$dist/." "$1"
+  # It suits only the JDK that made it; 'canele cache' makes another.
+  rm -rf "$1/cache"
   cp "$root/canele" "$1/bin"
   sed -e '1,/^$/d' -e 's/^[^#]/#&/' "$root/cnf/canele.properties" |
     cat "$root/release/conf-header" - >"$1/conf/canele.properties"

@@ -18,16 +18,33 @@ final class Tuning {
           "-XX:CompileCommand=quiet",
           "-XX:CompileCommand=dontinline,org.canele.mpi.provider.Messages::receive");
 
+  /**
+   * Most of what these do in a rank is its start, and compiling that would take more time than the
+   * start itself (benchmark start-up). Code that stays hot passes the higher thresholds at once.
+   */
+  private static final List<String> COMPILED_LATE =
+      List.of("java/*", "jdk/*", "sun/*", "org/apache/felix/*", "org/osgi/*");
+
+  /** The part of those that messages go through. */
+  private static final List<String> COMPILED_AS_USUAL =
+      List.of("jdk/internal/foreign/*", "jdk/internal/misc/*", "java/lang/invoke/VarHandle*");
+
   private Tuning() {}
 
   /** Returns the options of each of {@code size} ranks on this machine. */
   static List<String> rankOptions(int size) {
     List<String> options = new ArrayList<>(COMPILER);
+    COMPILED_LATE.forEach(classes -> options.add(thresholds(classes, "16.0")));
+    COMPILED_AS_USUAL.forEach(classes -> options.add(thresholds(classes, "1.0")));
     // The first use of each page of the heap is a fault. A crowd of ranks saves the memory.
     if (size <= Runtime.getRuntime().availableProcessors() && Files.exists(HUGE_PAGES)) {
       // The JVM would warn on standard output where it cannot have them.
       options.addAll(List.of("-Xlog:pagesize=off", "-XX:+UseTransparentHugePages"));
     }
     return options;
+  }
+
+  private static String thresholds(String classes, String scale) {
+    return "-XX:CompileCommand=CompileThresholdScaling," + classes + ".*," + scale;
   }
 }

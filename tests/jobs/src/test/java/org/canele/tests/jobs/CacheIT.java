@@ -6,6 +6,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,9 +57,12 @@ class CacheIT {
     String copy = shell.directory().resolve("canele").toString();
     assertThat(classesOfRank(copy, "-Dx=1")).contains(FROM_CACHE);
 
-    try (FileSystem jar = FileSystems.newFileSystem(dist.resolve("lib/canele-core.jar"))) {
+    Path core = dist.resolve("lib/canele-core.jar");
+    FileTime before = Files.getLastModifiedTime(core);
+    try (FileSystem jar = FileSystems.newFileSystem(core)) {
       Files.writeString(jar.getPath("added"), "");
     }
+    Files.setLastModifiedTime(core, before);
 
     assertThat(classesOfRank(copy, "-Dx=1")).doesNotContain(FROM_CACHE);
   }
