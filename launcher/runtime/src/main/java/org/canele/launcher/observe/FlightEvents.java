@@ -1,5 +1,7 @@
 package org.canele.launcher.observe;
 
+import java.util.Map;
+import java.util.stream.Stream;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
@@ -87,7 +89,16 @@ final class FlightEvents implements Observer, FlightRecorderListener {
   private void update() {
     observe(
         FlightRecorder.getFlightRecorder().getRecordings().stream()
-            .anyMatch(recording -> recording.getState() == RecordingState.RUNNING));
+            .anyMatch(
+                recording ->
+                    recording.getState() == RecordingState.RUNNING && wantsOurs(recording)));
+  }
+
+  /** Being observed slows messages, which a recording that has turned these off should not pay. */
+  private static boolean wantsOurs(Recording recording) {
+    Map<String, String> settings = recording.getSettings();
+    return Stream.of("Send", "Receive", "Rail")
+        .anyMatch(name -> !"false".equals(settings.get("org.canele." + name + "#enabled")));
   }
 
   private synchronized void observe(boolean running) {
