@@ -123,7 +123,8 @@ final class Options {
   /** Reads the arguments, or throws a {@link ParameterException} that says what is wrong. */
   static Options parse(String... args) {
     var options = new Options();
-    var line = new CommandLine(options);
+    // As in -J-Dkey=value.
+    var line = new CommandLine(options).setAllowOptionsAsOptionParameters(true);
     line.parseArgs(args);
     try {
       options.validate(options.plan());

@@ -48,15 +48,19 @@ class OptionsTest {
   void theSweepSpansTheWholeRangeAndBothSidesOfTheEagerLimits() {
     assertThat(Sweep.sizes(Transport.SHM))
         .startsWith(0)
-        .contains(16_384, 16_385)
+        .contains(16_384, 16_385, 131_072, 131_073)
         .endsWith(16 << 20);
-    assertThat(Sweep.sizes(Transport.TCP)).contains(63 << 10, PacketWrapper.MAX_PACKET_BYTES);
+    assertThat(Sweep.sizes(Transport.TCP))
+        .contains(63 << 10, PacketWrapper.MAX_PACKET_BYTES, 262_144, 262_145);
   }
 
   @Test
   void optionsForTheRanksStayWhole() {
-    assertThat(Options.parse("-J-Xlog:gc,safepoint", "-Dcanele.drivers=a, b").plan().runOptions())
-        .containsExactly("-J-Xlog:gc,safepoint", "-Dcanele.drivers=a, b");
+    assertThat(
+            Options.parse("-J-Xlog:gc,safepoint", "-J-Dx=y", "-Dcanele.drivers=a, b")
+                .plan()
+                .runOptions())
+        .containsExactly("-J-Xlog:gc,safepoint", "-J-Dx=y", "-Dcanele.drivers=a, b");
   }
 
   @Test

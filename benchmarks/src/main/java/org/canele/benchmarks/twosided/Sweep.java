@@ -30,10 +30,10 @@ public final class Sweep implements Suite {
     IntStream powers = IntStream.rangeClosed(0, LARGEST_POWER).map(power -> 1 << power);
     IntStream others =
         switch (transport) {
-          // Packets end at 16 KiB. The pipeline's chunks are then of 8 KiB at least.
-          case SHM -> IntStream.of(0, (8 << 10) + 1, (16 << 10) + 1, 24 << 10, (32 << 10) + 1);
-          // Packets end a header short of 64 KiB, and heap data is staged 126 KiB at a time.
-          case TCP -> IntStream.of(0, 63 << 10, 126 << 10);
+          // A message goes in parts past 16 KiB, and by rendezvous past 128 KiB.
+          case SHM -> IntStream.of(0, (16 << 10) + 1, 24 << 10, (128 << 10) + 1);
+          // Here the parts begin a header short of 64 KiB, and end at 256 KiB.
+          case TCP -> IntStream.of(0, 63 << 10, (256 << 10) + 1);
         };
     return IntStream.concat(powers, others).sorted().boxed().toList();
   }

@@ -24,7 +24,7 @@ final class ShmEndpoint implements Endpoint {
       new Profile(
           150,
           25_000_000_000L,
-          16 * 1024,
+          128 * 1024,
           Set.of(Capability.LENDS_BUFFERS, Capability.HANDS_BACK, Capability.SHARES_MEMORY));
 
   private final DriverHost host;

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Both tracks to one peer. The engine's lock guards it, but for what the doorbell thread sets. */
 final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
   private static final int PACKETS_PER_POLL = 32;
+  private static final int LONG_PACKET_BYTES = 4096;
   private static final int CHUNKS_PER_POLL = 4;
 
   private final ShmEndpoint endpoint;
@@ -173,7 +174,8 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
       if (reader.consume(length)) {
         wakePeer();
       }
-      if (++packets == most) {
+      // After a long packet, the program may be about to post the receive for the next.
+      if (++packets == most || length >= LONG_PACKET_BYTES) {
         break;
       }
     }

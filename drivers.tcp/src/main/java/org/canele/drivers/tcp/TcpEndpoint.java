@@ -6,15 +6,13 @@ import java.nio.channels.SocketChannel;
 import java.util.Set;
 import org.canele.core.driver.DriverHost;
 import org.canele.core.driver.Endpoint;
-import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Profile;
 import org.canele.core.driver.Rail;
 import org.canele.core.net.Locations;
 
 /** A listening port, and the rails that end there. */
 final class TcpEndpoint implements Endpoint {
-  private static final Profile PROFILE =
-      new Profile(10_000, 2_000_000_000L, PacketWrapper.MAX_PACKET_BYTES, Set.of());
+  private static final Profile PROFILE = new Profile(10_000, 2_000_000_000L, 256 * 1024, Set.of());
 
   private final DriverHost host;
   private final String name;

@@ -8,7 +8,7 @@ import java.util.Set;
  * @param latencyNs the usual time for a small message; packets take the rail where it is lowest
  * @param bytesPerSecond the usual bandwidth
  * @param eagerBytes the longest message that is better sent at once than by rendezvous; the engine
- *     lowers it to what fits in a packet
+ *     lowers it to 256 KiB, and sends in parts what does not fit in a packet
  * @param capabilities what the rails do by themselves
  */
 public record Profile(

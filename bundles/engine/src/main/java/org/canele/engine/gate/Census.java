@@ -52,6 +52,9 @@ public final class Census {
       for (SendRequest send : gate.outbox.sends()) {
         all.add(of(send, rail != null ? rail : "room in a packet"));
       }
+      if (gate.outgoingParts.send() != null) {
+        all.add(of(gate.outgoingParts.send(), rail != null ? rail : "its transfer"));
+      }
       for (SendRequest send : gate.largeSends.requests()) {
         all.add(of(send, rail != null ? rail : send.hasMatched() ? "its transfer" : "a receive"));
       }

@@ -74,7 +74,8 @@ final class Farewell {
         && !goodbyeSaid
         && gate.rails.isInUse()
         && gate.largeSends.isEmpty()
-        && gate.largeReceives.isEmpty()) {
+        && gate.largeReceives.isEmpty()
+        && !gate.incomingParts.isUnderWay()) {
       goodbyeSaid = true;
       return request(Control.Kind.GOODBYE);
     }
@@ -123,6 +124,8 @@ final class Farewell {
     gate.ending = why;
     gate.batch.clear();
     gate.outbox.fail(why);
+    gate.outgoingParts.end(why);
+    gate.incomingParts.end(why);
     gate.largeSends.fail(why);
     gate.largeReceives.fail(why);
     gate.sent.discard();

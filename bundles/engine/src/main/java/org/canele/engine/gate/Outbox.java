@@ -103,7 +103,7 @@ final class Outbox implements SendRequest.Keeper {
   }
 
   private void account(SendRequest send, int sign) {
-    boolean small = send.size() <= Wire.MAX_PAYLOAD;
+    boolean small = send.size() <= Wire.MAX_EAGER_BYTES;
     records += sign;
     withPriority += send.priority() == 0 ? 0 : sign;
     bytes +=

@@ -1,5 +1,7 @@
 package org.canele.engine.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.strategy.Strategy;
 import org.canele.engine.packet.Packet;
@@ -59,19 +61,20 @@ final class Packer {
     if (!rail.isGreeted() || !gate.sent.resend(rail) || !sendBatch(rail)) {
       return false;
     }
-    while (gate.sent.admits(rail) && (canPackRecords() || gate.largeSends.hasChunks())) {
-      boolean records = canPackRecords();
-      Packet packet =
-          rail.open(records ? gate.outbox.packetBytes() : PacketWrapper.MAX_PACKET_BYTES);
-      if (packet == null) {
+    while (gate.sent.admits(rail)) {
+      boolean hadRoom;
+      if (gate.outgoingParts.isUnderWay()) {
+        hadRoom = sendPart(rail);
+      } else if (canPackRecords()) {
+        hadRoom = sendRecords(rail);
+      } else if (gate.largeSends.hasChunks()) {
+        hadRoom = sendChunk(rail);
+      } else {
+        break;
+      }
+      if (!hadRoom) {
         return false;
       }
-      if (records) {
-        packRecords(rail, packet);
-      } else {
-        gate.largeSends.packChunk(packet);
-      }
-      post(rail, packet);
     }
     return !gate.inbox.isAckDue() || sendBare(rail);
   }
@@ -90,6 +93,34 @@ final class Packer {
     return packet != null;
   }
 
+  private boolean sendPart(ActiveRail rail) {
+    int partBytes = rail.partBytes(requireNonNull(gate.outgoingParts.send()).size());
+    Packet packet = rail.open(gate.outgoingParts.packetBytes(partBytes));
+    if (packet != null) {
+      gate.outgoingParts.packNext(packet, partBytes);
+      post(rail, packet);
+    }
+    return packet != null;
+  }
+
+  private boolean sendRecords(ActiveRail rail) {
+    Packet packet = rail.open(gate.outbox.packetBytes());
+    if (packet != null) {
+      packRecords(rail, packet);
+      post(rail, packet);
+    }
+    return packet != null;
+  }
+
+  private boolean sendChunk(ActiveRail rail) {
+    Packet packet = rail.open(PacketWrapper.MAX_PACKET_BYTES);
+    if (packet != null) {
+      gate.largeSends.packChunk(packet);
+      post(rail, packet);
+    }
+    return packet != null;
+  }
+
   private boolean canPackRecords() {
     return gate.outbox.hasOneRecord()
         || (!gate.outbox.isEmpty() && context.strategies.current() != null);
@@ -97,7 +128,7 @@ final class Packer {
 
   private void packRecords(ActiveRail rail, Packet packet) {
     Strategy strategy = context.strategies.current();
-    view.open(packet, rail.eagerBytes());
+    view.open(packet, rail);
     try {
       if (strategy == null || gate.outbox.hasOneRecord()) {
         view.packOldest();

@@ -25,6 +25,8 @@ final class PeerGate extends Route implements RailEvents {
   final Outbox outbox;
   final Batch batch;
   final Packer packer;
+  final OutgoingParts outgoingParts;
+  final IncomingParts incomingParts;
   final LargeSends largeSends;
   final LargeReceives largeReceives;
   final Fetches fetches;
@@ -52,6 +54,8 @@ final class PeerGate extends Route implements RailEvents {
     outbox = new Outbox();
     batch = new Batch(context.wrappers, credit);
     packer = new Packer(context, this);
+    outgoingParts = new OutgoingParts(credit);
+    incomingParts = new IncomingParts(context, this);
     largeSends = new LargeSends(context, this);
     largeReceives = new LargeReceives(context, this);
     fetches = new Fetches(context, this);
@@ -62,7 +66,7 @@ final class PeerGate extends Route implements RailEvents {
   public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
     ActiveRail rail = rails.best();
     if (rail == null
-        || size > rail.eagerBytes()
+        || size > rail.wholeBytes()
         || hasUnsent()
         || ending != null
         || credit.available() < Credit.cost(size)
@@ -130,7 +134,7 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   boolean hasUnsent() {
-    return !outbox.isEmpty() || !batch.isEmpty();
+    return !outbox.isEmpty() || !batch.isEmpty() || outgoingParts.isUnderWay();
   }
 
   private boolean enqueue(SendRequest send) {
@@ -147,7 +151,7 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public boolean lacksCredit(long size) {
-    return size <= Wire.MAX_PAYLOAD
+    return size <= Wire.MAX_EAGER_BYTES
         && credit.available() < outbox.creditNeeded() + Credit.cost(size);
   }
 
@@ -193,6 +197,9 @@ final class PeerGate extends Route implements RailEvents {
   List<SendRequest> waitingSends() {
     List<SendRequest> all = outbox.sends();
     all.addAll(largeSends.requests());
+    if (outgoingParts.send() != null) {
+      all.add(outgoingParts.send());
+    }
     return all;
   }
 

@@ -89,6 +89,11 @@ final class RecordReader {
           kind == Wire.OFFER ? place(buffer, at + Wire.ANNOUNCE_BYTES + size) : null);
       return bytes;
     }
+    if (kind == Wire.PART) {
+      check(Wire.PART_BYTES + size <= left, CUT_SHORT);
+      gate.incomingParts.accept(buffer, at, size);
+      return Wire.PART_BYTES + size;
+    }
     if (kind == Wire.CHUNK) {
       check(Wire.CHUNK_BYTES + size <= left, CUT_SHORT);
       long id = Wire.getLong(buffer, at + Wire.ID);

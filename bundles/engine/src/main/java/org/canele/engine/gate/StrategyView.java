@@ -6,6 +6,7 @@ import org.canele.core.strategy.Gate;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Wire;
+import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ final class StrategyView implements Gate {
   private final PeerGate gate;
 
   private @Nullable Packet packet;
-  private int eagerBytes;
+  private @Nullable ActiveRail rail;
   private boolean taken;
 
   StrategyView(GateContext context, PeerGate gate) {
@@ -24,14 +25,15 @@ final class StrategyView implements Gate {
     this.gate = gate;
   }
 
-  void open(Packet next, int eagerLimit) {
+  void open(Packet next, ActiveRail carrier) {
     packet = next;
-    eagerBytes = eagerLimit;
+    rail = carrier;
     taken = false;
   }
 
   void close() {
     packet = null;
+    rail = null;
   }
 
   /** Tells whether a record has left the outbox, even if only to fail. */
@@ -96,12 +98,22 @@ final class StrategyView implements Gate {
   @Override
   public boolean pack(Send choice) {
     Packet open = packet;
-    if (open == null || !(choice instanceof SendRequest send) || !gate.outbox.mayGoNext(send)) {
+    ActiveRail carrier = rail;
+    if (open == null
+        || carrier == null
+        || gate.outgoingParts.isUnderWay()
+        || !(choice instanceof SendRequest send)
+        || !gate.outbox.mayGoNext(send)) {
       return false;
     }
     long size = send.size();
     boolean eager =
-        size <= eagerBytes && !send.isSynchronous() && gate.credit.available() >= Credit.cost(size);
+        size <= carrier.eagerBytes()
+            && !send.isSynchronous()
+            && gate.credit.available() >= Credit.cost(size);
+    if (eager && size > carrier.wholeBytes()) {
+      return packFirstPart(send, open, carrier);
+    }
     int headerBytes = (int) Math.min(size, TagSpace.HEADER_BYTES);
     if (open.room() < (eager ? Wire.DATA_BYTES + size : Packet.announcementBytes(send))) {
       return false;
@@ -119,6 +131,16 @@ final class StrategyView implements Gate {
       context.count(Counter.ANNOUNCED);
       gate.largeSends.announce(send, open, headerBytes);
     }
+    return true;
+  }
+
+  private boolean packFirstPart(SendRequest send, Packet open, ActiveRail carrier) {
+    if (open.room() < OutgoingParts.LEAST_FIRST_RECORD_BYTES) {
+      return false;
+    }
+    gate.outbox.remove(send);
+    taken = true;
+    gate.outgoingParts.begin(send, open, carrier.partBytes(send.size()));
     return true;
   }
 }

@@ -57,6 +57,22 @@ public final class Packet extends Wrapper {
     return failure;
   }
 
+  /**
+   * Adds {@code bytes} of a message, from {@code position} on. None says that no more will come.
+   */
+  public @Nullable Failure addPart(SendRequest send, int position, int bytes) {
+    long at = offset + length;
+    Failure failure =
+        bytes == 0 ? null : send.copyOut(position, buffer, at + Wire.PART_BYTES, bytes);
+    if (failure == null) {
+      addEnvelope(Wire.PART, bytes, send.channel(), send.tag());
+      Wire.putInt(buffer, at + Wire.PART_SIZE, (int) send.size());
+      Wire.putInt(buffer, at + Wire.PART_OFFSET, position);
+      length += Wire.PART_BYTES + bytes;
+    }
+    return failure;
+  }
+
   /** Adds the announcement of a message, with its first {@code headerBytes}. */
   public @Nullable Failure addAnnouncement(SendRequest send, long id, int headerBytes) {
     long at = offset + length;

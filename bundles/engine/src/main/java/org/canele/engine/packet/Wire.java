@@ -1,9 +1,8 @@
 package org.canele.engine.packet;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
 import org.canele.core.driver.PacketWrapper;
+import org.canele.core.memory.Segments;
 
 /**
  * The format of a packet. Numbers are little-endian, and nothing is padded.
@@ -16,6 +15,7 @@ import org.canele.core.driver.PacketWrapper;
  * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
  * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | header
  * OFFER     | as ANNOUNCE, and after the header: block 8 | offset 8 | flag offset 8 |
+ * PART      | kind 1 | length 3 | channel 8 | tag 8 | size 4 | offset 4 | payload
  * CHUNK     | kind 1 | length 3 | id 8 | offset 8 | payload
  * control   | kind 1 | length 3 | id 8 | offset 8 | size 8 | rail 4 | a driver's bytes
  * </pre>
@@ -38,10 +38,15 @@ public final class Wire {
   public static final int ANNOUNCE = 2;
   public static final int CHUNK = 3;
   public static final int OFFER = 14;
+  public static final int PART = 16;
 
   public static final int CHANNEL = 4;
   public static final int TAG = 12;
   public static final int DATA_BYTES = 20;
+
+  public static final int PART_SIZE = 20;
+  public static final int PART_OFFSET = 24;
+  public static final int PART_BYTES = 28;
 
   public static final int ANNOUNCED_SIZE = 20;
   public static final int ANNOUNCED_ID = 28;
@@ -60,10 +65,8 @@ public final class Wire {
   /** The longest payload of a record that is alone in its packet. */
   public static final int MAX_PAYLOAD = PacketWrapper.MAX_PACKET_BYTES - HEADER_BYTES - DATA_BYTES;
 
-  private static final ValueLayout.OfInt INT =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-  private static final ValueLayout.OfLong LONG =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  /** The longest message that goes in parts. */
+  public static final int MAX_EAGER_BYTES = 256 * 1024;
 
   private Wire() {}
 
@@ -106,18 +109,18 @@ public final class Wire {
   }
 
   public static int getInt(MemorySegment buffer, long at) {
-    return buffer.get(INT, at);
+    return Segments.getInt(buffer, at);
   }
 
   public static long getLong(MemorySegment buffer, long at) {
-    return buffer.get(LONG, at);
+    return Segments.getLong(buffer, at);
   }
 
   public static void putInt(MemorySegment buffer, long at, int value) {
-    buffer.set(INT, at, value);
+    Segments.putInt(buffer, at, value);
   }
 
   public static void putLong(MemorySegment buffer, long at, long value) {
-    buffer.set(LONG, at, value);
+    Segments.putLong(buffer, at, value);
   }
 }

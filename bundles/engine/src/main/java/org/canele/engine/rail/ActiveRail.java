@@ -45,6 +45,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   private final boolean lends;
   private final boolean handsBack;
   private final int eagerBytes;
+  private final int wholeBytes;
 
   private int peerGeneration;
   private boolean greeted;
@@ -69,7 +70,9 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     this.handsBack = has(Capability.HANDS_BACK);
     this.rings =
         handsBack && small instanceof RingTrack track ? new Rings(track, this::threw) : null;
-    this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_PAYLOAD);
+    this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_EAGER_BYTES);
+    this.wholeBytes =
+        Math.min(eagerBytes, rings != null ? PartSizes.WHOLE_ON_RING : Wire.MAX_PAYLOAD);
   }
 
   public int generation() {
@@ -83,6 +86,16 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
   public int eagerBytes() {
     return eagerBytes;
+  }
+
+  /** Returns the longest eager message that goes in one record. A longer one goes in parts. */
+  public int wholeBytes() {
+    return wholeBytes;
+  }
+
+  /** Returns the length of the parts of a message of {@code size} bytes. */
+  public int partBytes(long size) {
+    return rings != null ? PartSizes.onRing((int) size) : PartSizes.elsewhere((int) size);
   }
 
   /** Tells whether the engine must keep packets on this rail until they are acknowledged. */

@@ -98,12 +98,13 @@ class PacketFuzzTest {
     long id = 1 + random.nextInt(3);
     long offset = random.nextInt(3) * SIZE / 4;
     long newId = random.nextBoolean() ? turn : random.nextLong();
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(9)) {
       case 0 -> Packets.data(CHANNEL_ID, id, random.nextInt(SIZE + 100));
       case 1, 2 -> Packets.announcement(CHANNEL_ID, id, random.nextInt(SIZE + 100), newId);
       case 3 -> Packets.offer(id, random.nextInt(SIZE + 100), newId);
       case 4 -> Packets.chunk(id, offset, random.nextInt(SIZE / 2));
       case 5 -> Packets.control(Packets.READY, id, offset, SIZE / 2, random.nextInt(2));
+      case 6 -> Packets.part(id, new byte[SIZE], (int) offset, (int) offset + SIZE / 4);
       default -> Packets.control(4 + random.nextInt(12), id, offset, SIZE / 4, random.nextInt(9));
     };
   }

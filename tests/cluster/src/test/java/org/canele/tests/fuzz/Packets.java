@@ -40,6 +40,17 @@ final class Packets {
     return record(Wire.DATA, Wire.DATA_BYTES, size).putLong(channel).putLong(tag).array();
   }
 
+  /** Returns the part of {@code message} from {@code offset} up to {@code end}. */
+  static byte[] part(long tag, byte[] message, int offset, int end) {
+    return record(Wire.PART, Wire.PART_BYTES, end - offset)
+        .putLong(CHANNEL_ID)
+        .putLong(tag)
+        .putInt(message.length)
+        .putInt(offset)
+        .put(message, offset, end - offset)
+        .array();
+  }
+
   static byte[] announcement(long channel, long tag, long size, long id) {
     return record(Wire.ANNOUNCE, Wire.ANNOUNCE_BYTES, (int) Math.min(size, 128))
         .putLong(channel)

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.engine.packet.Wire;
 import org.canele.kit.CheckingData;
 import org.canele.kit.Messages;
 import org.canele.kit.Payload;
@@ -66,7 +67,7 @@ interface SizeCases extends DriverSource {
   default void sizesAroundTheDriversEagerLimitArrive() throws Exception {
     int limit;
     try (BareEndpoints bare = new BareEndpoints(this)) {
-      limit = Math.min(bare.endpoint(0).profile().eagerBytes(), MAX_PACKET_BYTES);
+      limit = Math.min(bare.endpoint(0).profile().eagerBytes(), Wire.MAX_EAGER_BYTES);
     }
     try (Ranks ranks = start(2)) {
       for (int size = Math.max(0, limit - 2); size <= limit + 2; size++) {

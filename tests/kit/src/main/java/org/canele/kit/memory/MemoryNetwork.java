@@ -55,10 +55,16 @@ public final class MemoryNetwork implements AutoCloseable {
    * @param latencyNs what the driver declares, which delays nothing
    */
   public MemoryNetwork(String name, Variant variant, long latencyNs, Faults faults) {
+    this(name, variant, latencyNs, faults, EAGER_BYTES);
+  }
+
+  /** Makes a network that sends at once what has up to {@code eagerBytes}. */
+  public MemoryNetwork(
+      String name, Variant variant, long latencyNs, Faults faults, int eagerBytes) {
     this.name = name;
     this.variant = variant;
     this.faults = faults;
-    profile = new Profile(latencyNs, 1_000_000_000L, EAGER_BYTES, variant.capabilities());
+    profile = new Profile(latencyNs, 1_000_000_000L, eagerBytes, variant.capabilities());
     seeds = new SplittableRandom(faults.seed());
   }
 

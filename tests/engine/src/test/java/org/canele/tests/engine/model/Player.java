@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import org.canele.kit.Payload;
-import org.canele.kit.memory.MemoryNetwork;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.Message;
 import org.canele.sendrecv.Receiver;
@@ -110,10 +109,9 @@ final class Player {
     }
   }
 
-  private static boolean endsOnlyWhenMatched(Model.Message message) {
+  private boolean endsOnlyWhenMatched(Model.Message message) {
     Step.Send step = message.step;
-    return step.synchronous()
-        || (step.size() > MemoryNetwork.EAGER_BYTES && step.from() != step.to());
+    return step.synchronous() || (step.size() > world.eagerBytes && step.from() != step.to());
   }
 
   private void cancelSend(Model.Message message) throws InterruptedException {

@@ -12,12 +12,14 @@ import static org.canele.kit.memory.MemoryNetwork.EAGER_BYTES;
 import java.util.List;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Tuple;
+import org.canele.engine.packet.Wire;
 import org.canele.kit.memory.Faults;
 import org.canele.kit.memory.Variant;
 import org.canele.sendrecv.Channel;
 
 /** A job, its networks, and what happens in it. */
-record Scenario(List<Network> networks, int strategy, int creditBytes, List<Step> steps) {
+record Scenario(
+    List<Network> networks, int strategy, int creditBytes, int eagerBytes, List<Step> steps) {
   static final int RANKS = 3;
   static final int LONGEST = 400_000;
 
@@ -34,6 +36,7 @@ record Scenario(List<Network> networks, int strategy, int creditBytes, List<Step
             networks.list().ofMinSize(1).ofMaxSize(2),
             of(0, 1, 2, 3),
             of(131_072, 2_097_152),
+            of(EAGER_BYTES, Wire.MAX_EAGER_BYTES),
             anyStep().list().ofSize(250))
         .as(Scenario::new);
   }
@@ -81,7 +84,7 @@ record Scenario(List<Network> networks, int strategy, int creditBytes, List<Step
     return frequencyOf(
         Tuple.of(4, integers().between(0, 300)),
         Tuple.of(4, integers().between(EAGER_BYTES - 3_000, EAGER_BYTES)),
-        Tuple.of(1, of(EAGER_BYTES + 1, 65_536, 200_003, LONGEST)));
+        Tuple.of(1, of(EAGER_BYTES + 1, 65_536, 200_003, Wire.MAX_EAGER_BYTES, LONGEST)));
   }
 
   private static Arbitrary<Integer> rooms() {

@@ -17,6 +17,7 @@ import org.canele.strategies.prio.PrioStrategy;
 /** The real engines and faulty networks of a scenario. */
 final class World implements AutoCloseable {
   final Ranks ranks;
+  final int eagerBytes;
 
   private final List<MemoryNetwork> networks = new ArrayList<>();
   private final List<List<Driver>> drivers = new ArrayList<>();
@@ -24,12 +25,15 @@ final class World implements AutoCloseable {
   private final Channel[][] channels = new Channel[Scenario.RANKS][Scenario.MASKS.size()];
 
   World(Scenario scenario) {
+    eagerBytes = scenario.eagerBytes();
     ranks =
         new Ranks(
             Scenario.RANKS, Map.of("canele.engine.credit.bytes", "" + scenario.creditBytes()));
     for (Scenario.Network plan : scenario.networks()) {
       int index = networks.size();
-      networks.add(new MemoryNetwork("net" + index, plan.variant(), 1_000 + index, plan.faults()));
+      networks.add(
+          new MemoryNetwork(
+              "net" + index, plan.variant(), 1_000 + index, plan.faults(), eagerBytes));
       drivers.add(ranks.addDriver(networks.getLast()::driver));
     }
     for (int rank = 0; rank < Scenario.RANKS; rank++) {

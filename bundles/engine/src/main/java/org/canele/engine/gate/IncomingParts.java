@@ -1,0 +1,161 @@
+package org.canele.engine.gate;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+import static org.canele.engine.packet.Wire.check;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.match.Matcher;
+import org.canele.engine.match.Probe;
+import org.canele.engine.packet.Wire;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one eager message of a gate that is coming in several packets. It matches with its first
+ * part. The parts go straight to its receive, and to the heap for as long as it has none.
+ */
+final class IncomingParts {
+  private final GateContext context;
+  private final PeerGate gate;
+
+  // At most one of these is set, and neither between messages.
+  private @Nullable ReceiveRequest receive;
+  private @Nullable Kept kept;
+
+  private int size;
+  private int position;
+
+  /** What the receive's memory has thrown. The other parts are then dropped. */
+  private @Nullable Failure failure;
+
+  IncomingParts(GateContext context, PeerGate gate) {
+    this.context = context;
+    this.gate = gate;
+  }
+
+  boolean isUnderWay() {
+    return receive != null || kept != null;
+  }
+
+  /** Takes the record at {@code at}, which has {@code bytes} of payload. */
+  void accept(MemorySegment buffer, long at, int bytes) {
+    int whole = Wire.getInt(buffer, at + Wire.PART_SIZE);
+    int offset = Wire.getInt(buffer, at + Wire.PART_OFFSET);
+    if (gate.ending != null) {
+      return;
+    }
+    if (!isUnderWay()) {
+      check(
+          offset == 0
+              && bytes >= TagSpace.HEADER_BYTES
+              && bytes < whole
+              && whole <= Wire.MAX_EAGER_BYTES,
+          "a first part of impossible place or length");
+      begin(buffer, at, bytes, whole);
+      return;
+    }
+    check(whole == size && offset == position && bytes <= size - position, "a part out of turn");
+    store(buffer, at + Wire.PART_BYTES, bytes);
+    if (bytes == 0 || position == size) {
+      end(bytes == 0 ? LargeReceive.ABORTED : null);
+    }
+  }
+
+  private void begin(MemorySegment buffer, long at, int bytes, int whole) {
+    long tag = Wire.getLong(buffer, at + Wire.TAG);
+    Matcher matcher = context.channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+    gate.credit.hold(whole);
+    size = whole;
+    position = 0;
+    ReceiveRequest taker = matcher.take(gate.peer, tag);
+    if (taker != null && !(taker instanceof Probe)) {
+      taker.matched(gate.peer, tag, whole);
+      taker.stage();
+      receive = taker;
+      store(buffer, at + Wire.PART_BYTES, bytes);
+    } else {
+      Kept arrival = new Kept(tag, whole);
+      kept = arrival;
+      store(buffer, at + Wire.PART_BYTES, bytes);
+      matcher.deliverOrKeep(arrival, taker);
+    }
+  }
+
+  private void store(MemorySegment buffer, long at, int bytes) {
+    if (kept != null) {
+      MemorySegment.copy(buffer, JAVA_BYTE, at, kept.bytes(), position, bytes);
+    } else {
+      ReceiveRequest taker = requireNonNull(receive);
+      long wanted = Math.min(bytes, taker.wanted() - position);
+      if (failure == null && wanted > 0) {
+        failure = taker.copyIn(position, buffer, at, wanted);
+      }
+    }
+    position += bytes;
+  }
+
+  /** Ends the message that is under way, if there is one. One that fails unmatched is forgotten. */
+  void end(@Nullable Failure why) {
+    ReceiveRequest taker = receive;
+    Kept arrival = kept;
+    Failure outcome = failure != null ? failure : why;
+    receive = null;
+    kept = null;
+    failure = null;
+    gate.farewell.transferEnded();
+    if (taker != null) {
+      gate.refund(size);
+      taker.finish(outcome);
+    } else if (arrival != null) {
+      arrival.whole = why == null;
+      arrival.lost = why;
+      if (why != null && arrival.withdraw()) {
+        gate.refund(size);
+      }
+    }
+  }
+
+  /** The message in engine memory. It holds its sender's credit until it is received. */
+  private final class Kept extends Arrival {
+    private boolean whole;
+    private @Nullable Failure lost;
+
+    Kept(long tag, int size) {
+      super(gate.peer, tag, size, new byte[size], context.clock.stamp());
+    }
+
+    @Override
+    public boolean isWhole() {
+      return whole;
+    }
+
+    @Override
+    protected void transfer(ReceiveRequest taker) {
+      MemorySegment stored = MemorySegment.ofArray(bytes());
+      if (equals(kept)) {
+        int arrived = position;
+        kept = null;
+        taker.stage();
+        receive = taker;
+        position = 0;
+        store(stored, 0, arrived);
+        return;
+      }
+      gate.refund(bytes().length);
+      if (lost == null) {
+        taker.fill(stored, 0);
+      } else {
+        taker.finish(lost);
+      }
+    }
+
+    @Override
+    public void refuse() {
+      withdraw();
+    }
+  }
+}
