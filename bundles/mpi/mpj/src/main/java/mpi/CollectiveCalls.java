@@ -55,7 +55,7 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       @Nullable Datatype recvtype,
       int root) {
     Items sent = new Items(sendbuf, sendoffset, sendcount, sendtype, "send");
-    Spread received = new Spread.Even(new Items(recvbuf, recvoffset, recvcount, recvtype, "recv"));
+    Spread received = new EvenSpread(new Items(recvbuf, recvoffset, recvcount, recvtype, "recv"));
     run("Gather", comm -> Exchanges.of(comm, sendtype).gather(sent, received, root));
   }
 
@@ -73,7 +73,7 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       int root) {
     Items sent = new Items(sendbuf, sendoffset, sendcount, sendtype, "send");
     Spread received =
-        new Spread.Varying(new Items(recvbuf, recvoffset, 0, recvtype, "recv"), recvcount, rdispls);
+        new VaryingSpread(new Items(recvbuf, recvoffset, 0, recvtype, "recv"), recvcount, rdispls);
     run("Gatherv", comm -> Exchanges.of(comm, sendtype).gather(sent, received, root));
   }
 
@@ -88,7 +88,7 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       int recvcount,
       @Nullable Datatype recvtype,
       int root) {
-    Spread sent = new Spread.Even(new Items(sendbuf, sendoffset, sendcount, sendtype, "send"));
+    Spread sent = new EvenSpread(new Items(sendbuf, sendoffset, sendcount, sendtype, "send"));
     Items received = new Items(recvbuf, recvoffset, recvcount, recvtype, "recv");
     run("Scatter", comm -> Exchanges.of(comm, recvtype).scatter(sent, received, root));
   }
@@ -106,7 +106,7 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       @Nullable Datatype recvtype,
       int root) {
     Spread sent =
-        new Spread.Varying(new Items(sendbuf, sendoffset, 0, sendtype, "send"), sendcount, sdispls);
+        new VaryingSpread(new Items(sendbuf, sendoffset, 0, sendtype, "send"), sendcount, sdispls);
     Items received = new Items(recvbuf, recvoffset, recvcount, recvtype, "recv");
     run("Scatterv", comm -> Exchanges.of(comm, recvtype).scatter(sent, received, root));
   }
@@ -122,7 +122,7 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       int recvcount,
       @Nullable Datatype recvtype) {
     Items sent = new Items(sendbuf, sendoffset, sendcount, sendtype, "send");
-    Spread received = new Spread.Even(new Items(recvbuf, recvoffset, recvcount, recvtype, "recv"));
+    Spread received = new EvenSpread(new Items(recvbuf, recvoffset, recvcount, recvtype, "recv"));
     run("Allgather", comm -> Exchanges.of(comm, sendtype).allGather(sent, received));
   }
 
@@ -139,7 +139,7 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       @Nullable Datatype recvtype) {
     Items sent = new Items(sendbuf, sendoffset, sendcount, sendtype, "send");
     Spread received =
-        new Spread.Varying(new Items(recvbuf, recvoffset, 0, recvtype, "recv"), recvcount, rdispls);
+        new VaryingSpread(new Items(recvbuf, recvoffset, 0, recvtype, "recv"), recvcount, rdispls);
     run("Allgatherv", comm -> Exchanges.of(comm, sendtype).allGather(sent, received));
   }
 
@@ -153,8 +153,8 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       int recvoffset,
       int recvcount,
       @Nullable Datatype recvtype) {
-    Spread sent = new Spread.Even(new Items(sendbuf, sendoffset, sendcount, sendtype, "send"));
-    Spread received = new Spread.Even(new Items(recvbuf, recvoffset, recvcount, recvtype, "recv"));
+    Spread sent = new EvenSpread(new Items(sendbuf, sendoffset, sendcount, sendtype, "send"));
+    Spread received = new EvenSpread(new Items(recvbuf, recvoffset, recvcount, recvtype, "recv"));
     run("Alltoall", comm -> Exchanges.of(comm, sendtype).allToAll(sent, received));
   }
 
@@ -171,9 +171,9 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
       int @Nullable [] rdispls,
       @Nullable Datatype recvtype) {
     Spread sent =
-        new Spread.Varying(new Items(sendbuf, sendoffset, 0, sendtype, "send"), sendcount, sdispls);
+        new VaryingSpread(new Items(sendbuf, sendoffset, 0, sendtype, "send"), sendcount, sdispls);
     Spread received =
-        new Spread.Varying(new Items(recvbuf, recvoffset, 0, recvtype, "recv"), recvcount, rdispls);
+        new VaryingSpread(new Items(recvbuf, recvoffset, 0, recvtype, "recv"), recvcount, rdispls);
     run("Alltoallv", comm -> Exchanges.of(comm, sendtype).allToAll(sent, received));
   }
 

@@ -88,7 +88,7 @@ final class ObjectExchanges implements Exchanges {
     List<byte[]> all = parcels.gather(wrap(() -> whole), 0);
     List<byte[]> parts =
         rank == 0
-            ? wrapEach(() -> new Spread.Varying(fold(all, whole, function), lengths, starts))
+            ? wrapEach(() -> new VaryingSpread(fold(all, whole, function), lengths, starts))
             : List.of();
     unwrap(parcels.scatter(parts, 0), 0, output.at(0, lengths[rank]));
   }

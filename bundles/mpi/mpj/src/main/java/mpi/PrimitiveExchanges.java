@@ -33,7 +33,7 @@ record PrimitiveExchanges(Communicator comm) implements Exchanges {
     if (comm.rank() == root) {
       return all.blocks();
     }
-    return all instanceof Spread.Even ? new Blocks.Even(Typed.NOTHING) : null;
+    return all instanceof EvenSpread ? new Blocks.Even(Typed.NOTHING) : null;
   }
 
   @Override
