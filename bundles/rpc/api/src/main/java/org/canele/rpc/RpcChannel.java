@@ -45,7 +45,8 @@ public interface RpcChannel extends AutoCloseable {
 
   /**
    * Closes the services, then fails this rank's calls that have no reply yet. Calling it again does
-   * nothing.
+   * nothing. An interrupt ends the wait for handlers, as in {@link Service#close}, and their
+   * replies may then be lost.
    */
   @Override
   void close();

@@ -83,6 +83,7 @@ final class ServiceHandle implements Service {
     onClose.accept(this);
   }
 
+  /** An interrupt is the caller's only way out from behind a handler that never returns. */
   private static void join(Thread thread) {
     try {
       thread.join();
