@@ -32,18 +32,20 @@ class ArchiveIT {
         .lines();
     Path installed = user.directory().resolve("a site/moved here");
     Path configuration = installed.resolve("conf/canele.properties");
+    String defaults = Files.readString(configuration);
+    String hello = "links/canele run -n 2 $2 \"$1\"/examples/Hello.java";
+
+    Files.writeString(
+        configuration, defaults.replace("#canele.tcp.port=0", "canele.tcp.port=high"));
+    Result misconfigured = user.sh("links/canele check --drivers tcp");
     Files.writeString(
         configuration,
-        Files.readString(configuration).replace("#canele.tcp.port=0", "canele.tcp.port=high"));
-
-    Result misconfigured = user.sh("links/canele check --drivers tcp");
-    Result overridden =
-        user.sh(
-            "links/canele run -n 2 -Dcanele.tcp.port=0 --drivers tcp $1 \"$2\"/examples/Hello.java",
-            Shell.QUICK,
-            installed.toString());
+        defaults.replace("#canele.launcher.stats=false", "canele.launcher.stats=true"));
+    Result configured = user.sh(hello, installed.toString(), "");
+    Result overridden = user.sh(hello, installed.toString(), "-Dcanele.launcher.stats=false");
 
     assertThat(misconfigured.err()).contains("canele.tcp.port is 'high'");
+    assertThat(configured.err()).contains("canele: rank 1 sent rank 0");
     assertThat(overridden.lines()).isEqualTo(HELLO);
     assertThat(installed.resolve("bundles/canele-drivers-tcp.jar")).isNotEmptyFile();
     assertThat(user.sh("links/canele test").err()).contains("test needs a checkout");
@@ -52,7 +54,7 @@ class ArchiveIT {
   @Test
   @Timeout(600)
   void withARuntimeOfItsOwnItCompilesAndRunsThere(Newcomer user) throws Exception {
-    List<String> files = user.sh("clone/canele package --with-runtime").lines();
+    List<String> files = user.inClone("package --with-runtime");
     user.sh("mkdir 'old cluster'; tar -xzf \"$1\" -C 'old cluster'", files.getLast()).lines();
     Path installed = user.directory().resolve("old cluster").resolve(NAME);
     user.write("Where.java", "void main() { IO.println(System.getProperty(\"java.home\")); }");

@@ -1,7 +1,6 @@
 package org.canele.tests.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,11 +82,11 @@ class GettingStartedIT {
           "mpi/" + api + "/src/main/java/org/example/Sum.java", api.equals("mpj") ? MPJ : OPEN_MPI);
     }
 
+    user.sh("rm -r \"$HOME\"/.m2/repository/org/canele").lines();
+    assertThat(user.inClone("install")).isEmpty();
     assertThat(
             user.sh(
                     """
-                    rm -r "$HOME/.m2/repository/org/canele"
-                    clone/canele install
                     cp -R "$HOME/sum/.mvn" mpi
                     cd mpi
                     mvn -q compile dependency:copy-dependencies
@@ -108,12 +107,8 @@ class GettingStartedIT {
 
   @Test
   void eachProjectJoinsTheJobOfMpiexec(Newcomer user) throws Exception {
-    assumeTrue(
-        user.sh("command -v mpiexec").status() == 0 || System.getenv("CI") != null,
-        "needs mpiexec: sudo apt-get install mpich");
-    // Open MPI's asks for these, and MPICH's ignores them.
-    String mpiexec =
-        "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 mpiexec -n 2 ";
+    Mpiexec.assumeInstalled();
+    String mpiexec = "mpiexec -n 2 ";
 
     assertThat(run(user, user.home().resolve("sum"), mpiexec + JAVA))
         .containsExactly("a job of 2 says 500500");

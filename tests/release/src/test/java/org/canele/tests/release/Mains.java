@@ -2,6 +2,7 @@ package org.canele.tests.release;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -32,11 +33,15 @@ final class Mains {
             .filter(method -> method.getName().equals("main"))
             .findFirst()
             .orElseThrow();
-    Constructor<?> constructor = program.getDeclaredConstructor();
-    constructor.setAccessible(true);
     main.setAccessible(true);
     Object[] arguments =
         main.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[0]};
-    main.invoke(constructor.newInstance(), arguments);
+    main.invoke(Modifier.isStatic(main.getModifiers()) ? null : construct(program), arguments);
+  }
+
+  private static Object construct(Class<?> program) throws ReflectiveOperationException {
+    Constructor<?> constructor = program.getDeclaredConstructor();
+    constructor.setAccessible(true);
+    return constructor.newInstance();
   }
 }

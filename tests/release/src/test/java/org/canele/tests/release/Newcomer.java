@@ -101,6 +101,7 @@ final class Newcomer implements AutoCloseable {
     environment.keySet().removeIf(name -> name.matches("(CANELE|XDG|GIT)_.*"));
     environment.put("HOME", home().toString());
     environment.put("JAVA_HOME", JDK);
+    environment.putAll(Mpiexec.ENVIRONMENT);
     environment.put("PATH", JDK + "/bin:" + environment.get("PATH"));
     environment.put(
         "MAVEN_OPTS",
@@ -114,6 +115,11 @@ final class Newcomer implements AutoCloseable {
     ProcessBuilder command = command("sh", "-ec", script, "sh");
     command.command().addAll(List.of(arguments));
     return run(command);
+  }
+
+  /** One at a time, since the second would say that it waits for another build. */
+  synchronized List<String> inClone(String arguments) throws Exception {
+    return sh("clone/canele " + arguments).lines();
   }
 
   Running start(ProcessBuilder command) throws IOException {
