@@ -27,13 +27,13 @@ import picocli.CommandLine.Parameters;
       "Measures Canele beside the C MPI libraries that are installed (Open MPI, Open MPI"
           + " over UCX, MPICH), and prints how many times faster than the best of them Canele is.",
       "The contestants take short turns. A turn yields the median of its rounds, and a figure is"
-          + " the best turn. Everything takes some minutes: run nothing else meanwhile.",
+          + " the best turn. It takes some minutes: run nothing else meanwhile.",
       ""
     },
     footer = {
       "",
       "Examples:",
-      "  canele bench                                everything",
+      "  canele bench                                the usual workloads",
       "  canele bench rate -t shm                    one row, in seconds",
       "  canele bench collectives --row allreduce    two rows of a workload",
       "  canele bench sweep --sizes 16384,16385      two points of the curve"
@@ -45,8 +45,11 @@ final class Options {
       paramLabel = "[WORKLOAD...]",
       split = ",",
       hideParamSyntax = true,
-      description = "What to measure, any number of those below. Default: all.")
+      description = "What to measure, any number of those below. Default: the usual ones.")
   private List<String> workloadNames = List.of();
+
+  @Option(names = "--all", description = "Measure the further workloads too.")
+  private boolean all;
 
   @Option(
       names = {"-t", "--transports"},
@@ -137,6 +140,7 @@ final class Options {
   private void validate(Plan plan) {
     require(plan.effort().repeats() >= 1, "--repeats must be at least 1");
     require(!plan.topics().isEmpty(), "nothing to measure: --transports excludes " + workloadNames);
+    require(!all || workloadNames.isEmpty(), "--all takes no workload's name");
     require(rowWords.isEmpty() || !workloadNames.isEmpty(), "--row needs a workload's name");
     require(sizes.isEmpty() || plan.has(Sweep.NAME), "--sizes is for the sweep");
     require(
@@ -152,13 +156,21 @@ final class Options {
 
   static String usage() {
     var line = new CommandLine(new Options());
-    var workloads = new StringBuilder("%nWorkloads:%n");
-    for (Topic topic : Suites.topics()) {
+    line.getCommandSpec()
+        .usageMessage()
+        .footerHeading(
+            describe("The usual workloads", Suites.usualTopics())
+                + describe("Further workloads", Suites.furtherTopics()));
+    return line.getUsageMessage();
+  }
+
+  private static String describe(String heading, List<Topic> topics) {
+    var workloads = new StringBuilder("%n" + heading + ":%n");
+    for (Topic topic : topics) {
       String help = topic.help().replace("%", "%%").replace("\n", "%n" + " ".repeat(17));
       workloads.append("  %-13s  ".formatted(topic)).append(help).append("%n");
     }
-    line.getCommandSpec().usageMessage().footerHeading(workloads.toString());
-    return line.getUsageMessage();
+    return workloads.toString();
   }
 
   /** Not a converter, for picocli calls a parameter that fails one "unmatched" and says no more. */
@@ -169,8 +181,9 @@ final class Options {
 
   Plan plan() {
     List<Transport> allowed = chosenOrAll(transportNames, Transport.values());
+    List<Topic> offered = all || !workloadNames.isEmpty() ? Suites.topics() : Suites.usualTopics();
     List<Topic> topics =
-        chosenOrAll(workloadNames, Suites.topics().toArray(Topic[]::new)).stream()
+        chosenOrAll(workloadNames, offered.toArray(Topic[]::new)).stream()
             .filter(topic -> !Collections.disjoint(topic.transports(), allowed))
             .toList();
     List<Transport> transports =

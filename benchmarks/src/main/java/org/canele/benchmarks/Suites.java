@@ -1,6 +1,7 @@
 package org.canele.benchmarks;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.canele.benchmarks.cell.CellSuite;
 import org.canele.benchmarks.coll.CollectiveSuite;
 import org.canele.benchmarks.gradient.GradientSuite;
@@ -19,30 +20,39 @@ import org.canele.benchmarks.twosided.Sweep;
 final class Suites {
   private Suites() {}
 
-  static List<Suite> all() {
+  /** Those that run when no workload is named: Canele's MPI beside the C libraries. */
+  private static List<Suite> usual() {
     return List.of(
-        // The simulated Cell, beside the published figures.
-        new CellSuite(),
-        // Two-sided messages, beside the C libraries.
         new PointToPoint(),
         new Sweep(),
         new Patterns(),
-        // Puts, gets and atomics, beside the C libraries.
-        new OneSidedSuite(),
-        // Collectives, beside the C libraries.
         new CollectiveSuite(),
-        // A whole program, beside its twin in C.
         new GradientSuite(),
-        // What a short job pays.
         new StartUp(),
-        new WarmUp(),
-        // What a change of driver costs.
-        new Swaps(),
-        // Each strategy beside another, and the engine at scale.
-        new Scheduling());
+        new WarmUp());
+  }
+
+  private static List<Suite> further() {
+    return List.of(new OneSidedSuite(), new CellSuite(), new Swaps(), new Scheduling());
+  }
+
+  static List<Suite> all() {
+    return Stream.concat(usual().stream(), further().stream()).toList();
   }
 
   static List<Topic> topics() {
-    return all().stream().flatMap(suite -> suite.topics().stream()).toList();
+    return topicsOf(all());
+  }
+
+  static List<Topic> usualTopics() {
+    return topicsOf(usual());
+  }
+
+  static List<Topic> furtherTopics() {
+    return topicsOf(further());
+  }
+
+  private static List<Topic> topicsOf(List<Suite> suites) {
+    return suites.stream().flatMap(suite -> suite.topics().stream()).toList();
   }
 }

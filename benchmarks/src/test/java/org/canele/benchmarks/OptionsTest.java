@@ -31,6 +31,13 @@ class OptionsTest {
   }
 
   @Test
+  void furtherWorkloadsRunOnlyWhenAskedFor() {
+    assertThat(Options.parse().plan().has("swap")).isFalse();
+    assertThat(Options.parse("swap").plan().has("swap")).isTrue();
+    assertThat(Options.parse("--all").plan().topics()).isEqualTo(Suites.topics());
+  }
+
+  @Test
   void namedWorkloadsRunOnceEachInTheOrderOfTheTable() {
     Plan plan = Options.parse("rate,latency-64K", "rate", "-t", "SHM").plan();
     assertThat(plan.transports()).containsExactly(Transport.SHM);
@@ -79,6 +86,7 @@ class OptionsTest {
         "-t udp; is not one of [shm, tcp]",
         "--repeats 0; at least 1",
         "--fast; --fast",
+        "--all rate; --all takes no workload",
         "shuffle -t tcp; nothing to measure",
         "--memory stack; is not one of [direct, heap]",
         "--row rate; --row needs a workload",

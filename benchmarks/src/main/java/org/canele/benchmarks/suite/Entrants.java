@@ -40,9 +40,11 @@ public final class Entrants {
     return this;
   }
 
-  /** Adds an interface that has less to do than MPI, in the same way. */
+  /** Adds an interface that has less to do than MPI, with the first memory and transport only. */
   public Entrants beneathMpi(String name, Class<?> main, Function<Memory, List<String>> arguments) {
-    for (Memory memory : rig.plan().mpiOnly() ? List.<Memory>of() : rig.plan().memories()) {
+    Plan plan = rig.plan();
+    if (!plan.mpiOnly() && transport == plan.transports().getFirst()) {
+      Memory memory = plan.memories().getFirst();
       add(name + " " + memory, Role.BENEATH_MPI, main, arguments.apply(memory));
     }
     return this;

@@ -31,7 +31,7 @@ class BenchIT {
     assertThat(rows).hasSize(2 + 3 + 3 + 2 + 3 + 7 + 2);
     assertThat(rows.values()).allMatch(names -> names.contains("Canele heap"));
     for (String row : Set.of("latency, 8 B", "rate", "latency, 8 B, 99.9th percentile")) {
-      assertThat(rows.get(row)).contains("Aeron", "Canele direct", "sendrecv heap");
+      assertThat(rows.get(row)).contains("Aeron", "Canele direct", "sendrecv direct");
     }
     assertThat(rows.get("alltoall, 1 MiB, 2 ranks")).contains("Canele direct", "coll direct");
     assertThat(contestantsByRow(json, "sweep"))
