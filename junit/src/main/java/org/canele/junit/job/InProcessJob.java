@@ -65,7 +65,7 @@ public final class InProcessJob implements AutoCloseable {
   public void end(int rank, String cause) {
     for (int other = 0; other < size; other++) {
       if (other != rank) {
-        linkOf(other).tell(listener -> listener.ended(rank, cause));
+        linkOf(other).ended(rank, cause);
       }
     }
   }

@@ -1,8 +1,10 @@
 package org.canele.junit.job;
 
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.canele.core.control.ControlLink;
@@ -17,6 +19,7 @@ final class InProcessLink implements ControlLink {
   private final Job job;
   private final IntFunction<InProcessLink> peers;
   private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
+  private final Set<Integer> ended = new HashSet<>();
   private @Nullable Listener listener;
   private boolean delivering;
 
@@ -32,8 +35,19 @@ final class InProcessLink implements ControlLink {
 
   @Override
   public void advertise(int peer, Map<String, String> addresses) {
-    Map<String, String> copy = Map.copyOf(addresses);
-    peers.apply(peer).tell(theirs -> theirs.advertised(job.rank(), copy));
+    peers.apply(peer).advertised(job.rank(), Map.copyOf(addresses));
+  }
+
+  /** A rank that has ended is still running here, and its advert would pass for a restart. */
+  private synchronized void advertised(int rank, Map<String, String> addresses) {
+    if (!ended.contains(rank)) {
+      tell(theirs -> theirs.advertised(rank, addresses));
+    }
+  }
+
+  synchronized void ended(int rank, String cause) {
+    ended.add(rank);
+    tell(theirs -> theirs.ended(rank, cause));
   }
 
   @Override
@@ -42,7 +56,7 @@ final class InProcessLink implements ControlLink {
     startDelivery();
   }
 
-  synchronized void tell(Consumer<Listener> item) {
+  private void tell(Consumer<Listener> item) {
     news.add(item);
     startDelivery();
   }

@@ -56,6 +56,17 @@ class PeerTest extends JobFixture {
   }
 
   @Test
+  void aLateAdvertOfAPeerThatHasEndedDoesNotBringItBack() throws InterruptedException {
+    ranks.job().end(1, "was killed");
+    one.startSend(0, 0, NOTHING);
+    // Rank 2's advert reaches rank 0 after that of rank 1.
+    ranks.assertTrafficFlows(2, 0);
+
+    assertFails(PEER_GONE, () -> zero.receive(1, 1, NOTHING));
+    ranks.engine(1).shutdown(Duration.ZERO);
+  }
+
+  @Test
   void aLargeReceiveWhoseSenderEndsInMidTransferFails() throws InterruptedException {
     one.startSend(0, 0, new Payload(1, LARGE));
     zero.probe(1, 0);
