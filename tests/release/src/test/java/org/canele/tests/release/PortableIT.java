@@ -44,7 +44,7 @@ class PortableIT {
           .contains(
               "/dev/shm false",
               "Hello from rank 1 of 2",
-              "3 clusters found in 20000 points",
+              "3 clusters found in 30000 points",
               "2 ranks added to 1000 keys, and every count is right",
               "20 blobs came back unchanged");
       assertThat(hasLinkedToC()).isFalse();
