@@ -17,6 +17,8 @@ class ChoiceTest {
   @ParameterizedTest
   @CsvSource({
     "BARRIER,    1000, 1,       0,       0, dissemination, 10",
+    "BARRIER,       8, 1,       0,       0, linear,        14",
+    "BARRIER,       8, 8,       0,       0, dissemination,  3",
     "BARRIER,      16, 2,       0,       0, hosts,          7",
     "BROADCAST,  1024, 1,       8,       8, binomial,      10",
     "BROADCAST,     8, 1, 2097152, 2097152, pipeline,       8",
@@ -29,6 +31,8 @@ class ChoiceTest {
     "ALL_TO_ALL,   16, 1,     128,     128, bruck,          4",
     "ALL_TO_ALL,    8, 1,      64,      64, linear,         1",
     "ALL_TO_ALL,    8, 1,  524288,  524288, pairwise,       7",
+    "ALL_REDUCE,    5, 1,     256,     256, linear,         8",
+    "ALL_REDUCE,    8, 1,     264,     264, doubling,       3",
     "ALL_REDUCE,   16, 1,       8,       8, doubling,       4",
     "ALL_REDUCE,   16, 1,   65536,   65536, halving,        8",
     "ALL_REDUCE,   16, 2,       8,       8, hosts,          7",

@@ -2,6 +2,7 @@ package org.canele.coll.provider;
 
 import static org.canele.coll.provider.Algorithm.DISSEMINATION;
 import static org.canele.coll.provider.Algorithm.HOSTS;
+import static org.canele.coll.provider.Algorithm.LINEAR;
 
 import org.canele.coll.spi.Span;
 
@@ -10,10 +11,15 @@ final class Barriers {
   private Barriers() {}
 
   static void plan(Script script, Team team, Hosts hosts) {
-    if (script.choose(hosts.help() ? HOSTS : DISSEMINATION, DISSEMINATION, HOSTS) == HOSTS) {
-      new Reductions(script, 1).allReduceByHosts(hosts, Span.EMPTY, Span.EMPTY);
-      return;
+    Algorithm flat = Star.suits(team, hosts, Span.EMPTY) ? LINEAR : DISSEMINATION;
+    switch (script.choose(hosts.help() ? HOSTS : flat, DISSEMINATION, LINEAR, HOSTS)) {
+      case DISSEMINATION -> disseminate(script, team);
+      case LINEAR -> Star.allReduce(script, team, Span.EMPTY, Span.EMPTY);
+      default -> new Reductions(script, 1).allReduceByHosts(hosts, Span.EMPTY, Span.EMPTY);
     }
+  }
+
+  private static void disseminate(Script script, Team team) {
     for (int distance = 1; distance < team.size(); distance *= 2) {
       script.send(team.member(team.after(distance)), Span.EMPTY);
       script.receive(team.member(team.after(-distance)), Span.EMPTY).await();

@@ -4,6 +4,7 @@ import static org.canele.coll.provider.Algorithm.BINOMIAL;
 import static org.canele.coll.provider.Algorithm.DOUBLING;
 import static org.canele.coll.provider.Algorithm.HALVING;
 import static org.canele.coll.provider.Algorithm.HOSTS;
+import static org.canele.coll.provider.Algorithm.LINEAR;
 
 import java.util.function.Supplier;
 import org.canele.coll.spi.Span;
@@ -43,8 +44,10 @@ record Reductions(Script script, long elementBytes) {
   }
 
   void allReduce(Team team, Hosts hosts, Span input, Span output) {
-    Algorithm flat = isWorthHalving(team, input) ? HALVING : DOUBLING;
-    switch (script.choose(hosts.help() ? HOSTS : flat, DOUBLING, HALVING, HOSTS)) {
+    Algorithm shortest = Star.suits(team, hosts, input) ? LINEAR : DOUBLING;
+    Algorithm flat = isWorthHalving(team, input) ? HALVING : shortest;
+    switch (script.choose(hosts.help() ? HOSTS : flat, DOUBLING, HALVING, LINEAR, HOSTS)) {
+      case LINEAR -> Star.allReduce(script, team, input, output);
       case DOUBLING -> new Butterfly(script, team, elementBytes).allReduceByDoubling(input, output);
       case HALVING -> new Butterfly(script, team, elementBytes).allReduceByHalving(input, output);
       default -> allReduceByHosts(hosts, input, output);
