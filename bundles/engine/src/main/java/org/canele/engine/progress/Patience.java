@@ -9,24 +9,20 @@ package org.canele.engine.progress;
  *
  * <p>A yield that comes back late has given the core to a thread that keeps it: a compiler, or a
  * rank that computes. Each further yield would lose as much, so for a while waiters park instead.
- * The system serves a thread that wakes sooner (benchmarks swap and collectives-8).
+ * The system serves a thread that wakes sooner (benchmark swap). Where ranks share cores, late
+ * yields are the rule, and parking costs more (benchmark collectives-8).
  */
 final class Patience {
   private static final long SPIN_NS = 50_000;
 
-  /** With a core of one's own: long enough that the cost of being woken no longer shows. */
-  private static final long YIELD_ALONE_NS = 2_000_000;
-
-  private static final long YIELD_CROWDED_NS = 200_000;
+  /** Long enough that the cost of being woken no longer shows. */
+  private static final long YIELD_NS = 2_000_000;
 
   /** More than a system call, and less than two switches between threads. */
   private static final long AT_ONCE_NS = 2_000;
 
   /** Less than the shortest time slice. */
-  private static final long LATE_ALONE_NS = 500_000;
-
-  /** Where ranks share cores, a yield also lasts while the others take their turns. */
-  private static final long LATE_CROWDED_NS = 1_000_000;
+  private static final long LATE_NS = 500_000;
 
   private static final long NO_YIELDS_NS = 10_000_000;
 
@@ -57,13 +53,13 @@ final class Patience {
   }
 
   boolean yields(long quietNs, long nowNs) {
-    return quietNs < (ownCore ? YIELD_ALONE_NS : YIELD_CROWDED_NS) && nowNs - yieldsFromNs >= 0;
+    return quietNs < YIELD_NS && nowNs - yieldsFromNs >= 0;
   }
 
   void yielded(long fromNs, long untilNs) {
     long awayNs = untilNs - fromNs;
     alone = ownCore && awayNs < AT_ONCE_NS;
-    if (awayNs > (ownCore ? LATE_ALONE_NS : LATE_CROWDED_NS)) {
+    if (ownCore && awayNs > LATE_NS) {
       yieldsFromNs = untilNs + NO_YIELDS_NS;
     }
   }
