@@ -24,8 +24,36 @@ final class Fetches {
   }
 
   void add(LargeReceive receive) {
-    due.add(receive);
-    gate.schedule();
+    if (!takeFromAnnouncement(receive)) {
+      due.add(receive);
+      gate.schedule();
+    }
+  }
+
+  /**
+   * A short message has come whole with its announcement. Where the engine works the peer's memory
+   * itself, only the flag is then left to clear (benchmark buffered).
+   */
+  private boolean takeFromAnnouncement(LargeReceive receive) {
+    ActiveRail rail = gate.rails.best();
+    Offer.Place place = receive.place();
+    Optional<Mapping> mapping = mappings.get(place.block());
+    if (!receive.needsOnlyItsHeader()
+        || receive.senderWaits
+        || rail == null
+        || rail.rings() == null
+        || mapping == null
+        || mapping.isEmpty()) {
+      return false;
+    }
+    MemorySegment block = mapping.get().segment();
+    if (place.flagOffset() > block.byteSize() - Integer.BYTES) {
+      return false;
+    }
+    context.count(Counter.FETCHED);
+    place.clearFlagIn(block);
+    receive.endFromHeader();
+    return true;
   }
 
   /** Gives each message to the driver, or has it sent after all. */

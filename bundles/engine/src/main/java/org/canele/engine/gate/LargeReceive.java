@@ -89,12 +89,22 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   /** Gets the message with its sender's help, unless the announcement held all that is wanted. */
   void askSender() {
     ReceiveRequest receive = request();
-    if (receive.wanted() <= bytes().length) {
+    if (needsOnlyItsHeader()) {
       receive.fill(MemorySegment.ofArray(bytes()), 0);
       answer(Control.Kind.DONE);
     } else {
       miss(context.wrappers.piece(this, 0, receive.wanted()));
     }
+  }
+
+  boolean needsOnlyItsHeader() {
+    return request().wanted() <= bytes().length;
+  }
+
+  /** Ends an offer whose flag has told the sender. */
+  void endFromHeader() {
+    forget();
+    request().fill(MemorySegment.ofArray(bytes()), 0);
   }
 
   void offeredAt(Offer.@Nullable Place where) {

@@ -15,7 +15,11 @@ public final class Offer {
    *
    * @param block the id of a block of the sender's
    */
-  public record Place(long block, long offset, long flagOffset) {}
+  public record Place(long block, long offset, long flagOffset) {
+    public void clearFlagIn(MemorySegment memory) {
+      FLAG.setRelease(memory, flagOffset, 0);
+    }
+  }
 
   /** The rendezvous that has announced the message. */
   public interface Announced {
@@ -71,7 +75,7 @@ public final class Offer {
   /** Does for a receiver what it could not do by itself. */
   void clearFlag() {
     try {
-      FLAG.setRelease(block, place.flagOffset(), 0);
+      place.clearFlagIn(block);
     } catch (IllegalStateException blockClosed) {
       // Nobody will look.
     }
