@@ -16,6 +16,10 @@ public final class Series {
   private static final int WEIGHINGS = 3;
   private static final Duration STRETCH = Duration.ofMillis(600);
   private static final int MOST_STRETCHES = 16;
+
+  /** Where compilers share cores, both the least and the most are longer. */
+  private static final int MOST_TIMES_LEAST = 2;
+
   private static final int IDLE_STRETCHES = 2;
 
   /** Compilers that work for less of the time than this have done with the hot code. */
@@ -59,9 +63,10 @@ public final class Series {
   private static void warmUntilCompiled(List<Series> all, Duration least)
       throws IOException, InterruptedException {
     Duration stretch = least.compareTo(STRETCH) < 0 ? least : STRETCH;
+    long most = Math.max(MOST_STRETCHES, least.multipliedBy(MOST_TIMES_LEAST).dividedBy(stretch));
     work(all, least.minus(stretch));
     long compiledMs = all.getFirst().compilingMs();
-    for (int i = 0, idle = 0; i < MOST_STRETCHES && idle < IDLE_STRETCHES; i++) {
+    for (int i = 0, idle = 0; i < most && idle < IDLE_STRETCHES; i++) {
       work(all, stretch);
       long beforeMs = compiledMs;
       compiledMs = all.getFirst().compilingMs();
