@@ -16,6 +16,8 @@ final class Pipeline {
   private static final int MIN_CHUNK_BYTES = 8 * 1024;
   private static final int MAX_CHUNK_BYTES = 64 * 1024;
 
+  private static final int SHORT_WINDOW_BYTES = 512 * 1024;
+
   private final MemorySegment lane;
   private final int capacity;
   private final boolean writing;
@@ -49,6 +51,9 @@ final class Pipeline {
     if (pieces.isEmpty()) {
       return false;
     }
+    if ((position & (capacity - 1)) >= windowBytes(pieces.element())) {
+      position = (position | (capacity - 1)) + 1;
+    }
     if (limit <= position) {
       limit = (long) LONG.getVolatile(lane, otherCursor) + (writing ? capacity : 0);
     }
@@ -62,7 +67,7 @@ final class Pipeline {
     }
     PacketWrapper piece = pieces.element();
     long index = position & (capacity - 1);
-    long most = Math.min(Math.min(limit - position, capacity - index), chunkBytes(piece));
+    long most = Math.min(Math.min(limit - position, windowBytes(piece) - index), chunkBytes(piece));
     long at = Layout.PIPELINE + index;
     long moved = writing ? piece.copyOut(lane, at, most) : piece.copyIn(lane, at, most);
     if (moved == 0) {
@@ -75,6 +80,14 @@ final class Pipeline {
       pieces.remove().complete();
     }
     return true;
+  }
+
+  /**
+   * Returns how much of the ring a piece goes round; both ends skip the rest. All of it would push
+   * a shorter piece's own memory out of the caches (benchmark sweep).
+   */
+  private int windowBytes(PacketWrapper piece) {
+    return piece.length() > capacity ? capacity : Math.min(capacity, SHORT_WINDOW_BYTES);
   }
 
   /**
