@@ -7,11 +7,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Copies a short message a word at a time, where the checks and calls of a bulk copy would cost
- * more than the copy (benchmarks latency and rate). Both methods return false for what they leave.
+ * Copies a message of one word, where the checks and calls of a bulk copy would cost more than the
+ * copy (benchmarks latency and rate). Both methods return false for what they leave.
  */
 final class Words {
-  private static final int MOST_BYTES = 4 * Long.BYTES;
+
   private static final VarHandle IN_ARRAY =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle IN_BUFFER =
@@ -20,31 +20,26 @@ final class Words {
   private Words() {}
 
   static boolean copyOut(Object memory, long at, MemorySegment to, long toAt, long length) {
-    if (!suits(memory, at | length, length)) {
+    if (!suits(memory, at, length)) {
       return false;
     }
     Segments.putLong(to, toAt, load(memory, at));
-    for (int done = Long.BYTES; done < length; done += Long.BYTES) {
-      Segments.putLong(to, toAt + done, load(memory, at + done));
-    }
+
     return true;
   }
 
   static boolean copyIn(Object memory, long at, MemorySegment from, long fromAt, long length) {
-    if (!suits(memory, at | length, length)) {
+    if (!suits(memory, at, length)) {
       return false;
     }
     store(memory, at, Segments.getLong(from, fromAt));
-    for (int done = Long.BYTES; done < length; done += Long.BYTES) {
-      store(memory, at + done, Segments.getLong(from, fromAt + done));
-    }
+
     return true;
   }
 
-  private static boolean suits(Object memory, long bounds, long length) {
-    return length > 0
-        && length <= MOST_BYTES
-        && (bounds & (Long.BYTES - 1)) == 0
+  private static boolean suits(Object memory, long at, long length) {
+    return length == Long.BYTES
+        && (at & (Long.BYTES - 1)) == 0
         && (memory instanceof byte[]
             || memory instanceof ByteBuffer
             || memory instanceof double[]
