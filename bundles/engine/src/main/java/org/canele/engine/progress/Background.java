@@ -12,6 +12,9 @@ final class Background {
   /** How long to go on polling after the last work, since the next step of a transfer is near. */
   private static final long LINGER_NS = 50_000;
 
+  /** The most ticks that it sits out for a program that is always found in a call. */
+  private static final int LONGEST_PAUSE = 4;
+
   private enum Next {
     AT_ONCE,
     NEXT_TICK,
@@ -60,14 +63,18 @@ final class Background {
   }
 
   private void run() {
+    int pause = 1;
     while (!stopped) {
       // A stray interrupt would turn every park into a spin.
       Thread.interrupted();
       progress.clock().tick();
       // A thread that holds the lock polls, or hands over as it leaves: do not disturb it.
-      Next next = progress.tryLock() ? tickAndUnlock() : Next.NEXT_TICK;
+      boolean locked = progress.tryLock();
+      Next next = locked ? tickAndUnlock() : Next.NEXT_TICK;
+      // Each waking takes that thread's core for some microseconds (benchmark tail).
+      pause = locked ? 1 : Math.min(2 * pause, LONGEST_PAUSE);
       if (next == Next.NEXT_TICK) {
-        LockSupport.parkNanos(this, TICK_NS);
+        LockSupport.parkNanos(this, pause * TICK_NS);
       } else if (next == Next.WHEN_WOKEN) {
         LockSupport.park(this);
       }
