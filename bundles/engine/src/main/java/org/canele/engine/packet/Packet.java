@@ -68,6 +68,11 @@ public final class Packet extends Wrapper {
       addEnvelope(Wire.PART, bytes, send.channel(), send.tag());
       Wire.putInt(buffer, at + Wire.PART_SIZE, (int) send.size());
       Wire.putInt(buffer, at + Wire.PART_OFFSET, position);
+      for (int unused = Wire.PART_OFFSET + Integer.BYTES;
+          unused < Wire.PART_BYTES;
+          unused += Integer.BYTES) {
+        Wire.putInt(buffer, at + unused, 0);
+      }
       length += Wire.PART_BYTES + bytes;
     }
     return failure;

@@ -5,7 +5,7 @@ import org.canele.core.driver.PacketWrapper;
 import org.canele.core.memory.Segments;
 
 /**
- * The format of a packet. Numbers are little-endian, and nothing is padded.
+ * The format of a packet. Numbers are little-endian, and there is no padding but what is shown.
  *
  * <pre>
  * packet    | frame 4 | sequence 4 | ack 4 | credit 4 | record ...
@@ -15,7 +15,7 @@ import org.canele.core.memory.Segments;
  * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
  * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | header
  * OFFER     | as ANNOUNCE, and after the header: block 8 | offset 8 | flag offset 8 |
- * PART      | kind 1 | length 3 | channel 8 | tag 8 | size 4 | offset 4 | payload
+ * PART      | kind 1 | length 3 | channel 8 | tag 8 | size 4 | offset 4 | zeros 20 | payload
  * CHUNK     | kind 1 | length 3 | id 8 | offset 8 | payload
  * control   | kind 1 | length 3 | id 8 | offset 8 | size 8 | rail 4 | a driver's bytes
  * </pre>
@@ -46,7 +46,9 @@ public final class Wire {
 
   public static final int PART_SIZE = 20;
   public static final int PART_OFFSET = 24;
-  public static final int PART_BYTES = 28;
+
+  /** After a packet's header, the payload then starts on a cache line (benchmark sweep). */
+  public static final int PART_BYTES = 48;
 
   public static final int ANNOUNCED_SIZE = 20;
   public static final int ANNOUNCED_ID = 28;

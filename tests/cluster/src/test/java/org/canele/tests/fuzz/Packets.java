@@ -47,7 +47,7 @@ final class Packets {
         .putLong(tag)
         .putInt(message.length)
         .putInt(offset)
-        .put(message, offset, end - offset)
+        .put(Wire.PART_BYTES, message, offset, end - offset)
         .array();
   }
 
