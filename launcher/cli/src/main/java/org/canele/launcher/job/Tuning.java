@@ -29,6 +29,10 @@ final class Tuning {
   private static final List<String> COMPILED_AS_USUAL =
       List.of("jdk/internal/foreign/*", "jdk/internal/misc/*", "java/lang/invoke/VarHandle*");
 
+  /** A long message runs these only once, so a job would wait long for them (benchmark sweep). */
+  private static final List<String> COMPILED_EARLY =
+      List.of("org/canele/engine/*", "org/canele/drivers/*", "org/canele/strategies/*");
+
   private Tuning() {}
 
   /** Returns the options of each of {@code size} ranks on this machine. */
@@ -36,6 +40,7 @@ final class Tuning {
     List<String> options = new ArrayList<>(COMPILER);
     COMPILED_LATE.forEach(classes -> options.add(thresholds(classes, "16.0")));
     COMPILED_AS_USUAL.forEach(classes -> options.add(thresholds(classes, "1.0")));
+    COMPILED_EARLY.forEach(classes -> options.add(thresholds(classes, "0.2")));
     // The first use of each page of the heap is a fault. A crowd of ranks saves the memory.
     if (size <= Runtime.getRuntime().availableProcessors() && Files.exists(HUGE_PAGES)) {
       // The JVM would warn on standard output where it cannot have them.
