@@ -115,7 +115,7 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
         && map.isDense()
         && !access.outlivesCall()
         && isReady(memory, bytes, access)) {
-      Data whole = Memory.describe(Memory.borrow(memory));
+      Data whole = (Data) Memory.borrow(Memory.describe(memory));
       return whole.size() == bytes ? whole : whole.slice(0, bytes);
     }
     Region region =
