@@ -59,6 +59,7 @@ public final class Bench {
       for (Suite suite : suites) {
         progress.beginSuite(chosen(suite, plan));
         succeeded &= run(suite, rig);
+        rig.endSuite();
         report.save(progress.elapsed());
       }
     }

@@ -45,10 +45,12 @@ final class Options {
       paramLabel = "[WORKLOAD...]",
       split = ",",
       hideParamSyntax = true,
-      description = "What to measure, any number of those below. Default: the usual ones.")
+      description =
+          "What to measure, any number of those below. Default: the usual ones, and after the"
+              + " first table only MPI with one kind of memory.")
   private List<String> workloadNames = List.of();
 
-  @Option(names = "--all", description = "Measure the further workloads too.")
+  @Option(names = "--all", description = "Measure every workload, in every variant.")
   private boolean all;
 
   @Option(
@@ -181,7 +183,8 @@ final class Options {
 
   Plan plan() {
     List<Transport> allowed = chosenOrAll(transportNames, Transport.values());
-    List<Topic> offered = all || !workloadNames.isEmpty() ? Suites.topics() : Suites.usualTopics();
+    boolean brief = !all && workloadNames.isEmpty();
+    List<Topic> offered = brief ? Suites.usualTopics() : Suites.topics();
     List<Topic> topics =
         chosenOrAll(workloadNames, offered.toArray(Topic[]::new)).stream()
             .filter(topic -> !Collections.disjoint(topic.transports(), allowed))
@@ -201,6 +204,7 @@ final class Options {
         showTurns,
         !noPeers,
         mpiOnly,
+        brief,
         Stream.concat(
                 jvmOptions.stream().map(option -> "-J" + option),
                 settings.stream().map(setting -> "-D" + setting))

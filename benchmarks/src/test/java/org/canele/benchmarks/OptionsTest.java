@@ -9,6 +9,7 @@ import org.canele.benchmarks.twosided.PointToPoint;
 import org.canele.benchmarks.twosided.Sweep;
 import org.canele.benchmarks.work.Benchmark;
 import org.canele.benchmarks.work.Effort;
+import org.canele.benchmarks.work.Memory;
 import org.canele.benchmarks.work.Row;
 import org.canele.benchmarks.work.Transport;
 import org.canele.core.driver.PacketWrapper;
@@ -28,6 +29,17 @@ class OptionsTest {
         .containsExactly("latency, 8 B", "rate", "bandwidth");
     assertThat(plan.has("sweep")).isTrue();
     assertThat(plan.effort()).isEqualTo(Effort.FULL);
+  }
+
+  @Test
+  void onlyTheFirstSuiteOfTheDefaultHasEveryVariant() {
+    assertThat(Options.parse().plan().memories()).containsExactly(Memory.DIRECT, Memory.HEAP);
+    Plan later = Options.parse().plan().afterFirstSuite();
+    assertThat(later.memories()).containsExactly(Memory.DIRECT);
+    assertThat(later.mpiOnly()).isTrue();
+
+    Plan named = Options.parse("rate", "sweep").plan();
+    assertThat(named.afterFirstSuite()).isEqualTo(named);
   }
 
   @Test

@@ -43,7 +43,7 @@ public final class CollectiveSuite implements Suite {
     Plan plan = rig.plan();
     List<Result> results = new ArrayList<>();
     if (plan.has(PAIR)) {
-      Entrants pair = peers(rig, 2).canele(MpiRanks.class, CollectiveSuite::arguments);
+      Entrants pair = entrants(rig, 2);
       if (!plan.mpiOnly() && plan.memories().contains(Memory.DIRECT)) {
         pair.add("coll " + Memory.DIRECT, Role.BENEATH_MPI, GroupRanks.class, List.of());
       }
@@ -51,19 +51,16 @@ public final class CollectiveSuite implements Suite {
     }
     if (plan.has(CROWD)) {
       results.addAll(
-          peers(rig, CROWD_RANKS)
-              .caneleOnce(MpiRanks.class, CollectiveSuite::arguments)
+          entrants(rig, CROWD_RANKS)
               .run(plan.effort().withRepeatsDividedBy(CROWD_SAVING), rows(CROWD_RANKS)));
     }
     rig.report().add("Collectives, through MPI", results);
   }
 
-  private static Entrants peers(Rig rig, int ranks) throws InterruptedException {
-    return new Entrants(rig, Transport.SHM, ranks).peers(CollectiveSuite.class, "collectives.c");
-  }
-
-  private static List<String> arguments(Memory memory) {
-    return List.of(memory.name());
+  private static Entrants entrants(Rig rig, int ranks) throws InterruptedException {
+    return new Entrants(rig, Transport.SHM, ranks)
+        .peers(CollectiveSuite.class, "collectives.c")
+        .canele(MpiRanks.class, memory -> List.of(memory.name()));
   }
 
   private static List<Row> rows(int ranks) {

@@ -40,12 +40,6 @@ public final class Entrants {
     return this;
   }
 
-  /** Adds Canele with the first kind of memory only, where each job costs much time. */
-  public Entrants caneleOnce(Class<?> main, Function<Memory, List<String>> arguments) {
-    Memory memory = rig.plan().memories().getFirst();
-    return add("Canele " + memory, Role.CANELE, main, arguments.apply(memory));
-  }
-
   /** Adds an interface that has less to do than MPI, with the first memory and transport only. */
   public Entrants beneathMpi(String name, Class<?> main, Function<Memory, List<String>> arguments) {
     Plan plan = rig.plan();

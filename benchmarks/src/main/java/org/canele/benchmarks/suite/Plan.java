@@ -14,6 +14,7 @@ import org.canele.benchmarks.work.Transport;
  * @param sizes those of the sweep, or none for its own
  * @param peers whether to measure the other libraries too
  * @param mpiOnly whether to leave out the interfaces that are measured beside MPI
+ * @param brief whether only the first suite has those, and more than one kind of memory
  * @param runOptions more options for {@code canele run}
  */
 public record Plan(
@@ -26,7 +27,27 @@ public record Plan(
     boolean showTurns,
     boolean peers,
     boolean mpiOnly,
+    boolean brief,
     List<String> runOptions) {
+
+  /** Returns the plan for the suites that follow the first. */
+  public Plan afterFirstSuite() {
+    return brief
+        ? new Plan(
+            topics,
+            transports,
+            memories.subList(0, 1),
+            rowWords,
+            sizes,
+            effort,
+            showTurns,
+            peers,
+            true,
+            true,
+            runOptions)
+        : this;
+  }
+
   /** Tells whether the topic of this name is to be measured. */
   public boolean has(String name) {
     return topics.stream().anyMatch(topic -> topic.name().equals(name));

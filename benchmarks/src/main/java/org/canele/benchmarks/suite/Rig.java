@@ -28,7 +28,7 @@ public final class Rig {
   private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
   private static final Duration JOB_TIMEOUT = Duration.ofMinutes(3);
 
-  private final Plan plan;
+  private Plan plan;
   private final Workspace workspace;
   private final Report report;
   private final Consumer<String> progress;
@@ -55,6 +55,11 @@ public final class Rig {
   /** Returns what the user asked for. */
   public Plan plan() {
     return plan;
+  }
+
+  /** Notes that a suite has ended. */
+  public void endSuite() {
+    plan = plan.afterFirstSuite();
   }
 
   /** Returns where the figures go. */
