@@ -29,9 +29,19 @@ final class Tuning {
   private static final List<String> COMPILED_AS_USUAL =
       List.of("jdk/internal/foreign/*", "jdk/internal/misc/*", "java/lang/invoke/VarHandle*");
 
-  /** A long message runs these only once, so a job would wait long for them (benchmark sweep). */
+  /**
+   * A long message runs these only once, so a job would wait long for them (benchmark sweep). What
+   * short messages run must not be here: compiled early, it is no longer inlined (benchmark rate).
+   */
   private static final List<String> COMPILED_EARLY =
-      List.of("org/canele/engine/*", "org/canele/drivers/*", "org/canele/strategies/*");
+      List.of(
+          "org/canele/engine/gate/Large*",
+          "org/canele/engine/packet/Piece*",
+          "org/canele/engine/packet/Control*",
+          "org/canele/engine/gate/Outbox*",
+          "org/canele/engine/gate/StrategyView*",
+          "org/canele/drivers/shm/Pipeline*",
+          "org/canele/strategies/*");
 
   private Tuning() {}
 
