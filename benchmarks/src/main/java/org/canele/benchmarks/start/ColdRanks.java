@@ -20,6 +20,7 @@ import org.canele.benchmarks.work.Workload;
 public final class ColdRanks {
   private static final long SLICE_NS = 20_000_000;
   private static final int MAX_GROWTH = 4;
+  private static final int WARMING_SPANS = 4;
 
   enum Work {
     LATENCY("latency, 8 B", Workload.latency(8)),
@@ -56,7 +57,7 @@ public final class ColdRanks {
     var ranks = new ColdRanks(part);
     double coldNs = ranks.meanNsOver(spanNs);
     // Counted, not timed, so that both ranks agree.
-    for (long spentNs = 0; spentNs < spanNs; spentNs += 4 * SLICE_NS) {
+    for (long spentNs = 0; spentNs < WARMING_SPANS * spanNs; spentNs += 4 * SLICE_NS) {
       ranks.meanNsOver(SLICE_NS);
       Series.pauseAfter(SLICE_NS);
     }

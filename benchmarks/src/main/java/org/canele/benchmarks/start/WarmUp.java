@@ -15,7 +15,7 @@ import org.canele.benchmarks.work.Transport;
 
 /** How much of a new job's first second goes to code that is not yet compiled. */
 public final class WarmUp implements Suite {
-  private static final int SAVING = 7;
+  private static final int SAVING = 10;
 
   @Override
   public List<Topic> topics() {
