@@ -10,6 +10,8 @@ import org.osgi.service.component.annotations.Reference;
 
 /**
  * Where MPI comes from and how a job is ended: by default, this process's framework and its exit.
+ * Each package {@code mpi} has a copy, so that this state is loaded with it: once for each rank
+ * where ranks share a JVM.
  */
 @Component(
     service = {},

@@ -156,6 +156,7 @@ final class Trace implements Observer {
     return BigDecimal.valueOf(nanos, 3).toPlainString();
   }
 
+  /** Returns a JSON string. The admin bundle can too, but is not on a rank's class path. */
   static String quote(String text) {
     return text.chars()
         .mapToObj(
