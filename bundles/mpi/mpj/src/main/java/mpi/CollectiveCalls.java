@@ -2,9 +2,9 @@ package mpi;
 
 import mpjbuf.Buffer;
 import mpjbuf.sections.Sections;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
-import org.canele.mpi.request.Waits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,10 @@ abstract sealed class CollectiveCalls extends Comm permits Intracomm {
 
   /** Returns once all ranks have called. */
   public void Barrier() {
-    run("Barrier", comm -> Waits.join(comm.session().provider().collectives(comm, true).barrier()));
+    run(
+        "Barrier",
+        comm ->
+            Waits.joinUninterruptibly(comm.session().provider().collectives(comm, true).barrier()));
   }
 
   /** Gives all ranks the root's items. It is the one collective that takes {@code MPI.PACKED}. */

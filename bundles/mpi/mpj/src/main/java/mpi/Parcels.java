@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.canele.Data;
 import org.canele.coll.Group;
-import org.canele.mpi.request.Waits;
+import org.canele.core.engine.Waits;
 
 /**
  * Collectives on arrays of bytes whose lengths only their senders know, so the lengths go first.
@@ -13,41 +13,41 @@ import org.canele.mpi.request.Waits;
 record Parcels(Group group) {
   byte[] broadcast(byte[] parcel, int root) {
     int[] length = {parcel.length};
-    Waits.join(group.startBroadcast(Data.of(length), root));
+    Waits.joinUninterruptibly(group.startBroadcast(Data.of(length), root));
     byte[] whole = group.rank() == root ? parcel : new byte[length[0]];
-    Waits.join(group.startBroadcast(Data.of(whole), root));
+    Waits.joinUninterruptibly(group.startBroadcast(Data.of(whole), root));
     return whole;
   }
 
   List<byte[]> gather(byte[] mine, int root) {
     int[] lengths = new int[group.rank() == root ? group.size() : 0];
-    Waits.join(group.startGather(lengthsOf(List.of(mine)), Data.of(lengths), root));
+    Waits.joinUninterruptibly(group.startGather(lengthsOf(List.of(mine)), Data.of(lengths), root));
     List<byte[]> all = roomFor(lengths);
-    Waits.join(group.startGatherUneven(Data.of(mine), asData(all), root));
+    Waits.joinUninterruptibly(group.startGatherUneven(Data.of(mine), asData(all), root));
     return all;
   }
 
   byte[] scatter(List<byte[]> all, int root) {
     int[] length = new int[1];
-    Waits.join(group.startScatter(lengthsOf(all), Data.of(length), root));
+    Waits.joinUninterruptibly(group.startScatter(lengthsOf(all), Data.of(length), root));
     byte[] mine = new byte[length[0]];
-    Waits.join(group.startScatterUneven(asData(all), Data.of(mine), root));
+    Waits.joinUninterruptibly(group.startScatterUneven(asData(all), Data.of(mine), root));
     return mine;
   }
 
   List<byte[]> allGather(byte[] mine) {
     int[] lengths = new int[group.size()];
-    Waits.join(group.startAllGather(lengthsOf(List.of(mine)), Data.of(lengths)));
+    Waits.joinUninterruptibly(group.startAllGather(lengthsOf(List.of(mine)), Data.of(lengths)));
     List<byte[]> all = roomFor(lengths);
-    Waits.join(group.startAllGatherUneven(Data.of(mine), asData(all)));
+    Waits.joinUninterruptibly(group.startAllGatherUneven(Data.of(mine), asData(all)));
     return all;
   }
 
   List<byte[]> allToAll(List<byte[]> sent) {
     int[] lengths = new int[group.size()];
-    Waits.join(group.startAllToAll(lengthsOf(sent), Data.of(lengths)));
+    Waits.joinUninterruptibly(group.startAllToAll(lengthsOf(sent), Data.of(lengths)));
     List<byte[]> received = roomFor(lengths);
-    Waits.join(group.startAllToAllUneven(asData(sent), asData(received)));
+    Waits.joinUninterruptibly(group.startAllToAllUneven(asData(sent), asData(received)));
     return received;
   }
 

@@ -1,7 +1,7 @@
 package mpi;
 
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
-import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.type.Blocks;
 import org.canele.mpi.type.Typed;
@@ -15,17 +15,17 @@ record PrimitiveExchanges(Communicator comm) implements Exchanges {
 
   @Override
   public void broadcast(Items items, int root) {
-    Waits.join(calls().broadcast(items.typed(), root));
+    Waits.joinUninterruptibly(calls().broadcast(items.typed(), root));
   }
 
   @Override
   public void gather(Items mine, Spread all, int root) {
-    Waits.join(calls().gather(mine.typed(), atRoot(all, root), root));
+    Waits.joinUninterruptibly(calls().gather(mine.typed(), atRoot(all, root), root));
   }
 
   @Override
   public void scatter(Spread all, Items mine, int root) {
-    Waits.join(calls().scatter(atRoot(all, root), mine.typed(), root));
+    Waits.joinUninterruptibly(calls().scatter(atRoot(all, root), mine.typed(), root));
   }
 
   /** Other ranks pass anything, and only say which form of the call this is. */
@@ -38,32 +38,33 @@ record PrimitiveExchanges(Communicator comm) implements Exchanges {
 
   @Override
   public void allGather(Items mine, Spread all) {
-    Waits.join(calls().allGather(mine.typed(), all.blocks()));
+    Waits.joinUninterruptibly(calls().allGather(mine.typed(), all.blocks()));
   }
 
   @Override
   public void allToAll(Spread sent, Spread received) {
-    Waits.join(calls().allToAll(sent.blocks(), received.blocks()));
+    Waits.joinUninterruptibly(calls().allToAll(sent.blocks(), received.blocks()));
   }
 
   @Override
   public void reduce(Items input, Items output, Op op, int root) {
     Typed result = comm.rank() == root ? output.typed() : Typed.NOTHING;
-    Waits.join(calls().reduce(input.typed(), result, op.on(input), root));
+    Waits.joinUninterruptibly(calls().reduce(input.typed(), result, op.on(input), root));
   }
 
   @Override
   public void allReduce(Items input, Items output, Op op) {
-    Waits.join(calls().allReduce(input.typed(), output.typed(), op.on(input)));
+    Waits.joinUninterruptibly(calls().allReduce(input.typed(), output.typed(), op.on(input)));
   }
 
   @Override
   public void reduceScatter(Items input, Items output, int @Nullable [] counts, Op op) {
-    Waits.join(calls().reduceScatter(input.typed(), output.typed(), counts, op.on(input.at(0, 1))));
+    Waits.joinUninterruptibly(
+        calls().reduceScatter(input.typed(), output.typed(), counts, op.on(input.at(0, 1))));
   }
 
   @Override
   public void scan(Items input, Items output, Op op) {
-    Waits.join(calls().scan(input.typed(), output.typed(), op.on(input), false));
+    Waits.joinUninterruptibly(calls().scan(input.typed(), output.typed(), op.on(input), false));
   }
 }

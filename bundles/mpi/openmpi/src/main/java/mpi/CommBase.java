@@ -3,11 +3,11 @@ package mpi;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
 import org.canele.mpi.request.MpiRequest;
-import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.spi.Constructors;
 import org.canele.mpi.spi.PointToPoint;
@@ -96,7 +96,9 @@ abstract sealed class CommBase permits BlockingCalls {
       throws MPIException {
     run(
         call,
-        comm -> Waits.join(collective.apply(comm.session().provider().collectives(comm, true))));
+        comm ->
+            Waits.joinUninterruptibly(
+                collective.apply(comm.session().provider().collectives(comm, true))));
   }
 
   final Request start(String call, Function<CollectiveCalls, org.canele.Request> collective)

@@ -12,10 +12,10 @@ import org.canele.core.engine.Engine;
 import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.Waits;
 import org.canele.core.memory.Memory;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
-import org.canele.mpi.request.Waits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +98,7 @@ public final class SendBuffer {
     Request offer = offers.set(id, null);
     try {
       if (offer != null) {
-        Waits.join(offer);
+        Waits.joinUninterruptibly(offer);
       }
     } catch (CaneleException failure) {
       firstFailure = firstFailure == null ? failure : firstFailure;

@@ -13,9 +13,10 @@ import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
-import org.canele.mpi.request.Waits;
+import org.canele.mpi.request.Retries;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,8 @@ public final class Directory {
   public @Nullable ByteBuffer ask(int jobRank, Question.Verb verb, String key, ByteBuffer value) {
     long tag = lastAnswerTag.incrementAndGet();
     byte[] question = new Question(verb, tag, key, value).encode();
-    Waits.join(channel.startSend(jobRank, QUESTIONS, question, 0, question.length, 0, false));
+    Waits.joinUninterruptibly(
+        channel.startSend(jobRank, QUESTIONS, question, 0, question.length, 0, false));
     ByteBuffer answer = receiveWhole(channel, jobRank, tag);
     return answer.get() == 1 ? answer.slice() : null;
   }
@@ -63,7 +65,7 @@ public final class Directory {
   public static ByteBuffer receiveWhole(TagSpace channel, int jobRank, long tag) {
     TagSpace.Claim claim =
         requireNonNull(
-            Waits.<TagSpace.@Nullable Claim>uninterrupted(
+            Retries.<TagSpace.@Nullable Claim>uninterrupted(
                 () -> channel.claim(jobRank, tag, false, Long.MAX_VALUE)));
     byte[] bytes = roomFor(claim);
     claim.receive(bytes, 0, bytes.length, 0);

@@ -18,7 +18,7 @@ import org.canele.core.engine.Steps;
 import org.canele.mpi.Session;
 import org.canele.mpi.error.MpiError;
 import org.canele.mpi.group.Special;
-import org.canele.mpi.request.Waits;
+import org.canele.mpi.request.Retries;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,7 +144,7 @@ public final class Disk {
   }
 
   private long call(Job job) {
-    return Waits.uninterrupted(start(job)::await).size();
+    return Retries.uninterrupted(start(job)::await).size();
   }
 
   Request start(Job job) {

@@ -4,6 +4,7 @@ import org.canele.CaneleException;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class MpiRequest {
   public void join() {
     try {
       if (operation != null) {
-        Waits.join(operation);
+        Waits.joinUninterruptibly(operation);
       }
     } catch (CaneleException failure) {
       rethrowUnlessCancelled(failure);
@@ -53,7 +54,7 @@ public final class MpiRequest {
       return kind == Kind.RECEIVE ? Statuses.NO_PROCESS : Statuses.EMPTY;
     }
     try {
-      Status status = Waits.uninterrupted(operation::await);
+      Status status = Retries.uninterrupted(operation::await);
       return switch (kind) {
         case RECEIVE -> Statuses.among(communicator.peers(), status);
         case OTHER -> status;

@@ -57,7 +57,7 @@ public final class RequestSet {
       return -1;
     }
     List<@Nullable Request> rest = operations.subList(from, operations.size());
-    int found = Waits.uninterrupted(() -> driven.awaitAny(rest, timeoutNs));
+    int found = Retries.uninterrupted(() -> driven.awaitAny(rest, timeoutNs));
     return found < 0 ? -1 : from + found;
   }
 }

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.canele.Data;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
-import org.canele.mpi.request.Waits;
 import org.canele.reduce.ElementType;
 import org.canele.reduce.Operator;
 import org.jspecify.annotations.Nullable;
@@ -56,9 +56,9 @@ record Agreement(Communicator communicator) {
   /** Returns the root's bytes, whose number the others need not know. */
   byte[] broadcast(byte[] bytes, int root) {
     int[] length = {bytes.length};
-    Waits.join(communicator.group().startBroadcast(Data.of(length), root));
+    Waits.joinUninterruptibly(communicator.group().startBroadcast(Data.of(length), root));
     byte[] all = Arrays.copyOf(bytes, length[0]);
-    Waits.join(communicator.group().startBroadcast(Data.of(all), root));
+    Waits.joinUninterruptibly(communicator.group().startBroadcast(Data.of(all), root));
     return all;
   }
 
@@ -81,6 +81,7 @@ record Agreement(Communicator communicator) {
 
   private void leastOfAll(long[] values) {
     Data both = Data.of(values);
-    Waits.join(communicator.group().startAllReduce(both, both, Operator.MIN.on(ElementType.LONG)));
+    Waits.joinUninterruptibly(
+        communicator.group().startAllReduce(both, both, Operator.MIN.on(ElementType.LONG)));
   }
 }

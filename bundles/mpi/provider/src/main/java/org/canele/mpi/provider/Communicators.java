@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.Session;
 import org.canele.mpi.directory.Directory;
@@ -16,7 +17,6 @@ import org.canele.mpi.group.DistributedGraph;
 import org.canele.mpi.group.Grid;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.group.Topology;
-import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.Constructors;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,8 @@ final class Communicators implements Constructors {
       ErrorClass.ARG.nonNegative(colour, "colour");
     }
     long[] all = new long[2 * parent.size()];
-    Waits.join(parent.group().startAllGather(Data.of(new long[] {colour, key}), Data.of(all)));
+    Waits.joinUninterruptibly(
+        parent.group().startAllGather(Data.of(new long[] {colour, key}), Data.of(all)));
     long context = parent.contexts().next();
     if (colour == UNDEFINED) {
       return null;
@@ -142,7 +143,7 @@ final class Communicators implements Constructors {
           Request sent =
               common.channel().startSend(other, own, greeting, 0, greeting.remaining(), 0, false);
           ByteBuffer theirs = Directory.receiveWhole(common.channel(), other, own);
-          Waits.join(sent);
+          Waits.joinUninterruptibly(sent);
           return theirs;
         });
   }
@@ -152,7 +153,8 @@ final class Communicators implements Constructors {
     Members local = inter.local();
     Members remote = inter.peers();
     boolean[] theirs = new boolean[remote.size()];
-    Waits.join(inter.collectives().startAllGather(Data.of(new boolean[] {high}), Data.of(theirs)));
+    Waits.joinUninterruptibly(
+        inter.collectives().startAllGather(Data.of(new boolean[] {high}), Data.of(theirs)));
     boolean last = high == theirs[0] ? local.jobRank(0) > remote.jobRank(0) : high;
     return new Communicator(
         inter.session(),

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.canele.Data;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.DistributedGraph;
 import org.canele.mpi.group.DistributedGraph.Edge;
-import org.canele.mpi.request.Waits;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each edge that any rank describes to the ranks at its two ends. */
@@ -47,13 +47,13 @@ final class EdgeExchange {
   DistributedGraph run(boolean weighted) {
     List<int[]> sent = mail.stream().map(each -> each.build().toArray()).toList();
     int[] lengths = new int[parent.size()];
-    Waits.join(
+    Waits.joinUninterruptibly(
         parent
             .group()
             .startAllToAll(
                 Data.of(sent.stream().mapToInt(each -> each.length).toArray()), Data.of(lengths)));
     List<int[]> received = Arrays.stream(lengths).mapToObj(int[]::new).toList();
-    Waits.join(
+    Waits.joinUninterruptibly(
         parent
             .group()
             .startAllToAllUneven(

@@ -2,10 +2,11 @@ package org.canele.mpi.provider;
 
 import java.time.Duration;
 import java.util.List;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.Session;
 import org.canele.mpi.error.ErrorClass;
-import org.canele.mpi.request.Waits;
+import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.spi.Constructors;
 import org.canele.mpi.spi.FileCalls;
@@ -87,7 +88,7 @@ public final class EngineMpi implements MpiProvider {
   @Override
   public void finish(Session session) {
     try {
-      Waits.join(session.world().collectives().startBarrier());
+      Waits.joinUninterruptibly(session.world().collectives().startBarrier());
     } finally {
       // Also when a rank has died, for the survivors' sake.
       flushAndClose(session);
@@ -96,7 +97,7 @@ public final class EngineMpi implements MpiProvider {
 
   private static void flushAndClose(Session session) {
     try {
-      if (!Waits.uninterrupted(() -> session.engine().flush(LONGEST_FLUSH))) {
+      if (!Retries.uninterrupted(() -> session.engine().flush(LONGEST_FLUSH))) {
         throw ErrorClass.OTHER.error(
             "other ranks have not acknowledged this one's messages in "
                 + LONGEST_FLUSH.toMinutes()

@@ -12,7 +12,7 @@ import org.canele.mpi.directory.Directory;
 import org.canele.mpi.directory.Question.Verb;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
-import org.canele.mpi.request.Waits;
+import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.Ports;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ final class JobPorts implements Ports {
         greeting -> {
           String name = checkedPort(port);
           Directory.Caller caller =
-              Waits.<Directory.@Nullable Caller>uninterrupted(() -> directory.nextCaller(name));
+              Retries.<Directory.@Nullable Caller>uninterrupted(() -> directory.nextCaller(name));
           if (caller == null) {
             throw notOpen(port, "on the root");
           }

@@ -16,8 +16,8 @@ import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.request.Matched;
 import org.canele.mpi.request.MpiRequest;
 import org.canele.mpi.request.MpiRequest.Kind;
+import org.canele.mpi.request.Retries;
 import org.canele.mpi.request.Statuses;
-import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.PointToPoint;
 import org.canele.mpi.spi.SendMode;
 import org.canele.mpi.type.Access;
@@ -55,7 +55,7 @@ final class Messages implements PointToPoint {
     try {
       channel.send(peer, tag, sent, 0, bytes, 0, synchronous);
     } catch (InterruptedException withdrawn) {
-      Waits.afterInterrupt(
+      Retries.afterInterrupt(
           () -> {
             channel.send(peer, tag, sent, 0, bytes, 0, synchronous);
             return true;
@@ -125,7 +125,7 @@ final class Messages implements PointToPoint {
       status = channel.receive(peer, pattern, tag == ANY_TAG, room, 0, bytes, 0);
     } catch (InterruptedException withdrawn) {
       status =
-          Waits.afterInterrupt(
+          Retries.afterInterrupt(
               () -> channel.receive(peer, pattern, tag == ANY_TAG, room, 0, bytes, 0));
     }
     return Statuses.among(communicator.peers(), status);
@@ -234,7 +234,7 @@ final class Messages implements PointToPoint {
       return new Glimpse(Statuses.NO_PROCESS, ByteBuffer.allocate(0));
     }
     Glimpse seen =
-        Waits.<@Nullable Glimpse>uninterrupted(
+        Retries.<@Nullable Glimpse>uninterrupted(
             () ->
                 communicator
                     .channel()
@@ -251,7 +251,7 @@ final class Messages implements PointToPoint {
       return new Matched(communicator, null);
     }
     TagSpace.Claim claim =
-        Waits.<TagSpace.@Nullable Claim>uninterrupted(
+        Retries.<TagSpace.@Nullable Claim>uninterrupted(
             () ->
                 communicator
                     .channel()

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.canele.Data;
 import org.canele.Status;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.file.Disk;
@@ -12,7 +13,6 @@ import org.canele.mpi.file.Modes;
 import org.canele.mpi.file.OpenFile;
 import org.canele.mpi.file.View;
 import org.canele.mpi.request.MpiRequest;
-import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.FileCalls;
 import org.canele.mpi.type.Access;
 import org.canele.mpi.type.TypeMap;
@@ -94,7 +94,7 @@ final class SharedFiles implements FileCalls {
     boolean sequential = file.modes().has(Modes.SEQUENTIAL);
     if (sequential) {
       // The shared pointer stands still only once all are here.
-      Waits.join(file.communicator().group().startBarrier());
+      Waits.joinUninterruptibly(file.communicator().group().startBarrier());
     }
     View view =
         all(file)
@@ -164,9 +164,9 @@ final class SharedFiles implements FileCalls {
     int last = own.size() - 1;
     long[] upToHere = {etypes};
     Data sum = Data.of(upToHere);
-    Waits.join(own.group().startScan(sum, sum, Operator.SUM.on(ElementType.LONG)));
+    Waits.joinUninterruptibly(own.group().startScan(sum, sum, Operator.SUM.on(ElementType.LONG)));
     long[] base = {own.rank() == last ? file.advanceShared(upToHere[0]) : 0};
-    Waits.join(own.group().startBroadcast(Data.of(base), last));
+    Waits.joinUninterruptibly(own.group().startBroadcast(Data.of(base), last));
     return base[0] + upToHere[0] - etypes;
   }
 

@@ -12,11 +12,12 @@ import org.canele.Request;
 import org.canele.Status;
 import org.canele.coll.Group;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.group.Special;
-import org.canele.mpi.request.Waits;
+import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.Windows;
 import org.canele.mpi.window.Epochs;
 import org.canele.mpi.window.Hold;
@@ -48,7 +49,7 @@ final class WindowEpochs implements Windows {
             .put(domain.allocate(TicketLock.BYTES).key().toBytes())
             .putLong(unitBytes);
     ByteBuffer all = ByteBuffer.allocate(SHARE_BYTES * own.size());
-    Waits.join(group.startAllGather(Data.of(mine.array()), Data.of(all.array())));
+    Waits.joinUninterruptibly(group.startAllGather(Data.of(mine.array()), Data.of(all.array())));
     List<Window.Share> shares = new ArrayList<>();
     while (all.hasRemaining()) {
       shares.add(new Window.Share(nextKey(all), nextKey(all), all.getLong()));
@@ -76,7 +77,7 @@ final class WindowEpochs implements Windows {
     try {
       awaitEffects(window, Epochs.ALL);
     } finally {
-      Waits.join(window.communicator().group().startBarrier());
+      Waits.joinUninterruptibly(window.communicator().group().startBarrier());
       window.epochs().setFenced(opens);
     }
   }
@@ -101,7 +102,7 @@ final class WindowEpochs implements Windows {
       return false;
     }
     window.epochs().setExposure(null);
-    completes.forEach(Waits::join);
+    completes.forEach(Waits::joinUninterruptibly);
     return true;
   }
 
@@ -123,7 +124,7 @@ final class WindowEpochs implements Windows {
     }
     window.epochs().setAccess(null);
     try {
-      posts.values().forEach(Waits::join);
+      posts.values().forEach(Waits::joinUninterruptibly);
       awaitEffects(window, Epochs.ALL);
     } finally {
       posts.keySet().forEach(rank -> signal(window, jobRank(window, rank), COMPLETED));
@@ -131,7 +132,8 @@ final class WindowEpochs implements Windows {
   }
 
   private static void signal(Window window, int peer, long tag) {
-    Waits.join(window.communicator().channel().startSend(peer, tag, new byte[0], 0, 0, 0, false));
+    Waits.joinUninterruptibly(
+        window.communicator().channel().startSend(peer, tag, new byte[0], 0, 0, 0, false));
   }
 
   private static Request expect(Window window, int peer, long tag) {
@@ -198,13 +200,13 @@ final class WindowEpochs implements Windows {
   @Override
   public void sync(Window window) {
     // A probe drives the engine, for a program that polls its own memory.
-    Waits.<@Nullable Status>uninterrupted(
+    Retries.<@Nullable Status>uninterrupted(
         () -> window.communicator().channel().probe(TagSpace.ANY_SOURCE, UNUSED, false, 0));
     VarHandle.fullFence();
   }
 
   private static void awaitEffects(Window window, int rank) {
-    Waits.uninterrupted(
+    Retries.uninterrupted(
         () -> {
           if (rank == Epochs.ALL) {
             window.domain().fenceAll();

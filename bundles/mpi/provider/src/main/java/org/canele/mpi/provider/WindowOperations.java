@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.Set;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Special;
-import org.canele.mpi.request.Waits;
 import org.canele.mpi.spi.RemoteAccess;
 import org.canele.mpi.type.Access;
 import org.canele.mpi.type.Reductions;
@@ -135,7 +135,7 @@ final class WindowOperations implements RemoteAccess {
     Map<Integer, Request> posts = epochs.access();
     Request post = posts == null ? null : posts.get(rank);
     if (post != null) {
-      Waits.join(post);
+      Waits.joinUninterruptibly(post);
     } else if (posts != null || !(epochs.isFenced() || epochs.isLocked(rank))) {
       throw ErrorClass.RMA_SYNC.error(
           "no epoch is open on rank " + rank + ": call fence, start or lock first");

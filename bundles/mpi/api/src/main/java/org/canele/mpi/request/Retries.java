@@ -1,11 +1,12 @@
 package org.canele.mpi.request;
 
-import org.canele.Request;
 import org.jspecify.annotations.Nullable;
 
-/** Waits that an interrupt does not end, as none ends a call of MPI. The interrupt is kept. */
-public final class Waits {
-  private Waits() {}
+/**
+ * Repeats a call that is interrupted, as no interrupt ends a call of MPI. The interrupt is kept.
+ */
+public final class Retries {
+  private Retries() {}
 
   /** A call that has had no effect if it throws {@link InterruptedException}. */
   @FunctionalInterface
@@ -35,15 +36,6 @@ public final class Waits {
       }
     } finally {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Waits for a request, and throws its failure. */
-  public static void join(Request request) {
-    try {
-      request.join();
-    } catch (InterruptedException later) {
-      afterInterrupt(request::await);
     }
   }
 }
