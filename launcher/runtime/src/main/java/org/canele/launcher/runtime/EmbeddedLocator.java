@@ -18,11 +18,11 @@ public final class EmbeddedLocator implements ServiceLocator {
 
   @Override
   public void abort(int status) {
-    Rank.OF_THIS_PROCESS.abort(status);
+    Rank.OF_THIS_PROCESS.exit().abort(status);
   }
 
   @Override
   public void owe(@Nullable String duty) {
-    Rank.OF_THIS_PROCESS.owe(duty);
+    Rank.OF_THIS_PROCESS.exit().owe(duty);
   }
 }

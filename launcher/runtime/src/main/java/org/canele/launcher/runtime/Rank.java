@@ -1,10 +1,7 @@
 package org.canele.launcher.runtime;
 
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
@@ -17,23 +14,12 @@ import org.canele.launcher.observe.Observation;
 import org.canele.launcher.pmi.LaunchEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** This process as a member of its job: its one framework, started on first use, and its end. */
+/** This process as a member of its job: its one framework, started on first use. */
 final class Rank {
   static final Rank OF_THIS_PROCESS = new Rank();
 
-  private static final Duration FLUSH_AT_EXIT = Duration.ofSeconds(3);
-
-  static final Duration LONGEST_FINISH = Duration.ofMinutes(10);
-
-  /** Under another launcher the rank knows that it is not being stopped, and can take its time. */
-  private static final Duration FLUSH_AT_CLEAN_EXIT = Duration.ofMinutes(1);
-
   private @Nullable CompletableFuture<Container> starting;
-  private volatile @Nullable Engine engine;
-  private volatile @Nullable ForeignRank foreign;
-  private volatile @Nullable Reports reports;
-  private volatile @Nullable String duty;
-  private volatile @Nullable Observation observation;
+  private final RankExit exit = new RankExit(this::container);
 
   private Rank() {}
 
@@ -45,65 +31,8 @@ final class Rank {
     return StartThread.join(starting);
   }
 
-  /** Lets unfinished transfers end, says goodbye, and stops. Returns false if time ran out. */
-  boolean finish() {
-    try (Container container = container()) {
-      Engine running = container.service(Engine.class);
-      reportDuty(running);
-      observed(Observation::finishing);
-      boolean finished = running.shutdown(LONGEST_FINISH);
-      observed(Observation::end);
-      engine = null;
-      ForeignRank joined = foreign;
-      if (!finished) {
-        Messages.print(
-            "rank %d: transfers were still unfinished %d minutes after main returned"
-                .formatted(running.rank(), LONGEST_FINISH.toMinutes()));
-      } else if (joined != null) {
-        joined.leave();
-      }
-      return finished;
-    }
-  }
-
-  /** See {@link org.canele.core.engine.ServiceLocator#abort}. */
-  void abort(int status) {
-    ForeignRank joined = foreign;
-    Reports told = reports;
-    Engine running = engine;
-    if (joined != null) {
-      joined.abort();
-    } else if (told != null && running != null) {
-      told.abort(running.rank());
-    }
-    System.exit(status);
-  }
-
-  /** See {@link org.canele.core.engine.ServiceLocator#owe}. */
-  void owe(@Nullable String owed) {
-    duty = owed;
-  }
-
-  /** Reports a failure to start, which all ranks on this machine may have, once. */
-  void reportOnce(String failure) {
-    Reports told = reports;
-    if (told == null) {
-      Messages.print(failure);
-    } else {
-      told.warnOnce(failure);
-    }
-  }
-
-  private void observed(Consumer<Observation> news) {
-    Optional.ofNullable(observation).ifPresent(news);
-  }
-
-  private void reportDuty(Engine running) {
-    String owed = duty;
-    duty = null;
-    if (owed != null) {
-      Messages.print(Reports.neglect(running.rank(), owed));
-    }
+  RankExit exit() {
+    return exit;
   }
 
   /** Runs {@code task} while the framework is not starting, and so makes no files. */
@@ -117,10 +46,9 @@ final class Rank {
       Observation.prepare(configuration);
     }
     ForeignRank joined = joinForeignJob(configuration);
-    foreign = joined;
     JobDirectory directory = joined == null ? directory(configuration) : joined.directory();
     Reports told = new Reports(directory);
-    reports = told;
+    exit.joined(joined, told);
     Container container =
         new Container(configuration, directory, joined == null ? null : joined.manager());
     try {
@@ -131,12 +59,9 @@ final class Rank {
       if (joined != null) {
         joined.start(container.service(ControlLink.class));
       }
-      observation =
-          new Observation(
-              container.service(Engine.class),
-              container.service(ControlLink.class),
-              configuration,
-              Messages::print);
+      Engine engine = container.service(Engine.class);
+      ControlLink link = container.service(ControlLink.class);
+      exit.started(engine, new Observation(engine, link, configuration, Messages::print));
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;
@@ -144,7 +69,6 @@ final class Rank {
       container.close();
       throw cannotJoin(failure);
     }
-    engine = container.service(Engine.class);
     return container;
   }
 
@@ -155,7 +79,7 @@ final class Rank {
       return null;
     }
     try {
-      ForeignRank joined = new ForeignRank(launch, configuration, this::settle);
+      ForeignRank joined = new ForeignRank(launch, configuration, exit::settle);
       configuration.checkSize(joined.manager().size());
       return joined;
     } catch (IOException failure) {
@@ -167,57 +91,18 @@ final class Rank {
     return SetupFailure.of("cannot join the launcher's job: " + failure.getMessage());
   }
 
-  private void settle(boolean returned) throws InterruptedException {
-    Engine running = engine;
-    if (running != null && returned) {
-      finish();
-    } else if (running != null) {
-      reportDuty(running);
-      running.flush(FLUSH_AT_CLEAN_EXIT);
-      observed(Observation::end);
-    }
-  }
-
   private JobDirectory directory(Configuration configuration) {
     JobDirectory given = JobDirectory.named(configuration).orElse(null);
     if (given != null) {
-      atExit(() -> {});
+      exit.addHook(() -> whileNotStarting(() -> {}));
       return given;
     }
     try {
       JobDirectory own = JobDirectory.create();
-      atExit(() -> own.remove(configuration));
+      exit.addHook(() -> whileNotStarting(() -> own.remove(configuration)));
       return own;
     } catch (IOException failure) {
       throw SetupFailure.of(String.valueOf(failure.getMessage()));
     }
-  }
-
-  /**
-   * An exit says no goodbye. Peers would fail on hearing one, perhaps before the launcher has this
-   * rank's status, and be blamed in its place.
-   */
-  private void atExit(Runnable cleanUp) {
-    Runnable hook =
-        () -> {
-          try {
-            Engine running = engine;
-            Reports told = reports;
-            String owed = duty;
-            if (running != null && told != null && owed != null) {
-              // Only the launcher will know the status, and so whether this is worth a word.
-              told.neglected(running.rank(), owed);
-            }
-            if (running != null) {
-              running.flush(FLUSH_AT_EXIT);
-            }
-          } catch (InterruptedException hurried) {
-            Thread.currentThread().interrupt();
-          } finally {
-            observed(Observation::end);
-            whileNotStarting(cleanUp);
-          }
-        };
-    Runtime.getRuntime().addShutdownHook(new Thread(hook, "canele-exit"));
   }
 }

@@ -40,16 +40,16 @@ public final class RankMain {
       String reason = String.valueOf(failure.getMessage());
       given.ifPresentOrElse(
           directory -> new Reports(directory).fail(Integer.getInteger(JobKeys.RANK), reason),
-          () -> self.reportOnce(reason));
+          () -> self.exit().reportOnce(reason));
       lifeline.ifPresent(Lifeline::release);
-      self.abort(SetupFailure.STATUS);
+      self.exit().abort(SetupFailure.STATUS);
       return;
     }
     // The program gets a main thread of its own, since its other threads may wait for that to end.
     Thread.currentThread().setName("canele-rank");
     new Thread(() -> run(main, Arrays.copyOfRange(args, 1, args.length)), "main").start();
     awaitProgram();
-    boolean finished = self.finish();
+    boolean finished = self.exit().finish();
     lifeline.ifPresent(Lifeline::release);
     if (!finished) {
       System.exit(1);
