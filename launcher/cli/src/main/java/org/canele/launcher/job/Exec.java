@@ -15,7 +15,7 @@ import java.util.List;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.launcher.message.SetupFailure;
-import org.canele.launcher.pmi.Natives;
+import org.canele.launcher.natives.Natives;
 import org.canele.launcher.program.ClassPath;
 
 /**

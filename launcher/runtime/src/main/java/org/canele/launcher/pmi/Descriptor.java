@@ -16,6 +16,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
+import org.canele.launcher.natives.Natives;
 
 /**
  * A socket that the process has inherited, which Java has no way to open. Unlike read and write,

@@ -17,6 +17,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import org.canele.launcher.natives.Natives;
 
 /**
  * PMIx, through libpmix. The layouts and constants are those of its header on 64-bit systems.

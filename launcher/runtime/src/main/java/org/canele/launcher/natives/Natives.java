@@ -1,4 +1,4 @@
-package org.canele.launcher.pmi;
+package org.canele.launcher.natives;
 
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
