@@ -33,7 +33,7 @@ import org.canele.cell.state.TraceWriter;
  */
 public final class Cell implements AutoCloseable {
   /** The SPEs on a chip. */
-  public static final int SPES_PER_CHIP = 8;
+  public static final int SPES_PER_CHIP = Bus.SPES_PER_CHIP;
 
   /** The length of each SPE's local store. */
   public static final int LOCAL_STORE_BYTES = State.STORE_BYTES;

@@ -13,6 +13,9 @@ public final class Bus {
   /** Main memory, as a unit. */
   public static final int MEMORY = -1;
 
+  /** The SPEs on a chip. */
+  public static final int SPES_PER_CHIP = Chip.SPES;
+
   /** What one transaction carries at most. */
   public static final int LINE_BYTES = 128;
 

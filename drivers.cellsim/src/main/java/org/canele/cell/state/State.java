@@ -21,7 +21,6 @@ public record State(MemorySegment memory, MemorySegment bus, List<Spe> spes) {
   public static final int QUADWORD = 16;
 
   private static final int LANDINGS_BYTES = STORE_BYTES / QUADWORD * Long.BYTES;
-  private static final int SPES_PER_CHIP = 8;
 
   /**
    * One SPE's parts.
@@ -33,7 +32,7 @@ public record State(MemorySegment memory, MemorySegment bus, List<Spe> spes) {
   /** Returns the length of the state. */
   public static long bytes(int chips, long memoryBytes, int traceSpans) {
     long speBytes = STORE_BYTES + LANDINGS_BYTES + Ledger.BYTES + Trace.bytes(traceSpans);
-    return memoryBytes + Bus.stateBytes(chips) + speBytes * chips * SPES_PER_CHIP;
+    return memoryBytes + Bus.stateBytes(chips) + speBytes * chips * Bus.SPES_PER_CHIP;
   }
 
   /** Divides {@code all}, which is aligned to a line and as long as {@link #bytes} says. */
@@ -49,7 +48,7 @@ public record State(MemorySegment memory, MemorySegment bus, List<Spe> spes) {
                         slices.allocate(LANDINGS_BYTES),
                         new Ledger(slices.allocate(Ledger.BYTES)),
                         Trace.allocate(slices, traceSpans)))
-            .limit((long) chips * SPES_PER_CHIP)
+            .limit((long) chips * Bus.SPES_PER_CHIP)
             .toList());
   }
 }

@@ -9,6 +9,9 @@ import java.nio.channels.SocketChannel;
 
 /** The sockets of an endpoint's rails, and the thread that wakes the engine when one stirs. */
 final class Pagers {
+  /** A page is one byte. Any more than these are read at the selector's next turn. */
+  private static final int PAGES_PER_READ = 16;
+
   private final Selector selector = Selector.open();
   private final Runnable wake;
 
@@ -36,7 +39,7 @@ final class Pagers {
 
     private void hear(SelectionKey key) {
       try {
-        cut = socket.read(ByteBuffer.allocate(Station.MOST_RANKS)) < 0;
+        cut = socket.read(ByteBuffer.allocate(PAGES_PER_READ)) < 0;
       } catch (IOException reset) {
         cut = true;
       }
