@@ -1,7 +1,5 @@
 package org.canele.drivers.verbs;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -11,10 +9,9 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.canele.core.job.Handshakes;
 import org.canele.core.job.Job;
+import org.canele.core.net.Locations;
 
 /**
  * The sockets over which an endpoint's rails are set up. Only a peer that has proved the job's
@@ -22,57 +19,54 @@ import org.canele.core.job.Job;
  */
 final class Switchboard {
   private static final String INTERFACE = "canele.verbs.interface";
-  private static final Pattern ADDRESS = Pattern.compile(".* via (\\S+) port ([0-9]{1,5})");
+  private static final String VIA = " via ";
 
   /** Every other rank may dial at once. The system lowers this to its own limit. */
   private static final int BACKLOG = 4096;
 
-  private final Handshakes handshakes;
+  private final Job job;
   private final String purpose;
   private final ServerSocketChannel server;
   private final String address;
 
   Switchboard(Job job, String purpose) throws IOException {
-    this.handshakes = job.handshakes();
+    this.job = job;
     this.purpose = purpose;
-    List<InetAddress> own = ownAddresses(job);
+    InetSocketAddress own = whereToListen(job);
     server = ServerSocketChannel.open();
     try {
-      server.bind(own.size() == 1 ? new InetSocketAddress(own.getFirst(), 0) : null, BACKLOG);
+      address = VIA + Locations.of(server.bind(own, BACKLOG));
     } catch (IOException failure) {
       server.close();
       throw failure;
     }
-    // Without the scope, which names an interface of this machine and not of the peer's.
-    String hosts =
-        own.stream()
-            .map(each -> each.getHostAddress().replaceFirst("%.*", ""))
-            .collect(joining(","));
-    address = " via " + hosts + " port " + server.socket().getLocalPort();
   }
 
-  private static List<InetAddress> ownAddresses(Job job) throws IOException {
+  private static InetSocketAddress whereToListen(Job job) throws IOException {
     Optional<String> choice = job.settings().text(INTERFACE);
-    if (choice.isEmpty() && job.localSize() == job.size()) {
-      return List.of(InetAddress.getLoopbackAddress());
+    if (choice.isPresent()) {
+      return new InetSocketAddress(addressOf(choice.get()), 0);
     }
-    List<InetAddress> found = new ArrayList<>();
+    return job.localSize() == job.size()
+        ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)
+        : new InetSocketAddress(0);
+  }
+
+  private static InetAddress addressOf(String name) throws IOException {
     List<String> choices = new ArrayList<>();
     for (NetworkInterface each : NetworkInterface.networkInterfaces().toList()) {
       List<InetAddress> usable =
           each.inetAddresses().filter(one -> !one.isLinkLocalAddress()).toList();
       if (each.isUp() && !usable.isEmpty()) {
-        choices.add(each.getName());
-        if (choice.isEmpty() ? !each.isLoopback() : choice.get().equals(each.getName())) {
-          found.addAll(choice.isEmpty() ? usable : List.of(usable.getLast()));
+        if (each.getName().equals(name)) {
+          // Without the scope, which names an interface of this machine and not of the peer's.
+          return InetAddress.getByAddress(usable.getLast().getAddress());
         }
+        choices.add(each.getName());
       }
     }
-    if (found.isEmpty()) {
-      throw new IOException(
-          "it needs an IP interface to connect over: set " + INTERFACE + " to one of " + choices);
-    }
-    return found;
+    throw new IOException(
+        INTERFACE + " is '" + name + "', but must be one of " + String.join(", ", choices));
   }
 
   /** Returns the end of the endpoint's address. */
@@ -81,25 +75,17 @@ final class Switchboard {
   }
 
   void serve(Handshakes.Admission admission) {
-    handshakes.serve(server, purpose, admission);
+    job.handshakes().serve(server, purpose, admission);
   }
 
-  /** Tries the peer's addresses in turn, since some may be dead or lead to another machine. */
+  /** Tries all the peer's addresses at once, since some may be dead or lead to another machine. */
   SocketChannel dial(int peer, String peerAddress) throws IOException {
-    Matcher parts = ADDRESS.matcher(peerAddress);
-    IOException failure = new IOException("'" + peerAddress + "' is no address of this driver");
-    for (String host : parts.matches() ? parts.group(1).split(",", -1) : new String[0]) {
-      try {
-        int port = Integer.parseInt(parts.group(2));
-        return handshakes.dial(
-            new InetSocketAddress(InetAddress.ofLiteral(host), port), peer, purpose);
-      } catch (IOException unreachable) {
-        failure = unreachable;
-      } catch (IllegalArgumentException malformed) {
-        failure.addSuppressed(malformed);
-      }
+    int via = peerAddress.lastIndexOf(VIA);
+    if (via < 0) {
+      throw new IOException("'" + peerAddress + "' is no address of this driver");
     }
-    throw failure;
+    String locations = peerAddress.substring(via + VIA.length());
+    return job.handshakes().dialAny(Locations.parse(locations, job.isLocal(peer)), peer, purpose);
   }
 
   void close() {
