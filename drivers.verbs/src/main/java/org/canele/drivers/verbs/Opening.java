@@ -23,6 +23,9 @@ record Opening(Hardware hardware, DriverHost host, VerbsSettings settings) {
         opened++;
       } catch (IOException failure) {
         failures.add(port.name() + ": " + failure.getMessage());
+      } catch (RuntimeException | OutOfMemoryError failure) {
+        endpoints.forEach(Endpoint::close);
+        throw failure;
       }
     }
     if (!failures.isEmpty()) {
@@ -50,7 +53,7 @@ record Opening(Hardware hardware, DriverHost host, VerbsSettings settings) {
         VerbsEndpoint.Place place = new VerbsEndpoint.Place(port, index, path, paths);
         endpoints.add(new VerbsEndpoint(host, place, adapter, finder, settings));
       }
-    } catch (IOException | RuntimeException failure) {
+    } catch (IOException | RuntimeException | OutOfMemoryError failure) {
       endpoints.forEach(Endpoint::close);
       throw failure;
     }

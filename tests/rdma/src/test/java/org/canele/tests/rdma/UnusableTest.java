@@ -10,6 +10,10 @@ import java.util.Map;
 import org.canele.core.driver.Driver;
 import org.canele.drivers.tcp.TcpDriver;
 import org.canele.drivers.verbs.VerbsDriver;
+import org.canele.drivers.verbs.device.Adapter;
+import org.canele.drivers.verbs.device.Hardware;
+import org.canele.drivers.verbs.fabric.LocalPort;
+import org.canele.drivers.verbs.fabric.MadPort;
 import org.canele.drivers.verbs.ibv.IbvHardware;
 import org.canele.kit.Eventually;
 import org.canele.kit.Ranks;
@@ -51,6 +55,37 @@ class UnusableTest {
     assertThat(failure(Map.of("canele.verbs.ports", "mlx5_1:2")))
         .startsWith(
             "canele.verbs.ports names 'mlx5_1:2', which this machine does not have: mlx5_0:1 is");
+  }
+
+  @Test
+  void aPortThatFailsUnexpectedlyLeavesNoEarlierOneOpen() {
+    FakeFabric fabric = new FakeFabric();
+    Hardware twoPorts = new SecondPortThrows(fabric.machine());
+    try (Ranks ranks = Ranks.start(1, Map.of(), () -> new VerbsDriver(twoPorts))) {
+      assertThat(ranks.engine(0).drivers().getFirst().failure()).contains("a faulty provider");
+      assertThat(fabric.registeredBytes()).isZero();
+    }
+  }
+
+  private record SecondPortThrows(Hardware first) implements Hardware {
+    @Override
+    public List<LocalPort> ports() {
+      return List.of(
+          first.ports().getFirst(), new LocalPort("fake1", 1, "active", "InfiniBand", 100));
+    }
+
+    @Override
+    public Adapter open(LocalPort port, Needs needs) throws IOException {
+      if (!first.ports().contains(port)) {
+        throw new IllegalStateException("a faulty provider");
+      }
+      return first.open(port, needs);
+    }
+
+    @Override
+    public MadPort administration(LocalPort port) {
+      return first.administration(port);
+    }
   }
 
   @Test

@@ -52,8 +52,13 @@ public final class FakeFabric {
   }
 
   /** Returns a driver for a new machine, which has one port. */
-  public synchronized Driver driver() {
-    return new VerbsDriver(new Machine(++machines));
+  public Driver driver() {
+    return new VerbsDriver(machine());
+  }
+
+  /** Returns the hardware of a new machine. */
+  public synchronized Hardware machine() {
+    return new Machine(++machines);
   }
 
   /** Returns the paths that queue pairs were connected over. */
