@@ -2,7 +2,6 @@ package org.canele.drivers.verbs;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.canele.core.job.Settings;
@@ -53,7 +52,7 @@ record VerbsSettings(
         new Registry.Policy(
             settings.number("canele.verbs.zerocopy.bytes", 128 << 10, 1, Long.MAX_VALUE),
             settings.number("canele.verbs.cache.bytes", 1 << 30, 0, Long.MAX_VALUE),
-            flag(settings, "canele.verbs.cache.receives")),
+            settings.flag("canele.verbs.cache.receives")),
         new Quality(
             (int) settings.number("canele.verbs.administrator.millis", 1000, 0, 3000),
             bits(settings, "canele.verbs.service.id", 64),
@@ -68,15 +67,5 @@ record VerbsSettings(
     return text.isEmpty()
         ? OptionalLong.empty()
         : OptionalLong.of(Numbers.unsigned(key, text.get(), bits));
-  }
-
-  private static boolean flag(Settings settings, String key) {
-    String text = settings.text(key).orElse("false");
-    return switch (text.toLowerCase(Locale.ROOT)) {
-      case "true" -> true;
-      case "false" -> false;
-      default ->
-          throw new IllegalArgumentException(key + " is '" + text + "', but must be true or false");
-    };
   }
 }

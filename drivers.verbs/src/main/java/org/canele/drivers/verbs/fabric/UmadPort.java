@@ -56,7 +56,8 @@ public record UmadPort(String device, int number) implements MadPort {
     }
     try (Arena arena = Arena.ofConfined()) {
       int id =
-          count(umad, "umad_open_port", arena.allocateFrom(port.device).address(), port.number);
+          nonNegative(
+              umad, "umad_open_port", arena.allocateFrom(port.device).address(), port.number);
       try {
         MemorySegment buffer =
             arena.allocate(umad.call("umad_size").value() + MOST_ANSWER_BYTES, Long.BYTES);
@@ -79,7 +80,7 @@ public record UmadPort(String device, int number) implements MadPort {
       Library umad, int id, Facts port, MemorySegment buffer, int bytes, int timeoutMs)
       throws IOException {
     int agent =
-        count(
+        nonNegative(
             umad,
             "umad_register",
             id,
@@ -153,7 +154,8 @@ public record UmadPort(String device, int number) implements MadPort {
   }
 
   /** Calls a function that returns a number, or an error's number negated. */
-  private static int count(Library umad, String function, long... arguments) throws IOException {
+  private static int nonNegative(Library umad, String function, long... arguments)
+      throws IOException {
     Library.Result result = umad.call(function, arguments);
     if (result.asInt() < 0) {
       throw Libc.failure(function, result.errno() != 0 ? result.errno() : -result.asInt());
