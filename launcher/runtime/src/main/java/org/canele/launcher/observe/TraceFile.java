@@ -24,11 +24,22 @@ record TraceFile(String name) {
 
   void create() {
     try (RandomAccessFile file = new RandomAccessFile(new File(name), "rw")) {
+      // As when --trace is taken for a flag, and swallows the program's name.
+      if (!isEmptyOrTrace(file)) {
+        throw SetupFailure.of(
+            "the trace would overwrite " + name + ", which is no earlier trace; name another file");
+      }
       // Ranks of another launcher all come here, so even the start is left to the first turn.
       file.setLength(0);
     } catch (IOException failure) {
       throw SetupFailure.of("the trace cannot be written: " + failure.getMessage());
     }
+  }
+
+  private static boolean isEmptyOrTrace(RandomAccessFile file) throws IOException {
+    byte[] first = new byte[START.length()];
+    int length = Math.max(0, file.read(first));
+    return START.startsWith(new String(first, 0, length, US_ASCII));
   }
 
   /** Adds events, each of which starts with a comma. */

@@ -81,7 +81,7 @@ class ObserveIT {
 
   @Test
   void aTraceHasBothRanksOnOneClockAndTheCountsAreExact() throws Exception {
-    shell.write("my trace.json", "what an earlier run left");
+    assertThat(talk("--trace", "my trace.json").status()).isZero();
 
     Result result = talk("--trace", "my trace.json", "--stats", "-Dcanele.launcher.jmx=true");
 
@@ -135,6 +135,15 @@ class ObserveIT {
 
     assertThat(result.err()).containsOnlyOnce("the trace cannot be written: missing/trace.json");
     assertThat(result.status()).isEqualTo(2);
+  }
+
+  @Test
+  void aTraceNeverOverwritesAnotherKindOfFile() throws Exception {
+    Result result = talk("--trace", "Talk.java");
+
+    assertThat(result.err()).contains("the trace would overwrite Talk.java");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(shell.directory().resolve("Talk.java")).hasContent(TALK);
   }
 
   @Test
