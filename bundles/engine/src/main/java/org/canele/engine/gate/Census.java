@@ -58,6 +58,10 @@ public final class Census {
       for (SendRequest send : gate.largeSends.requests()) {
         all.add(of(send, rail != null ? rail : send.hasMatched() ? "its transfer" : "a receive"));
       }
+      if (gate.incomingParts.receive() != null) {
+        String channel = context.channels.name(gate.incomingParts.channel());
+        all.add(of(gate.incomingParts.receive(), channel, rail != null ? rail : "its transfer"));
+      }
       for (LargeReceive receive : gate.largeReceives.transferring()) {
         String channel = context.channels.name(receive.channel);
         all.add(of(receive.request(), channel, rail != null ? rail : "its transfer"));

@@ -26,6 +26,7 @@ final class IncomingParts {
   private @Nullable ReceiveRequest receive;
   private @Nullable Kept kept;
 
+  private long channel;
   private int size;
   private int position;
 
@@ -39,6 +40,15 @@ final class IncomingParts {
 
   boolean isUnderWay() {
     return receive != null || kept != null;
+  }
+
+  /** Returns the receive that the parts are going to, if any. */
+  @Nullable ReceiveRequest receive() {
+    return receive;
+  }
+
+  long channel() {
+    return channel;
   }
 
   /** Takes the record at {@code at}, which has {@code bytes} of payload. */
@@ -67,7 +77,8 @@ final class IncomingParts {
 
   private void begin(MemorySegment buffer, long at, int bytes, int whole) {
     long tag = Wire.getLong(buffer, at + Wire.TAG);
-    Matcher matcher = context.channels.get(Wire.getLong(buffer, at + Wire.CHANNEL));
+    channel = Wire.getLong(buffer, at + Wire.CHANNEL);
+    Matcher matcher = context.channels.get(channel);
     gate.credit.hold(whole);
     size = whole;
     position = 0;

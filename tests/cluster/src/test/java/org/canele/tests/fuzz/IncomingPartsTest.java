@@ -112,6 +112,27 @@ class IncomingPartsTest {
   }
 
   @Test
+  void theStatusListsAReceiveThatWaitsForParts() {
+    receive(3000);
+    deliver(0, 1000);
+
+    assertThat(engine.status().waiting())
+        .singleElement()
+        .asString()
+        .contains(Packets.CHANNEL, "its transfer");
+  }
+
+  @Test
+  void aWholeMessageBetweenThePartsMatchesAfterThem() throws InterruptedException {
+    deliver(0, 1000);
+    peer.deliver(Packets.packet(++sequence, List.of(Packets.data(Packets.CHANNEL_ID, TAG, 9))));
+    deliver(1000, 3000);
+
+    assertThat(receive(3000).await().size()).isEqualTo(3000);
+    assertThat(receive(3000).await().size()).isEqualTo(9);
+  }
+
+  @Test
   void aShortReceiveGetsWhatFits() {
     Request receive = receive(1500);
     deliver(0, 1000);
