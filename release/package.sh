@@ -24,7 +24,7 @@ lay_out_command() {
   # It suits only the JDK that made it; 'canele cache' makes another.
   rm -rf "$1/cache"
   cp "$root/canele" "$1/bin"
-  sed -e '1,/^$/d' -e 's/^[^#]/#&/' "$root/cnf/canele.properties" |
+  sed -e '1,/^$/d' -e '/^# --- Felix/,$d' -e 's/^[^#]/#&/' "$root/cnf/canele.properties" |
     cat "$root/release/conf-header" - >"$1/conf/canele.properties"
 }
 
@@ -44,6 +44,11 @@ lay_out_archive() {
   mv "$out/maven" "$tree/maven"
   (cd "$root" && tar -cf - --exclude target --exclude examples/pom.xml --exclude examples/mpj/pom.xml \
     README.md docs examples) | tar -xf - -C "$tree"
+  # The sources are not here, so a link into them keeps only its text.
+  for page in "$root"/docs/*.md; do
+    sed -E 's,\[([^]]*)\]\(\.\./(bundles|cnf|drivers|features|release)[^)]*\),\1,g' \
+      "$page" >"$tree/docs/${page##*/}"
+  done
 }
 
 make_archives() {

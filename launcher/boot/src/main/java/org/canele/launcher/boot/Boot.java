@@ -17,6 +17,9 @@ public final class Boot {
   private static final int JDK = 25;
   private static final String COMMAND = "org.canele.launcher.cli.Canele";
 
+  private static final List<String> OF_THE_SCRIPT =
+      List.of("cache", "install", "test", "package", "baseline");
+
   private Boot() {}
 
   /** Takes the arguments of the command {@code canele}. */
@@ -31,6 +34,9 @@ public final class Boot {
               + Runtime.version()
               + " at "
               + System.getProperty("java.home"));
+    }
+    if (args.length > 0 && OF_THE_SCRIPT.contains(args[0])) {
+      fail("the self-contained jar has no command " + args[0] + "; use the script canele");
     }
     try {
       Path jar = Path.of(Boot.class.getProtectionDomain().getCodeSource().getLocation().toURI());

@@ -31,7 +31,7 @@ final class SettingOptions {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "Read key=value lines; cnf/canele.properties lists and explains the keys.")
+      description = "Read key=value lines; docs/configuration.md lists the keys.")
   private List<Path> files = new ArrayList<>();
 
   @Option(

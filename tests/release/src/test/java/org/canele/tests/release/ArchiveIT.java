@@ -48,6 +48,11 @@ class ArchiveIT {
     assertThat(configured.err()).contains("canele: rank 1 sent rank 0");
     assertThat(overridden.lines()).isEqualTo(HELLO);
     assertThat(installed.resolve("bundles/canele-drivers-tcp.jar")).isNotEmptyFile();
+    assertThat(defaults).doesNotContain("org.osgi");
+    assertThat(installed.resolve("docs/wire-protocol.md"))
+        .content()
+        .contains("`Layout`")
+        .doesNotContain("](../");
     assertThat(user.sh("links/canele test").err()).contains("test needs a checkout");
   }
 
@@ -79,6 +84,8 @@ class ArchiveIT {
     assertThat(job.finish().lines()).isEqualTo(HELLO);
     assertThat(info.finish().lines()).anyMatch(line -> line.contains("tcp"));
     assertThat(cache.resolve("canele").toFile().list()).hasSize(1);
+    assertThat(user.run(jar(user, jar, cache, "install")).err())
+        .contains("jar has no command install");
     Result noCache = user.run(jar(user, jar, jar, "info"));
     assertThat(noCache.status()).isEqualTo(2);
     assertThat(noCache.err()).contains("cannot unpack", "XDG_CACHE_HOME").hasLineCount(1);
