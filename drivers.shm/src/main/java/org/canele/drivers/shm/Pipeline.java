@@ -17,6 +17,7 @@ final class Pipeline {
   private static final int MAX_CHUNK_BYTES = 64 * 1024;
 
   private static final int SHORT_WINDOW_BYTES = 512 * 1024;
+  private static final int LONGEST_SHORT_PIECE = 2048 * 1024;
 
   private final MemorySegment lane;
   private final int capacity;
@@ -84,10 +85,12 @@ final class Pipeline {
 
   /**
    * Returns how much of the ring a piece goes round; both ends skip the rest. All of it would push
-   * a shorter piece's own memory out of the caches (benchmark sweep).
+   * a shorter piece's own memory out of the caches. It grows with the piece, so that the time has
+   * no step (benchmark sweep).
    */
   private int windowBytes(PacketWrapper piece) {
-    return piece.length() > capacity ? capacity : Math.min(capacity, SHORT_WINDOW_BYTES);
+    long beyondShort = Math.max(0, piece.length() - LONGEST_SHORT_PIECE) & -LINE;
+    return (int) Math.min(capacity, SHORT_WINDOW_BYTES + beyondShort);
   }
 
   /**

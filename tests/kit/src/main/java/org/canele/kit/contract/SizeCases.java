@@ -23,14 +23,16 @@ import org.junit.jupiter.api.Test;
 /** Messages of every size, in every direction. */
 interface SizeCases extends DriverSource {
   /**
-   * Every small size, each power of two with its neighbours, and those that nearly fill a packet.
+   * Every small size, each power of two with its neighbours, one far from those, and those that
+   * nearly fill a packet.
    */
   private static int[] sizes() {
     IntStream powers =
         IntStream.rangeClosed(9, 22)
             .flatMap(bit -> IntStream.rangeClosed((1 << bit) - 1, (1 << bit) + 1));
     return IntStream.concat(
-            IntStream.concat(IntStream.range(0, 300), powers),
+            IntStream.concat(
+                IntStream.range(0, 300), IntStream.concat(powers, IntStream.of(3_000_001))),
             IntStream.range(MAX_PACKET_BYTES - 130, MAX_PACKET_BYTES))
         .toArray();
   }
