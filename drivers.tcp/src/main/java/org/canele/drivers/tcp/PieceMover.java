@@ -41,6 +41,9 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
   private @Nullable LinuxSocket socket;
   private long stagedBytes;
 
+  /** What is left of a block of the heap. It is kept so that idle polls allocate nothing. */
+  private @Nullable MemorySegment inPlace;
+
   /** Whether a slice of the first piece is on its way through the stage. */
   private boolean staging;
 
@@ -78,12 +81,12 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
     while (hasWork() && moved < POLL_BYTES) {
       PacketWrapper piece = pieces.element();
       boolean tookAll;
-      MemorySegment block = staging || !views.isEmpty() ? null : heapBlock(piece);
-      if (block != null) {
-        long count = transfer(requireNonNull(socket), block);
-        piece.advance(count);
-        moved += count;
-        tookAll = count == block.byteSize();
+      if (inPlace == null && !staging && views.isEmpty()) {
+        inPlace = heapBlock(piece);
+      }
+      if (inPlace != null) {
+        moved += moveInPlace(piece, inPlace);
+        tookAll = inPlace == null;
       } else {
         moved += moveThroughNio(piece);
         tookAll = !staging && views.isEmpty();
@@ -109,6 +112,15 @@ abstract sealed class PieceMover permits PieceSender, PieceReceiver {
             && block.byteSize() >= STAGE_BYTES
         ? block
         : null;
+  }
+
+  private long moveInPlace(PacketWrapper piece, MemorySegment block) throws IOException {
+    long count = transfer(requireNonNull(socket), block);
+    if (count > 0) {
+      piece.advance(count);
+      inPlace = count == block.byteSize() ? null : block.asSlice(count);
+    }
+    return count;
   }
 
   private long moveThroughNio(PacketWrapper piece) throws IOException {

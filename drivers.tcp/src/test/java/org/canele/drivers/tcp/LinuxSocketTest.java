@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,6 +55,40 @@ class LinuxSocketTest {
       in = in.asSlice(reader.read(in));
     }
     assertThat(MemorySegment.ofArray(sent).mismatch(MemorySegment.ofArray(received))).isEqualTo(-1);
+  }
+
+  @Test
+  void aBusyRailPassesTheHeapInPlaceAndItsIdlePollsMakeNoViews() throws IOException {
+    byte[] sent = new byte[32 << 20];
+    new Random(1).nextBytes(sent);
+    byte[] received = new byte[sent.length];
+    Transfer out = new Transfer(MemorySegment.ofArray(sent), sent.length);
+    Transfer in = new Transfer(MemorySegment.ofArray(received), sent.length);
+    try (Arena arena = Arena.ofConfined()) {
+      PieceSender sender = new PieceSender(near, arena);
+      PieceReceiver receiver = new PieceReceiver(far, arena);
+      sender.add(out);
+      receiver.add(in);
+      while (in.remaining() > 12 << 20) {
+        sender.move();
+        receiver.move();
+      }
+      while (in.remaining() > out.remaining()) {
+        receiver.move();
+      }
+      receiver.move();
+      int vectors = in.vectors;
+
+      assertThat(receiver.move() + receiver.move()).isZero();
+      assertThat(in.vectors).isEqualTo(vectors);
+
+      while (receiver.hasWork()) {
+        sender.move();
+        receiver.move();
+      }
+    }
+    assertThat(in.copiedBytes).isLessThan(17 << 20);
+    assertThat(Arrays.mismatch(sent, received)).isEqualTo(-1);
   }
 
   @Test

@@ -15,6 +15,7 @@ final class Transfer implements PacketWrapper {
 
   int completions;
   long copiedBytes;
+  int vectors;
 
   /** Makes a transfer whose views are {@code blockBytes} long. */
   Transfer(MemorySegment memory, long blockBytes) {
@@ -104,6 +105,7 @@ final class Transfer implements PacketWrapper {
 
   @Override
   public List<MemorySegment> vector(int maxBlocks, long maxBytes) {
+    vectors++;
     List<MemorySegment> blocks = new ArrayList<>();
     long end = moved + Math.min(maxBytes, remaining());
     for (long at = moved; at < end && blocks.size() < maxBlocks; at += blockBytes) {
