@@ -51,7 +51,7 @@ public final class Ppe {
 
   /** Lets time pass, in which the SPEs run. */
   public void compute(long ps) {
-    processor.passUntil(Activity.COMPUTE, Math.addExact(hardware.timeline().nowPs(), ps));
+    processor.compute(ps);
   }
 
   /** Returns an SPE's proxy queue, which holds 8 commands and has tag groups of its own. */

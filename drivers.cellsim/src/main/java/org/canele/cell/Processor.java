@@ -23,6 +23,13 @@ record Processor(Timeline timeline, long accessPs, State.@Nullable Spe books) {
     }
   }
 
+  void compute(long ps) {
+    if (ps < 0) {
+      throw new IllegalArgumentException("work cannot take " + ps + " ps");
+    }
+    passUntil(Activity.COMPUTE, Math.addExact(timeline.nowPs(), ps));
+  }
+
   void passUntil(Activity activity, long untilPs) {
     long startPs = timeline.nowPs();
     timeline.passUntil(untilPs);

@@ -55,10 +55,7 @@ public final class Spu {
 
   /** Lets time pass, as work. Queued commands go on meanwhile. */
   public void compute(long ps) {
-    if (ps < 0) {
-      throw new IllegalArgumentException("work cannot take " + ps + " ps");
-    }
-    processor.passUntil(Activity.COMPUTE, Math.addExact(nowPs(), ps));
+    processor.compute(ps);
   }
 
   /** Does nothing until a time, if that is still to come. */

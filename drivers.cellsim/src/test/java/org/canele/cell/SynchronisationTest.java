@@ -2,6 +2,7 @@ package org.canele.cell;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.canele.cell.Machines.ALL_TAGS;
 import static org.canele.cell.Machines.MILLISECOND_PS;
@@ -33,6 +34,16 @@ class SynchronisationTest {
 
     assertThat(Stream.generate(spu::readMailbox).limit(4)).containsExactly(1, 2, 3, 5);
     assertThat(spu.mailboxCount()).isZero();
+  }
+
+  @Test
+  void neitherProcessorWorksForLessThanNoTime() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ppe.compute(-1))
+        .withMessageContaining("-1 ps");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> spu.compute(-1))
+        .withMessageContaining("-1 ps");
   }
 
   @Test
