@@ -8,7 +8,9 @@ final class Rates {
 
   /** In Gb/s, in the order of the codes. */
   static final List<String> GIGABITS =
-      List.of("2.5 10 30 5 20 40 60 80 120 14 56 112 168 25 100 200 300 28 50 400 600".split(" "));
+      List.of(
+          "2.5 10 30 5 20 40 60 80 120 14 56 112 168 25 100 200 300 28 50 400 600 800 1200"
+              .split(" "));
 
   private Rates() {}
 
