@@ -76,7 +76,10 @@ final class GpuStage implements MemorySpace.Stage {
   /** Frees a stage that nobody holds. */
   void destroy() {
     GpuLibrary gpu = device.use();
-    gpu.streamDestroy.call(stream);
-    gpu.unpin.call(buffer.address());
+    try {
+      gpu.streamDestroy.call(stream);
+    } finally {
+      gpu.unpin.call(buffer.address());
+    }
   }
 }
