@@ -5,24 +5,24 @@ out=$root/target
 version=$(sed -n 's|^  <version>\(.*\)</version>|\1|p' "$root/pom.xml")
 name=canele-$version
 tree=$out/$name
+# Apart from the jars that the checkout runs, and with no start-up cache, which suits one JDK alone.
+staged=$root/launcher/dist/target/staged
 
 published=launcher/dist,launcher/boot,features,tests/kit,release/bom,release/canele
 published=$published,release/canele-openmpi,release/canele-mpj
 
 build_artifacts() {
-  rm -rf "$dist" "$out/maven"
+  rm -rf "$staged" "$out/maven"
   # Deploying to a directory leaves the user's own repository alone.
   quiet_maven -T 1C -Dquick -Dmaven.test.skip -Prelease -Dmaven.install.skip \
+    -Ddistribution=target/staged -Dexec.skip \
     -DaltDeploymentRepository=canele::file:target/maven deploy -pl "$published" -am
-  touch -r "$work/started" "$stamp"
 }
 
 # What the command needs in order to run, which is all that the jar holds.
 lay_out_command() {
   mkdir -p "$1/bin" "$1/conf"
-  cp -R "$dist/." "$1"
-  # It suits only the JDK that made it; 'canele cache' makes another.
-  rm -rf "$1/cache"
+  cp -R "$staged/." "$1"
   cp "$root/canele" "$1/bin"
   sed -e '1,/^$/d' -e '/^# --- Felix/,$d' -e 's/^[^#]/#&/' "$root/cnf/canele.properties" |
     cat "$root/release/conf-header" - >"$1/conf/canele.properties"
