@@ -302,8 +302,9 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                    <!-- A switch on types is linked at run time, which hot paths and start-up avoid. -->
-                    <arg>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepExcludedPaths:.*/target/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <!-- A switch on types is linked at run time, which hot paths and start-up avoid.
+                         The check for Flogger, which nothing here uses, is the slowest. -->
+                    <arg>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -Xep:FloggerArgumentToString:OFF -XepExcludedPaths:.*/target/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

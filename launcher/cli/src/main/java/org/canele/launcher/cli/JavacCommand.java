@@ -75,6 +75,8 @@ final class JavacCommand extends PassThrough implements Callable<Integer> {
       throws IOException {
     ClassPath classPath = ClassPath.of(Installation.runtime(api), userPath);
     ProcessBuilder javac = new ProcessBuilder(Jvm.tool("javac"), "-cp", classPath.toString());
+    // Like the command itself, it ends before the optimising compiler has paid for itself.
+    javac.command().add("-J-XX:TieredStopAtLevel=1");
     javac.command().addAll(arguments);
     return javac;
   }
