@@ -14,6 +14,7 @@ import java.util.SplittableRandom;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.core.engine.Engine;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.drivers.shm.ShmDriver;
@@ -186,12 +187,15 @@ class MalformedTest {
     // The first block's length and the size, so that 3,000 answers outlast the credit.
     ByteBuffer.wrap(get).order(LITTLE_ENDIAN).putLong(16, 908).putLong(50, 900);
     int before = sides.messagesAt(0);
+    Engine target = sides.ranks.engine(0);
+    int idle = target.status().waitingCount();
     for (int sequence = 1; sequence <= 3000; sequence++) {
       send(sequence, get);
     }
     Eventually.holds(() -> assertThat(sides.messagesAt(0)).isEqualTo(before + 3000));
 
-    assertThat(sides.ranks.engine(0).status().waitingCount()).isBetween(2, 66);
+    // Between two batches that still find credit, it holds none.
+    Eventually.holds(() -> assertThat(target.status().waitingCount() - idle).isBetween(1, 65));
     for (int sequence = 1; sequence <= 3000; sequence++) {
       assertThat(next().tag()).isEqualTo(DONE | sequence);
     }
