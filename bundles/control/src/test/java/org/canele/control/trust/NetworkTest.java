@@ -35,6 +35,9 @@ class NetworkTest {
   private static final byte[] SECRET = "the secret of this job".getBytes(UTF_8);
   private static final String MESSAGE = "for rank 0's eyes only";
 
+  /** What ends each encrypted record. Before that may lie a length, whose change only stalls. */
+  private static final int TAG_BYTES = 16;
+
   private final List<Channel> opened = new CopyOnWriteArrayList<>();
   private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
 
@@ -102,8 +105,8 @@ class NetworkTest {
       Consumer<ByteBuffer> damage =
           bytes -> {
             // Past the plain handshake and the hello of TLS, and inside a record.
-            if (--left[0] <= 0) {
-              bytes.array()[bytes.limit() - 1 - random.nextInt(Math.min(bytes.limit(), 16))] ^= 4;
+            if (--left[0] <= 0 && bytes.limit() > TAG_BYTES) {
+              bytes.array()[bytes.limit() - 1 - random.nextInt(TAG_BYTES)] ^= 4;
             }
           };
       assertThatIOException()
