@@ -12,6 +12,20 @@
   <description>Jobs of real processes, started through the entry script</description>
 
   <dependencies>
+    <!-- Only so that they are built first: jobs take their classes, and the tests do not. -->
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-examples</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-dist</artifactId>

@@ -27,13 +27,9 @@ class CellIT {
     }
   }
 
-  private static String example(String name) {
-    return Shell.ROOT.resolve("examples/" + name + ".java").toString();
-  }
-
   private Result run(int size, String setting, String program) throws Exception {
     String option = "-Dcanele.cellsim." + setting;
-    return shell.canele("run", "-n", "" + size, Shell.QUICK, "--drivers=cellsim", option, program);
+    return shell.example("--drivers=cellsim -n " + size, option, program);
   }
 
   private List<Spe> incast(int size, int busMegabytes) throws Exception {
@@ -47,7 +43,7 @@ class CellIT {
 
   @Test
   void sevenSendersContendAndHalfTheBusTakesTwiceAsLong() throws Exception {
-    shell.canele("javac", "-d", ".", example("Incast")).lines();
+
     List<Spe> pair = incast(2, 204_800);
     List<Spe> crowd = incast(8, 204_800);
     List<Spe> slowPair = incast(2, 102_400);
@@ -62,7 +58,7 @@ class CellIT {
 
   @Test
   void theTraceOfABufferedSendHasTheReceiversTwoDmasAndNothingOfTheSenders() throws Exception {
-    Result result = run(2, "timeline=b send.json", example("BufferedSend"));
+    Result result = run(2, "timeline=b send.json", "BufferedSend");
     assertThat(result.out().lines()).as(result.err()).containsExactly("received 42");
     List<Span> spans = Span.read(shell.directory().resolve("b send.json"));
 
@@ -126,7 +122,6 @@ class CellIT {
 
   @Test
   void theMachineRunsOnItsOwnFromAProgramsClassPath() throws Exception {
-    assertThat(shell.canele("run", "-n", "1", Shell.QUICK, example("CellMachine")).lines())
-        .startsWith("sum " + 8 * 16 * 16_384);
+    assertThat(shell.example("-n 1", "CellMachine").lines()).startsWith("sum " + 8 * 16 * 16_384);
   }
 }

@@ -10,13 +10,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class SpacesIT {
-  private static final String EXAMPLE = Shell.ROOT.resolve("examples/DeviceMemory.java").toString();
+  private static final String EXAMPLE = "DeviceMemory";
 
   @RegisterExtension final Shell shell = new Shell();
 
   @Test
   void anMpiProgramFindsEachSpaceByNameAndSendsFromIt() throws Exception {
-    List<String> words = new ArrayList<>(List.of("run", "-n", "2", Shell.QUICK));
+    List<String> words = new ArrayList<>();
     for (String vendor : List.of("cuda", "hip")) {
       GpuDouble runtime = GpuDouble.build(vendor, shell.directory());
       words.add("-D" + runtime.key() + "=" + runtime.library());
@@ -24,7 +24,7 @@ class SpacesIT {
     words.addAll(List.of("--drivers", "cellsim", "-Dcanele.cellsim.report=none"));
     words.addAll(List.of(EXAMPLE, "cuda", "hip", "cellsim"));
 
-    assertThat(shell.canele(words.toArray(String[]::new)).lines())
+    assertThat(shell.example("-n 2", words.toArray(String[]::new)).lines())
         .hasSize(6)
         .contains(
             "rank 0: cuda holds the bytes of rank 1",
@@ -34,7 +34,7 @@ class SpacesIT {
 
   @Test
   void askingForTheLocalStoreDoesNotStartTheSimulator() throws Exception {
-    Result result = shell.canele("run", "-n", "1", Shell.QUICK, EXAMPLE, "cellsim");
+    Result result = shell.example("-n 1", EXAMPLE, "cellsim");
 
     assertThat(result.status()).isNotZero();
     assertThat(result.err()).contains("there is no memory space 'cellsim', only cuda, hip");

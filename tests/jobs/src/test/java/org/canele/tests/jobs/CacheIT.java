@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The start-up cache, which the build has made. */
 class CacheIT {
   private static final String DIST = "launcher/dist/target/canele";
-  private static final String HELLO = Shell.ROOT.resolve("examples/Hello.java").toString();
+
   private static final String FROM_CACHE = ".RankMain source: shared objects file";
 
   @RegisterExtension final Shell shell = new Shell();
@@ -37,7 +37,7 @@ class CacheIT {
   @ValueSource(strings = {"@options", "-XX:VMOptionsFile=options"})
   void aFileOfOptionsInTheEnvironmentMayRuleItOutToo(String option) throws Exception {
     shell.write("options", "-Xshare:off\n");
-    ProcessBuilder command = shell.command(Shell.CANELE, "run", "-n", "1", HELLO);
+    ProcessBuilder command = hello(Shell.CANELE);
     command.environment().put("JDK_JAVA_OPTIONS", option);
 
     Result result = shell.run(command);
@@ -67,9 +67,16 @@ class CacheIT {
     assertThat(classesOfRank(copy, "-Dx=1")).doesNotContain(FROM_CACHE);
   }
 
+  private ProcessBuilder hello(String canele, String... options) {
+    ProcessBuilder command =
+        shell.command(canele, "run", "-n", "1", "-cp", Shell.EXAMPLES, "Hello");
+    command.command().addAll(2, List.of(options));
+    return command;
+  }
+
   private String classesOfRank(String canele, String option) throws Exception {
     String log = "-J-Xlog:class+load:file=classes.log";
-    Result result = shell.run(shell.command(canele, "run", "-n", "1", option, log, HELLO));
+    Result result = shell.run(hello(canele, option, log));
     assertThat(result.lines()).isEqualTo(List.of("Hello from rank 0 of 1"));
     assertThat(result.err()).isEmpty();
     return Files.readString(shell.directory().resolve("classes.log"));

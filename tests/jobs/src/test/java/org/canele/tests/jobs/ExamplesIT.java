@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.canele.tests.jobs.programs.Mains;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -13,20 +14,8 @@ class ExamplesIT {
   @RegisterExtension final Shell shell = new Shell();
 
   @Test
-  void everyRankSaysHello() throws Exception {
-    assertThat(shell.canele("run", "-n", "2", example("Hello")).lines())
-        .containsExactly("Hello from rank 0 of 2", "Hello from rank 1 of 2");
-  }
-
-  @Test
   @Timeout(300)
   void helloAndHeatGiveTheirResultsWithOneTwoAndEightRanksOnEachDriver() throws Exception {
-    // In one job, since starting the ranks is what takes the time.
-    shell.write(
-        "Both.java",
-        "void main(String[] args) throws Exception { Hello.main(); Heat.main(args); }");
-    shell.canele("javac", "-d", ".", "Both.java", example("Hello"), example("Heat")).lines();
-
     for (String driver : List.of("shm", "tcp")) {
       for (int ranks : List.of(1, 2, 8)) {
         List<String> expected = new ArrayList<>();
@@ -35,45 +24,46 @@ class ExamplesIT {
         }
         expected.add(serialHeat(61, 200));
 
-        assertThat(run(driver, ranks, "Both", "61", "200")).as(driver).isEqualTo(expected);
+        assertThat(run(driver, ranks, "Hello", "Heat 61 200")).as(driver).isEqualTo(expected);
       }
     }
-    assertThat(run("shm", 3, "Heat", "2", "200"))
-        .as("more ranks than rows")
-        .containsExactly(serialHeat(2, 200));
+  }
+
+  @Test
+  void theOthersGiveTheirsOverSharedMemoryAndHeatDoesWithMoreRanksThanRows() throws Exception {
+    List<String> lines =
+        run("shm", 4, "Heat 2 200", "Clusters", "Ticker", "HashTable", "WorkStealing");
+
+    assertThat(lines)
+        .hasSize(5)
+        .contains(
+            serialHeat(2, 200),
+            "3 clusters found in 30000 points",
+            "3 followers got their share of 200 quotes",
+            "4 ranks added to 1000 keys, and every count is right")
+        .anyMatch(line -> line.matches("148933 primes below 2000000, after [1-9]\\d* thefts"));
+  }
+
+  @Test
+  void keysBlobsAndRowsCrossTcpUnchanged() throws Exception {
+    assertThat(run("tcp", 2, "HashTable", "BlobStore", "SparseRows"))
+        .hasSize(4)
+        .contains(
+            "2 ranks added to 1000 keys, and every count is right",
+            "20 blobs came back unchanged",
+            "2 rows with 30000 entries went round unchanged")
+        .anyMatch(line -> line.matches("as expected, .* named 'missing'"));
   }
 
   @Test
   void aTaskGraphRunsByPriority() throws Exception {
-    assertThat(run("shm", 3, "--strategy", "prio", example("TaskGraph")))
+    assertThat(shell.example("-n 3 --drivers shm --strategy prio", "TaskGraph").lines())
         .containsExactly("21 tasks found the exact factor; the critical path has 11");
   }
 
-  @Test
-  void clustersAreFoundAmongThePointsOfThreeRanks() throws Exception {
-    shell.canele("javac", "-d", ".", example("Clusters")).lines();
-
-    assertThat(shell.canele("run", Shell.QUICK, "-n", "3", "Clusters").lines())
-        .containsExactly("3 clusters found in 30000 points");
-  }
-
-  @Test
-  void ranksThatOnlyReceivePassQuotesOn() throws Exception {
-    shell.canele("javac", "-d", ".", example("Ticker")).lines();
-
-    assertThat(shell.canele("run", Shell.QUICK, "-n", "4", "Ticker").lines())
-        .containsExactly("3 followers got their share of 200 quotes");
-  }
-
-  private List<String> run(String driver, int ranks, String... program) throws Exception {
-    ProcessBuilder command =
-        shell.command(Shell.CANELE, "run", Shell.QUICK, "--drivers", driver, "-n", "" + ranks);
-    command.command().addAll(List.of(program));
-    return shell.run(command).lines();
-  }
-
-  private static String example(String name) {
-    return Shell.ROOT.resolve("examples/" + name + ".java").toString();
+  private List<String> run(String driver, int ranks, String... programs) throws Exception {
+    String options = "-n %d --drivers %s %s".formatted(ranks, driver, Mains.class.getName());
+    return shell.example(options, programs).lines();
   }
 
   private static String serialHeat(int side, int steps) {

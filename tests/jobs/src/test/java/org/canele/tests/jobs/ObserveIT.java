@@ -10,78 +10,33 @@ import com.google.gson.JsonObject;
 import com.google.gson.Strictness;
 import java.math.BigDecimal;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.canele.tests.jobs.programs.Deadlock;
+import org.canele.tests.jobs.programs.Describe;
+import org.canele.tests.jobs.programs.Talk;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ObserveIT {
-  private static final String CHANNEL = "a \"name\"\\ é";
-
-  /** Rank 1 leaves by {@code System.exit}, and rank 0 by returning. */
-  private static final String TALK =
-      """
-      import org.canele.sendrecv.Channel;
-      import java.lang.management.ManagementFactory;
-
-      void main() throws Exception {
-        Channel channel = Channel.open("a \\"name\\"\\\\ é");
-        if (channel.rank() == 0) {
-          for (int i = 0; i < 100; i++) {
-            channel.send(1, i, new byte[10]);
-            channel.receive(1, i, new byte[3]);
-          }
-          channel.startSend(1, 100, new byte[1 << 20]).await();
-          channel.receive(1, 100, new byte[3]);
-          var server = ManagementFactory.getPlatformMBeanServer();
-          for (var name : server.queryNames(new javax.management.ObjectName("org.canele:*"), null)) {
-            IO.println(server.getAttribute(name, "BytesSent") + " " + server.getAttribute(name, "MessagesReceived"));
-          }
-        } else {
-          for (int i = 0; i <= 100; i++) {
-            channel.startReceive(0, i, new byte[1 << 20]).await();
-            Thread.sleep(i == 100 ? 200 : 0);
-            channel.send(0, i, new byte[3]);
-          }
-          System.exit(0);
-        }
-      }
-      """;
-
-  private static final String DEADLOCK =
-      """
-      import org.canele.sendrecv.Channel;
-
-      void main(String[] args) throws Exception {
-        Channel channel = Channel.open("work");
-        switch (channel.rank()) {
-          case 1 -> channel.receive(2, 5, new byte[1]);
-          case 2 -> {
-            Thread.sleep(Long.parseLong(args[0]));
-            System.err.println("rank 2 has slept");
-            channel.synchronous().send(1, 6, new byte[1]);
-          }
-          default -> {}
-        }
-      }
-      """;
-
   @RegisterExtension final Shell shell = new Shell();
 
   private Result talk(String... options) throws Exception {
-    shell.write("Talk.java", TALK);
-    ProcessBuilder command = shell.command(Shell.CANELE, "run", "-n", "2", Shell.QUICK);
-    command.command().addAll(List.of(options));
-    command.command().add("Talk.java");
+    ProcessBuilder command = shell.job("-n 2", Talk.class);
+    command.command().addAll(2, List.of(options));
     return shell.run(command);
   }
 
   @Test
   void aTraceHasBothRanksOnOneClockAndTheCountsAreExact() throws Exception {
-    assertThat(talk("--trace", "my trace.json").status()).isZero();
+    ProcessBuilder earlier = shell.job("-n 1", Describe.class);
+    earlier.command().addAll(2, List.of("--trace", "my trace.json"));
+    shell.run(earlier).lines();
+    assertThat(shell.directory().resolve("my trace.json")).isNotEmptyFile();
 
     Result result = talk("--trace", "my trace.json", "--stats", "-Dcanele.launcher.jmx=true");
 
@@ -102,13 +57,14 @@ class ObserveIT {
                 .toList();
     List<JsonObject> pings = select(events, 1, "X", "send");
     List<JsonObject> pongs = select(events, 2, "X", "send");
+    assertThat(select(events, 1, "M", "process_name")).as("the earlier is gone").hasSize(1);
     assertThat(pings).hasSize(100);
     assertThat(pongs).hasSize(101);
     for (int i = 1; i < 100; i++) {
       assertThat(time(pings.get(i))).isStrictlyBetween(time(pongs.get(i - 1)), time(pongs.get(i)));
     }
     assertThat(pings.getFirst().getAsJsonObject("args").get("channel").getAsString())
-        .isEqualTo(CHANNEL);
+        .isEqualTo(Talk.CHANNEL);
     assertThat(select(events, 2, "b", "receive")).hasSize(101);
     assertThat(select(events, 2, "e", "receive")).hasSize(101);
     assertThat(select(events, 1, "i", "shm to rank 1 opened")).hasSize(1);
@@ -139,11 +95,13 @@ class ObserveIT {
 
   @Test
   void aTraceNeverOverwritesAnotherKindOfFile() throws Exception {
+    Path source = shell.write("Talk.java", "void main() {}");
+
     Result result = talk("--trace", "Talk.java");
 
     assertThat(result.err()).contains("the trace would overwrite Talk.java");
     assertThat(result.status()).isEqualTo(2);
-    assertThat(shell.directory().resolve("Talk.java")).hasContent(TALK);
+    assertThat(source).hasContent("void main() {}");
   }
 
   @Test
@@ -164,7 +122,7 @@ class ObserveIT {
                 event.getEventType().getName().equals("org.canele.Receive")
                     && event.getInt("peer") == 1
                     && event.getLong("tag") == 100
-                    && event.getString("channel").equals(CHANNEL))
+                    && event.getString("channel").equals(Talk.CHANNEL))
         .anyMatch(
             event ->
                 event.getEventType().getName().equals("org.canele.Rail")
@@ -173,19 +131,8 @@ class ObserveIT {
 
   @Test
   void aDeadlockIsToldOfOnceEveryRankWaits() throws Exception {
-    shell.write("Deadlock.java", DEADLOCK);
-
     Running job =
-        shell.start(
-            shell.command(
-                Shell.CANELE,
-                "run",
-                "-n",
-                "3",
-                Shell.QUICK,
-                "-Dcanele.launcher.stall.seconds=1",
-                "Deadlock.java",
-                "5000"));
+        shell.start(shell.job("-n 3 -Dcanele.launcher.stall.seconds=1", Deadlock.class, "5000"));
     await()
         .atMost(Duration.ofSeconds(100))
         .until(() -> Files.readString(job.err()).contains("rank 2 waits for"));

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Shell implements BeforeEachCallback, AfterEachCallback {
   public static final Path ROOT = Path.of(System.getProperty("canele.root"));
   public static final String CANELE = ROOT.resolve("canele").toString();
-  static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
+  public static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
+  public static final String EXAMPLES = ROOT.resolve("examples/target/classes").toString();
 
   /** These ranks end before the optimising compiler would have paid for itself. */
   public static final String QUICK = "-J-XX:TieredStopAtLevel=1";
@@ -96,6 +97,14 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
     command.command().add(program.getName());
     command.command().addAll(List.of(arguments));
     return command;
+  }
+
+  /** Runs {@code canele run OPTIONS PROGRAM ARGUMENTS}, with the compiled examples at hand. */
+  public Result example(String options, String... program) throws Exception {
+    ProcessBuilder command = command(CANELE, "run", "-cp", EXAMPLES + ":" + PROGRAMS, QUICK);
+    command.command().addAll(List.of(options.split(" ")));
+    command.command().addAll(List.of(program));
+    return run(command);
   }
 
   public Running start(ProcessBuilder command) throws IOException {

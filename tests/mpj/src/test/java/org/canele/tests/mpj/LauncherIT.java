@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** MPJ Express's programs as their users have them: sources, classes and jars. */
 class LauncherIT {
-  private static final String QUICK = "-J-XX:TieredStopAtLevel=1";
+
   private static final Path REFERENCE = Path.of("/usr/share/java/mpj.jar");
 
   /** Its main class makes no call that would tell the two APIs apart. */
@@ -54,7 +54,7 @@ class LauncherIT {
   @RegisterExtension final Shell shell = new Shell();
 
   private void assertRuns(String... program) throws Exception {
-    ProcessBuilder job = shell.command(Shell.CANELE, "run", QUICK, "-np", "2");
+    ProcessBuilder job = shell.command(Shell.CANELE, "run", Shell.QUICK, "-np", "2");
     job.command().addAll(List.of(program));
     job.command().addAll(List.of("a b", "-dev"));
     assertThat(shell.run(job).lines())
@@ -107,9 +107,12 @@ class LauncherIT {
         "void main(String[] args) { IO.println(args.length + \" \" + mpi.MPI.ANY_TAG); }");
     shell.write("Old.java", PROGRAM);
 
-    assertThat(shell.canele("run", QUICK, "-np", "1", "-dev", "multicore", "Either.java").lines())
+    assertThat(
+            shell
+                .canele("run", Shell.QUICK, "-np", "1", "-dev", "multicore", "Either.java")
+                .lines())
         .containsExactly("3 -2");
-    assertThat(shell.canele("java", QUICK, "Either.java").lines()).containsExactly("0 -1");
+    assertThat(shell.canele("java", Shell.QUICK, "Either.java").lines()).containsExactly("0 -1");
     assertThat(shell.canele("java", "--api", "openmpi", "Old.java").err())
         .contains("Old.java does not compile");
     assertThat(shell.canele("run", "-np", "2", "-dev", "niodev", "Old.java").err())
@@ -171,7 +174,8 @@ class LauncherIT {
     String example = Shell.ROOT.resolve("examples/mpj/MasterWorkers.java").toString();
     assertThat(
             shell
-                .canele("run", QUICK, "-n", "3", "-Dcanele.mpj.objects.depth=9", example, "30")
+                .canele(
+                    "run", Shell.QUICK, "-n", "3", "-Dcanele.mpj.objects.depth=9", example, "30")
                 .lines())
         .containsExactly("30 numbers factorized by 2 workers, all rightly");
   }

@@ -28,7 +28,7 @@ class ProcessesIT {
       libraries.add(
           Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
     }
-    String options = "-J-XX:TieredStopAtLevel=1 --api mpj --drivers " + driver + " -n " + size;
+    String options = Shell.QUICK + " --api mpj --drivers " + driver + " -n " + size;
     ProcessBuilder job =
         shell.command(Shell.CANELE, "run", "-cp", String.join(File.pathSeparator, libraries));
     job.command().addAll(List.of(options.split(" ")));

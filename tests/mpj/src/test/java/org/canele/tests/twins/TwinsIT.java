@@ -36,7 +36,7 @@ class TwinsIT {
     Result inJava =
         shell.canele(
             "run",
-            "-J-XX:TieredStopAtLevel=1",
+            Shell.QUICK,
             "--api",
             api.name(),
             "--drivers",

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.canele.tests.jobs.Shell;
+import org.canele.tests.jobs.programs.LongBroadcast;
+import org.canele.tests.jobs.programs.Mains;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -27,10 +30,6 @@ class PortableIT {
 
   @Test
   void theExamplesRunWithNothingThatOnlyLinuxHas() throws Exception {
-    ProcessBuilder javac = shell.command(Shell.CANELE, "javac", "-d", ".");
-    EXAMPLES.forEach(name -> javac.command().add(Shell.ROOT + "/examples/" + name + ".java"));
-    shell.run(javac).lines();
-
     // First with Linux's facilities, to show that their use would be seen.
     assertThat(run("-Dlinux", "shm", List.of())).containsExactly("/dev/shm true");
     run("-Dlinux", "tcp", List.of());
@@ -52,20 +51,14 @@ class PortableIT {
   }
 
   private List<String> run(String property, String driver, List<String> examples) throws Exception {
-    ProcessBuilder job =
-        shell.command(Shell.CANELE, "run", "-n", "2", Shell.QUICK, "--drivers", driver, property);
-    job.command()
-        .addAll(
-            List.of(
-                "-J-Xlog:class+load:file=classes-%p.log",
-                "-cp",
-                ".:" + Shell.ROOT.resolve("tests/release/target/test-classes"),
-                Mains.class.getName()));
-    job.command().addAll(examples);
+    List<String> words =
+        new ArrayList<>(List.of(Mains.class.getName(), LongBroadcast.class.getName()));
+    words.addAll(examples);
     for (Path log : logs()) {
       Files.delete(log);
     }
-    return shell.run(job).lines();
+    String options = "-n 2 -J-Xlog:class+load:file=classes-%p.log --drivers " + driver;
+    return shell.example(options + " " + property, words.toArray(String[]::new)).lines();
   }
 
   private boolean hasLinkedToC() throws Exception {

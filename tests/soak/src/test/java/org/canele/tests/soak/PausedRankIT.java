@@ -14,7 +14,8 @@ class PausedRankIT {
   @Test
   void aRankStoppedUnderTrafficLosesItsTcpRailsAndGoesOnWhenContinued() throws Exception {
     try (SoakJob job =
-        new SoakJob(shell, 2, 1, "--drivers", "tcp", "-Dcanele.engine.silence.millis=200")) {
+        new SoakJob(
+            shell, 2, 1, Shell.QUICK, "--drivers", "tcp", "-Dcanele.engine.silence.millis=200")) {
       // First the rank that dials, then the one that accepts.
       for (int paused : job.everyRank()) {
         job.advance();

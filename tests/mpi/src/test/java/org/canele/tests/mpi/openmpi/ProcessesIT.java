@@ -22,7 +22,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ProcessesIT {
-  private static final String QUICK = "-J-XX:TieredStopAtLevel=1";
 
   @RegisterExtension final Shell shell = new Shell();
 
@@ -35,7 +34,7 @@ class ProcessesIT {
         shell.command(
             Shell.CANELE,
             "run",
-            QUICK,
+            Shell.QUICK,
             "--api",
             "openmpi",
             "--drivers",
@@ -73,21 +72,13 @@ class ProcessesIT {
 
   @Test
   void theExamplesCheckTheirOwnResults() throws Exception {
-    shell.canele("javac", "-d", ".", example("ConjugateGradient"), example("SampleSort")).lines();
 
-    assertThat(shell.canele("run", QUICK, "-n", "3", "ConjugateGradient", "40").lines())
+    assertThat(shell.example("-n 3", "ConjugateGradient", "40").lines())
         .singleElement()
         .asString()
         .startsWith("solved for 40 x 40 unknowns");
-    assertThat(
-            shell
-                .canele("run", QUICK, "-n", "4", "--drivers", "tcp", "SampleSort", "20000")
-                .lines())
+    assertThat(shell.example("-n 4 --drivers tcp", "SampleSort", "20000").lines())
         .containsExactly("sorted 80000 keys on 4 ranks");
-  }
-
-  private static String example(String name) {
-    return Shell.ROOT.resolve("examples/" + name + ".java").toString();
   }
 
   @Test
@@ -104,7 +95,7 @@ class ProcessesIT {
         }
         """);
 
-    Result result = shell.canele("run", QUICK, "-n", "2", "Wrong.java");
+    Result result = shell.canele("run", Shell.QUICK, "-n", "2", "Wrong.java");
 
     assertThat(result.status()).isEqualTo(MPI.ERR_RANK);
     assertThat(result.err()).contains("rank 1: Comm.recv: ERR_RANK: source is 2", "Wrong.java:5");

@@ -1,0 +1,19 @@
+package org.canele.tests.jobs.programs;
+
+import org.canele.sendrecv.Channel;
+
+/** Rank 0 ends. Ranks 1 and 2 disagree on a tag, after rank 2 has slept for the given time. */
+public final class Deadlock {
+  void main(String[] args) throws InterruptedException {
+    Channel channel = Channel.open("work");
+    switch (channel.rank()) {
+      case 1 -> channel.receive(2, 5, new byte[1]);
+      case 2 -> {
+        Thread.sleep(Long.parseLong(args[0]));
+        System.err.println("rank 2 has slept");
+        channel.synchronous().send(1, 6, new byte[1]);
+      }
+      default -> {}
+    }
+  }
+}
