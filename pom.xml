@@ -364,6 +364,36 @@
         </plugins>
       </build>
     </profile>
+    <!-- A module of tests alone would be warned of for its empty jar and its missing classes. -->
+    <profile>
+      <id>only-tests</id>
+      <activation>
+        <file>
+          <missing>src/main</missing>
+        </file>
+      </activation>
+      <build>
+        <resources>
+          <!-- Copying nothing makes the directory of classes. -->
+          <resource>
+            <directory>src/test</directory>
+            <excludes>
+              <exclude>**</exclude>
+            </excludes>
+          </resource>
+        </resources>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-jar-plugin</artifactId>
+              <configuration>
+                <skipIfEmpty>true</skipIfEmpty>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- Sources for every artifact, and Javadoc for those that hold a package for users. -->
     <profile>
       <id>release</id>

@@ -57,7 +57,9 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
+          <excludes>
+            <exclude>junit-platform.properties</exclude>
+          </excludes>
         </configuration>
         <!-- Other modules run their jobs with Shell too. -->
         <executions>
