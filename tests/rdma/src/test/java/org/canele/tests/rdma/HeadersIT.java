@@ -40,6 +40,9 @@ class HeadersIT {
   private static final Set<String> IN_NO_HEADER =
       Set.of("MOST_ANSWER_BYTES", "GRACE_MS", "ADMINISTRATION_QUEUE_PAIR", "INDEPENDENT");
 
+  /** The code of 600 Gb/s. Only libibverbs's header names the faster rates. */
+  private static final int OPENSM_LAST_RATE = 22;
+
   private static final Map<String, String> OTHER_NAMES =
       Map.of(
           "REVERSIBLE", "IBV_PATH_RECORD_REVERSIBLE",
@@ -61,7 +64,9 @@ class HeadersIT {
     long code = (Integer) rates.get("FIRST_CODE");
     for (Object gigabits : (List<?>) rates.get("GIGABITS")) {
       String rate = gigabits.toString().replace('.', '_');
-      expected.put("IB_PATH_RECORD_RATE_" + rate + "_GBS", code);
+      if (code <= OPENSM_LAST_RATE) {
+        expected.put("IB_PATH_RECORD_RATE_" + rate + "_GBS", code);
+      }
       expected.put("IBV_RATE_" + rate + "_GBPS", code++);
     }
     String body = expected.keySet().stream().map("SHOW(%s);\n"::formatted).collect(joining());
