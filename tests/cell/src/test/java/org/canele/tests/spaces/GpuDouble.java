@@ -12,10 +12,12 @@ import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Locale;
+import org.canele.tests.jobs.Installed;
 
 /** A build of gpu_double.c, for "cuda" or "hip". */
 record GpuDouble(String vendor, Path library) {
   static GpuDouble build(String vendor, Path directory) throws Exception {
+    Installed.assume("gcc", "gcc");
     Path library = directory.resolve(vendor + "-double.so");
     String define = "-D" + vendor.toUpperCase(Locale.ROOT);
     Process gcc =

@@ -44,7 +44,10 @@ class GpuSpaceTest {
 
   @AfterEach
   void nothingHasLeaked() throws Throwable {
-    assertThat(runtime.live()).isZero();
+    // JUnit calls this for a skipped test too.
+    if (runtime != null) {
+      assertThat(runtime.live()).isZero();
+    }
   }
 
   private GpuSpace space(ControlLink link) {

@@ -17,10 +17,10 @@ class PausedRankIT {
     Running job = shell.start(shell.job("-n 2 --drivers tcp", Blocked.class));
     String paused = Long.toString(LivenessIT.rank(job, 2, 1).pid());
 
-    shell.run(shell.command("kill", "-STOP", paused)).lines();
+    shell.signal("STOP", paused);
     job.process().getOutputStream().close();
     Thread.sleep(30_000);
-    shell.run(shell.command("kill", "-CONT", paused)).lines();
+    shell.signal("CONT", paused);
 
     Result result = job.finish();
     assertThat(result.status()).as(result.err()).isZero();

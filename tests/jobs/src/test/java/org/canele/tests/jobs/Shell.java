@@ -124,6 +124,11 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
     return run(job(options, program, arguments));
   }
 
+  /** Uses the shell's own {@code kill}, since a small system has no program of that name. */
+  public void signal(String name, String pid) throws Exception {
+    run(command("sh", "-c", "kill -s \"$1\" \"$2\"", "-", name, pid)).lines();
+  }
+
   public Result canele(String... arguments) throws Exception {
     ProcessBuilder command = command(CANELE);
     command.command().addAll(List.of(arguments));

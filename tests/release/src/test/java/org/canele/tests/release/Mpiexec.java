@@ -1,11 +1,7 @@
 package org.canele.tests.release;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.canele.tests.jobs.Installed;
 
 /** What a test needs in order to use whichever {@code mpiexec} this machine has. */
 final class Mpiexec {
@@ -19,10 +15,6 @@ final class Mpiexec {
   private Mpiexec() {}
 
   static void assumeInstalled() {
-    assumeTrue(
-        System.getenv("CI") != null
-            || Stream.of(System.getenv("PATH").split(":"))
-                .anyMatch(directory -> Files.isExecutable(Path.of(directory, "mpiexec"))),
-        "needs mpiexec: sudo apt-get install mpich");
+    Installed.assume("mpiexec", "mpich");
   }
 }

@@ -22,14 +22,14 @@ class PausedRankIT {
         String pid = job.ask(List.of(paused), "pid").getFirst();
         List<Integer> other = List.of(1 - paused);
         long retired = job.sum(other, "counter silent_rails");
-        shell.run(shell.command("kill", "-STOP", pid)).lines();
+        shell.signal("STOP", pid);
         try {
           // The streams may all have been waiting for the paused rank, with nothing owed.
           job.ask(other, "nudge");
           Eventually.holds(() -> assertThat(job.ask(other, "rails")).containsExactly(""));
           assertThat(job.sum(other, "counter silent_rails")).isGreaterThan(retired);
         } finally {
-          shell.run(shell.command("kill", "-CONT", pid)).lines();
+          shell.signal("CONT", pid);
         }
       }
       job.advance();
