@@ -10,6 +10,7 @@
   <description>Message passing for parallel Java programs</description>
 
   <modules>
+    <module>tests/errorprone</module>
     <module>bundles/core</module>
     <module>bundles/engine</module>
     <module>bundles/control</module>
@@ -66,10 +67,10 @@
     <module>tests/soak</module>
     <module>tests/cell</module>
     <module>tests/cluster</module>
+    <module>tests/release</module>
     <module>tests/mpi</module>
     <module>tests/mpj</module>
     <module>tests/stress</module>
-    <module>tests/release</module>
   </modules>
 
   <properties>
@@ -79,7 +80,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <canele.root>${maven.multiModuleProjectDirectory}</canele.root>
     <canele.jvmFlags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</canele.jvmFlags>
-    <!-- Most tests end before the optimising compiler has paid for itself. The engine's keep it. -->
+    <!-- Most tests end before the optimising compiler has paid for itself. -->
     <canele.testCompiler>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</canele.testCompiler>
     <bnd.version>7.4.0</bnd.version>
   </properties>
@@ -112,6 +113,26 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jfree</groupId>
+        <artifactId>jfreechart</artifactId>
+        <version>1.5.6</version>
+      </dependency>
+      <dependency>
+        <groupId>io.aeron</groupId>
+        <artifactId>aeron-driver</artifactId>
+        <version>1.49.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>2.2.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
       </dependency>
       <dependency>
         <groupId>org.apache.felix</groupId>
@@ -292,36 +313,6 @@
       </activation>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                    <!-- A switch on types is linked at run time, which hot paths and start-up avoid.
-                         The check for Flogger, which nothing here uses, is the slowest. -->
-                    <arg>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -Xep:FloggerArgumentToString:OFF -XepExcludedPaths:.*/target/generated-sources/.* -Xep:NullAway:ERROR -Xep:RequireExplicitNullMarking:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                  <annotationProcessorPaths combine.children="append">
-                    <path>
-                      <groupId>com.google.errorprone</groupId>
-                      <artifactId>error_prone_core</artifactId>
-                      <version>2.53.0</version>
-                    </path>
-                    <path>
-                      <groupId>com.uber.nullaway</groupId>
-                      <artifactId>nullaway</artifactId>
-                      <version>0.14.4</version>
-                    </path>
-                  </annotationProcessorPaths>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

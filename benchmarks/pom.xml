@@ -47,7 +47,6 @@
     <dependency>
       <groupId>org.jfree</groupId>
       <artifactId>jfreechart</artifactId>
-      <version>1.5.6</version>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
@@ -64,17 +63,14 @@
     <dependency>
       <groupId>io.aeron</groupId>
       <artifactId>aeron-driver</artifactId>
-      <version>1.49.3</version>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.13.2</version>
     </dependency>
   </dependencies>
 
