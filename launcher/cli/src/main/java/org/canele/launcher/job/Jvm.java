@@ -36,11 +36,11 @@ public final class Jvm {
     return child.waitFor();
   }
 
-  /** Returns the command of one rank, which has {@code properties} of its own. */
-  static List<String> rankCommand(JobSpec spec, ClassPath classPath, List<String> properties) {
+  /** Returns the command of one rank, which has the options {@code own} besides those of all. */
+  static List<String> rankCommand(JobSpec spec, ClassPath classPath, List<String> own) {
     List<String> command = new ArrayList<>(List.of(tool("java")));
     command.addAll(rankOptions(spec.size(), spec.jvmOptions()));
-    command.addAll(properties);
+    command.addAll(own);
     if (spec.name() != null) {
       command.add("-D" + JobKeys.NAME + "=" + spec.name());
     }

@@ -85,12 +85,16 @@ public final class LocalJob {
   private synchronized void startRanks() throws IOException {
     ClassPath classPath = spec.program().install(directory.path().resolve("classes"));
     for (int rank = 0; rank < spec.size() && !signalled; rank++) {
-      List<String> place =
-          List.of(
-              "-D" + JobKeys.RANK + "=" + rank,
-              "-D" + JobKeys.SIZE + "=" + spec.size(),
-              "-D" + JobKeys.DIRECTORY + "=" + directory.path());
-      start(rank, new ProcessBuilder(Jvm.rankCommand(spec, classPath, place)));
+      List<String> own =
+          new ArrayList<>(
+              List.of(
+                  "-D" + JobKeys.RANK + "=" + rank,
+                  "-D" + JobKeys.SIZE + "=" + spec.size(),
+                  "-D" + JobKeys.DIRECTORY + "=" + directory.path()));
+      if (rank == spec.size() - 1) {
+        own.addAll(StartCache.recording());
+      }
+      start(rank, new ProcessBuilder(Jvm.rankCommand(spec, classPath, own)));
     }
   }
 

@@ -22,7 +22,19 @@ final class StartCache {
     Path file = Path.of(directory, "rank.aot");
     // With some options, such as ZGC, the JVM does without, and says so on standard output.
     return Files.exists(file)
-        ? List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off")
+        ? List.of(
+            "-XX:AOTCache=" + file,
+            "-Xlog:aot*=off,cds*=off",
+            // The cache has no profiles, but a thread would look for them as each class is
+            // initialized.
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-AOTReplayTraining")
         : List.of();
+  }
+
+  /** Returns the option with which one rank of the job of {@code canele cache} makes the cache. */
+  static List<String> recording() {
+    String file = System.getProperty("canele.cache.output");
+    return file == null ? List.of() : List.of("-XX:AOTCacheOutput=" + file);
   }
 }

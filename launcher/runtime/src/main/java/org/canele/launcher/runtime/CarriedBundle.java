@@ -59,7 +59,7 @@ final class CarriedBundle {
     return kind;
   }
 
-  InputStream open() {
+  InputStream open() throws IOException {
     return Catalog.open(file);
   }
 
@@ -92,14 +92,21 @@ final class CarriedBundle {
     List<String> shared = new ArrayList<>();
     if (kind == Kind.INTERFACE) {
       for (String clause : headers.clauses(Constants.EXPORT_PACKAGE)) {
-        String info =
-            "/" + BundleHeaders.withoutParameters(clause).replace('.', '/') + "/package-info.class";
-        if (CarriedBundle.class.getResource(info) != null) {
+        if (isOnClassPath(BundleHeaders.withoutParameters(clause))) {
           shared.add(clause);
         }
       }
     }
     return shared;
+  }
+
+  private static boolean isOnClassPath(String packageName) {
+    try (InputStream info =
+        Catalog.onClassPath(packageName.replace('.', '/') + "/package-info.class")) {
+      return info != null;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   /** Tells whether the class path already gives all that installing it would. */

@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.canele.launcher.runtime.CarriedBundle.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** The bundles that the runtime jar carries: the module's dependencies, by their short names. */
 public final class Catalog {
+  private static final String BUNDLES = "org/canele/launcher/runtime/bundles/";
+
   private final List<CarriedBundle> bundles;
 
   Catalog(List<CarriedBundle> bundles) {
@@ -93,9 +96,13 @@ public final class Catalog {
     return bundles.stream().flatMap(bundle -> bundle.sharedExports().stream()).distinct().toList();
   }
 
-  static InputStream open(String file) {
-    return Objects.requireNonNull(
-        Catalog.class.getResourceAsStream("bundles/" + file), "the runtime jar lacks " + file);
+  static InputStream open(String file) throws IOException {
+    return Objects.requireNonNull(onClassPath(BUNDLES + file), "the runtime jar lacks " + file);
+  }
+
+  /** Asking the class instead would first search each of the JDK's modules. */
+  static @Nullable InputStream onClassPath(String name) throws IOException {
+    return Catalog.class.getModule().getResourceAsStream(name);
   }
 
   private List<CarriedBundle> withNeeds(List<CarriedBundle> wanted) {
