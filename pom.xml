@@ -82,6 +82,12 @@
     <canele.jvmFlags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</canele.jvmFlags>
     <!-- Most tests end before the optimising compiler has paid for itself. -->
     <canele.testCompiler>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</canele.testCompiler>
+    <!-- How far the tests go. The profile brief has other values. -->
+    <canele.raceCompiler>-XX:TieredStopAtLevel=4</canele.raceCompiler>
+    <canele.stress.millis>1000</canele.stress.millis>
+    <soak.swaps>60</soak.swaps>
+    <canele.update.rounds>25</canele.update.rounds>
+    <canele.test.driver>shm,cellsim,cellsim-reordered</canele.test.driver>
     <bnd.version>7.4.0</bnd.version>
   </properties>
 
@@ -235,6 +241,8 @@
             <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <canele.root>${canele.root}</canele.root>
+              <canele.stress.millis>${canele.stress.millis}</canele.stress.millis>
+              <canele.test.driver>${canele.test.driver}</canele.test.driver>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
             </systemPropertyVariables>
@@ -248,6 +256,9 @@
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <canele.root>${canele.root}</canele.root>
+              <canele.raceCompiler>${canele.raceCompiler}</canele.raceCompiler>
+              <canele.update.rounds>${canele.update.rounds}</canele.update.rounds>
+              <soak.swaps>${soak.swaps}</soak.swaps>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
             </systemPropertyVariables>
@@ -303,6 +314,17 @@
   </build>
 
   <profiles>
+    <!-- For 'canele test', which also leaves out the tests with the tag thorough. -->
+    <profile>
+      <id>brief</id>
+      <properties>
+        <canele.raceCompiler>-XX:TieredStopAtLevel=1</canele.raceCompiler>
+        <canele.stress.millis>300</canele.stress.millis>
+        <soak.swaps>30</soak.swaps>
+        <canele.update.rounds>5</canele.update.rounds>
+        <canele.test.driver>shm</canele.test.driver>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as it is when the entry script builds in order to run. -->
     <profile>
       <id>checks</id>

@@ -12,7 +12,7 @@
   <description>Every driver in the contract suite, and what is particular to TCP</description>
 
   <properties>
-    <canele.testCompiler>-XX:+UseParallelGC</canele.testCompiler>
+    <canele.testCompiler>${canele.raceCompiler} -XX:+UseParallelGC -Xmn128m</canele.testCompiler>
   </properties>
 
   <dependencies>

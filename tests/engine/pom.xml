@@ -12,7 +12,7 @@
   <description>The engine and sendrecv against a model and by example, and the dependency rules</description>
 
   <properties>
-    <canele.testCompiler>-XX:+UseParallelGC</canele.testCompiler>
+    <canele.testCompiler>${canele.raceCompiler} -XX:+UseParallelGC -Xmn128m</canele.testCompiler>
   </properties>
 
   <dependencies>

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -41,19 +42,23 @@ class CellIT {
     return Spe.read(result.err());
   }
 
+  @Tag("thorough")
   @Test
-  void sevenSendersContendAndHalfTheBusTakesTwiceAsLong() throws Exception {
+  void sevenSendersContend() throws Exception {
 
     List<Spe> pair = incast(2, 204_800);
     List<Spe> crowd = incast(8, 204_800);
-    List<Spe> slowPair = incast(2, 102_400);
 
     // Each sender has the same DMAs to make as the lone one, and waits far longer for them.
     assertThat(crowd.stream().skip(1).mapToDouble(Spe::stalledUs).average().orElseThrow())
         .isGreaterThan(1.3 * pair.get(1).stalledUs());
     assertThat(crowd.getFirst().timeUs()).isGreaterThan(6 * pair.getFirst().timeUs());
-    assertThat(slowPair.getFirst().timeUs())
-        .isCloseTo(2 * pair.getFirst().timeUs(), withinPercentage(15));
+  }
+
+  @Test
+  void halfTheBusTakesTwiceAsLong() throws Exception {
+    assertThat(incast(2, 102_400).getFirst().timeUs())
+        .isCloseTo(2 * incast(2, 204_800).getFirst().timeUs(), withinPercentage(15));
   }
 
   @Test
@@ -103,7 +108,7 @@ class CellIT {
 
   @Test
   void theBenchmarkPrintsEveryPublishedFigureBesideASimulatedOne() throws Exception {
-    Result result = shell.canele("bench", "cell");
+    Result result = shell.canele("bench", Shell.QUICK, "cell");
 
     assertThat(result.status()).as(result.err()).isZero();
     assertThat(result.out().lines().map(line -> line.split(" *\\| *")))

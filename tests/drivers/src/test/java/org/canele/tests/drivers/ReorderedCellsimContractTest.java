@@ -1,7 +1,9 @@
 package org.canele.tests.drivers;
 
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("thorough")
 class ReorderedCellsimContractTest extends CellsimContractTest {
   @Override
   public Map<String, String> settings() {

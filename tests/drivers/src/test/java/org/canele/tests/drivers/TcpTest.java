@@ -13,6 +13,8 @@ import org.canele.core.engine.Engine;
 import org.canele.drivers.tcp.TcpDriver;
 import org.canele.kit.Ranks;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to TCP, over real sockets. */
 class TcpTest {
@@ -50,9 +52,10 @@ class TcpTest {
     }
   }
 
-  @Test
-  void strangersAtThePortHarmNoRank() throws IOException, InterruptedException {
-    try (Ranks ranks = Ranks.start(2, Map.of(), TcpDriver::new);
+  @ParameterizedTest
+  @ValueSource(strings = {"false", "true"})
+  void strangersAtThePortHarmNoRank(String tls) throws IOException, InterruptedException {
+    try (Ranks ranks = Ranks.start(2, Map.of("canele.tcp.tls", tls), TcpDriver::new);
         Socket _ = new Socket(LOOPBACK, portOf(ranks.engine(1)));
         Socket noisy = new Socket(LOOPBACK, portOf(ranks.engine(1)))) {
       noisy.getOutputStream().write(new byte[1_000]);

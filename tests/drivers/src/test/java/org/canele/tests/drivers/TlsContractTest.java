@@ -4,7 +4,9 @@ import java.util.Map;
 import org.canele.core.driver.Driver;
 import org.canele.drivers.tcp.TcpDriver;
 import org.canele.kit.contract.DriverContract;
+import org.junit.jupiter.api.Tag;
 
+@Tag("thorough")
 class TlsContractTest extends DriverContract {
   @Override
   public Driver newDriver() {

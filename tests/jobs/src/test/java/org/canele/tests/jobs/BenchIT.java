@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -21,19 +22,34 @@ class BenchIT {
 
   @Test
   void theWorkloadsDeliverTheirPayloadsInCAndInJavaAndAreReportedInThreeForms() throws Exception {
+    checkWorkloads("heap");
+  }
+
+  @Tag("thorough")
+  @Test
+  void soTheyDoFromDirectBuffers() throws Exception {
+    checkWorkloads("direct", "heap");
+
+    Map<String, Set<String>> rows = contestantsByRow(json(), "rows");
+    assertThat(rows.get("alltoall, 1 MiB, 2 ranks")).contains("Canele direct", "coll direct");
+  }
+
+  private void checkWorkloads(String... memories) throws Exception {
     Result result =
         check(
             "latency rate tail sweep both-ways column buffered collectives gradient"
-                + " -t shm --sizes 0,16385");
+                + " -t shm --sizes 0,16385 --memory "
+                + String.join(",", memories));
     JsonObject json = json();
     Map<String, Set<String>> rows = contestantsByRow(json, "rows");
 
     assertThat(rows).hasSize(2 + 3 + 3 + 2 + 3 + 7 + 2);
     assertThat(rows.values()).allMatch(names -> names.contains("Canele heap"));
     for (String row : Set.of("latency, 8 B", "rate", "latency, 8 B, 99.9th percentile")) {
-      assertThat(rows.get(row)).contains("Aeron", "Canele direct", "sendrecv direct");
+      assertThat(rows.get(row))
+          .contains("Aeron", "Canele " + memories[0], "sendrecv " + memories[0]);
     }
-    assertThat(rows.get("alltoall, 1 MiB, 2 ranks")).contains("Canele direct", "coll direct");
+
     assertThat(contestantsByRow(json, "sweep"))
         .containsOnlyKeys("latency, 0 B", "latency, 16,385 B");
     assertThat(result.out()).contains(rows.keySet()).contains("Bytes allocated", "MPI's cost");
@@ -48,14 +64,21 @@ class BenchIT {
     assertThat(ImageIO.read(output("ratios.png").toFile())).isNotNull();
   }
 
+  @Tag("thorough")
   @Test
-  void oneRowOfEightRanksAndTheShortJobsRunAlone() throws Exception {
-    check("collectives-8 start-up warm-up --row alltoall --memory heap --no-peers --mpi-only");
-    JsonObject json = json();
-    assertThat(contestantsByRow(json, "rows"))
+  void oneRowOfEightRanksRunsAlone() throws Exception {
+    check("collectives-8 --row alltoall --memory heap --no-peers --mpi-only");
+
+    assertThat(contestantsByRow(json(), "rows"))
         .containsOnlyKeys("alltoall, 8 B, 8 ranks", "alltoall, 1 MiB, 8 ranks")
         .allSatisfy((_, names) -> assertThat(names).containsExactly("Canele heap"));
-    assertThat(json.get("tables").toString())
+  }
+
+  @Test
+  void theShortJobsAreTimed() throws Exception {
+    check("start-up warm-up --mpi-only");
+
+    assertThat(json().get("tables").toString())
         .contains("bare JVM", "2 ranks, MPI", "latency, 8 B", "gradient, 200 x 200");
   }
 

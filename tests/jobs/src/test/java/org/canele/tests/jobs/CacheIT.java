@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +34,7 @@ class CacheIT {
     assertThat(classesOfRank(Shell.CANELE, option)).doesNotContain(FROM_CACHE);
   }
 
+  @Tag("thorough")
   @ParameterizedTest
   @ValueSource(strings = {"@options", "-XX:VMOptionsFile=options"})
   void aFileOfOptionsInTheEnvironmentMayRuleItOutToo(String option) throws Exception {
@@ -69,7 +71,7 @@ class CacheIT {
 
   private ProcessBuilder hello(String canele, String... options) {
     ProcessBuilder command =
-        shell.command(canele, "run", "-n", "1", "-cp", Shell.EXAMPLES, "Hello");
+        shell.command(canele, "run", "-n", "1", Shell.QUICK, "-cp", Shell.EXAMPLES, "Hello");
     command.command().addAll(2, List.of(options));
     return command;
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.canele.tests.jobs.programs.Ending;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,9 +14,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EndingIT {
   @RegisterExtension final Shell shell = new Shell();
 
-  @ParameterizedTest
-  @CsvSource({"shm, return exit unfinished thread silent", "tcp, return exit unfinished"})
-  void whatARankSentOutlivesItAndTheNextReceiveFails(String driver, String ways) throws Exception {
+  @Test
+  void whatARankSentOutlivesItAndTheNextReceiveFails() throws Exception {
+    endInEachWay("shm", "return exit unfinished thread silent");
+  }
+
+  @Tag("thorough")
+  @Test
+  void soItDoesOverTcp() throws Exception {
+    endInEachWay("tcp", "return exit unfinished");
+  }
+
+  private void endInEachWay(String driver, String ways) throws Exception {
     String[] hows = ways.split(" ");
     String options = "-n " + (hows.length + 1) + " --drivers " + driver;
 

@@ -18,7 +18,7 @@ class EntryScriptIT {
       #!/bin/sh
       echo chatter
       echo "$*" >> "$RUNS"
-      [ "$3" != clean ] || exit 0
+      [ "$3" != clean ] || { [ ! -e tests ] || . ./tests; exit 0; }
       [ ! -e broken ] || exit 1
       sleep 1
       mkdir -p launcher/dist/target && cp -R "$BUILT" launcher/dist/target/canele
@@ -112,7 +112,7 @@ class EntryScriptIT {
     ProcessBuilder inCi = script("test");
     inCi.environment().put("CI", "true");
 
-    Result skipped = shell.run(script("test"));
+    Result skipped = shell.run(script("test", "--thorough"));
     assertThat(skipped.status()).isZero();
     assertThat(skipped.err())
         .isEqualTo(
@@ -122,10 +122,51 @@ class EntryScriptIT {
       assertThat(failed.err()).contains("sudo apt-get install absent lost");
     }
     shell.run(script("test", "whole")).lines();
-    assertThat(Files.readAllLines(shell.directory().resolve("runs")))
-        .map(run -> run.substring(run.indexOf("clean")))
+    assertThat(goals())
         .containsExactly(
             "clean verify -T 2 -DexcludedGroups=bare", "clean verify -T 2 -Dgroups=whole");
+  }
+
+  @Test
+  void theRepeatsAreLeftOutWithAWordButNeverInCi() throws Exception {
+    ProcessBuilder inCi = script("test");
+    inCi.environment().put("CI", "true");
+
+    assertThat(shell.run(script("test")).err()).contains("SKIPPED the repeats", "--thorough");
+    assertThat(shell.run(inCi).err()).isEmpty();
+    assertThat(goals())
+        .containsExactly(
+            "clean verify -T 2 -Pbrief -DexcludedGroups=thorough", "clean verify -T 2");
+  }
+
+  @Test
+  void skippedTestsAreListedWithTheirReasonsAndFailedOnesGiveTheStatus() throws Exception {
+    String skips = "Tests run: 4, Failures: 0, Errors: 0, Skipped: 3";
+    shell.write("a checkout/tests", "echo '[WARNING] %s'; echo '[WARNING] other'".formatted(skips));
+    shell.write(
+        "a checkout/a/target/failsafe-reports/TEST-a.b.SomeIT.xml",
+        """
+            <skipped type="A"><![CDATA[A: Assumption failed: needs gcc: install it
+            <skipped message="only on Linux"/>
+            <skipped type="A"><![CDATA[A: Assumption failed: needs gcc: install it
+        """);
+
+    Result passed = shell.run(script("test", "--thorough"));
+    shell.write("a checkout/tests", "exit 7");
+
+    assertThat(passed.status()).isZero();
+    assertThat(passed.out().lines()).endsWith("[INFO] " + skips, "[WARNING] other");
+    assertThat(passed.err().lines())
+        .containsExactly(
+            "canele: SKIPPED 2 of SomeIT: needs gcc: install it",
+            "canele: SKIPPED 1 of SomeIT: only on Linux");
+    assertThat(shell.run(script("test")).status()).isEqualTo(7);
+  }
+
+  private List<String> goals() throws IOException {
+    return Files.readAllLines(shell.directory().resolve("runs")).stream()
+        .map(run -> run.substring(run.indexOf("clean")))
+        .toList();
   }
 
   private int builds() throws IOException {

@@ -6,27 +6,32 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.canele.tests.jobs.programs.Mains;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExamplesIT {
   @RegisterExtension final Shell shell = new Shell();
 
-  @Test
-  @Timeout(300)
-  void helloAndHeatGiveTheirResultsWithOneTwoAndEightRanksOnEachDriver() throws Exception {
-    for (String driver : List.of("shm", "tcp")) {
-      for (int ranks : List.of(1, 2, 8)) {
-        List<String> expected = new ArrayList<>();
-        for (int rank = 0; rank < ranks; rank++) {
-          expected.add("Hello from rank " + rank + " of " + ranks);
-        }
-        expected.add(serialHeat(61, 200));
-
-        assertThat(run(driver, ranks, "Hello", "Heat 61 200")).as(driver).isEqualTo(expected);
-      }
+  @ParameterizedTest
+  @CsvSource({"shm, 1", "shm, 2", "tcp, 2"})
+  void helloAndHeatGiveTheirResults(String driver, int ranks) throws Exception {
+    List<String> expected = new ArrayList<>();
+    for (int rank = 0; rank < ranks; rank++) {
+      expected.add("Hello from rank " + rank + " of " + ranks);
     }
+    expected.add(serialHeat(61, 200));
+
+    assertThat(run(driver, ranks, "Hello", "Heat 61 200")).isEqualTo(expected);
+  }
+
+  @Tag("thorough")
+  @ParameterizedTest
+  @CsvSource({"shm, 8", "tcp, 1", "tcp, 8"})
+  void soTheyDoInJobsOfOtherSizes(String driver, int ranks) throws Exception {
+    helloAndHeatGiveTheirResults(driver, ranks);
   }
 
   @Test

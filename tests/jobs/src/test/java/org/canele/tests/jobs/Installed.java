@@ -10,12 +10,23 @@ import java.util.stream.Stream;
 public final class Installed {
   private Installed() {}
 
-  /** Skips the test without the program, except in CI, where it goes on and fails. */
+  /** Skips the test without the file, except in CI, where it goes on and fails. */
+  public static void assume(Path file, String debianPackages) {
+    assume(Files.exists(file), file.toString(), debianPackages);
+  }
+
+  /** The same for a program on the path. */
   public static void assume(String program, String debianPackage) {
+    assume(
+        Stream.of(System.getenv("PATH").split(":"))
+            .anyMatch(directory -> Files.isExecutable(Path.of(directory, program))),
+        program,
+        debianPackage);
+  }
+
+  private static void assume(boolean present, String what, String debianPackages) {
     assumeTrue(
-        System.getenv("CI") != null
-            || Stream.of(System.getenv("PATH").split(":"))
-                .anyMatch(directory -> Files.isExecutable(Path.of(directory, program))),
-        "needs " + program + ": sudo apt-get install " + debianPackage);
+        present || System.getenv("CI") != null,
+        "needs " + what + ": sudo apt-get install " + debianPackages);
   }
 }

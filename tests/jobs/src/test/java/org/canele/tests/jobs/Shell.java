@@ -25,8 +25,17 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
   public static final String PROGRAMS = ROOT.resolve("tests/jobs/target/test-classes").toString();
   public static final String EXAMPLES = ROOT.resolve("examples/target/classes").toString();
 
-  /** These ranks end before the optimising compiler would have paid for itself. */
-  public static final String QUICK = "-J-XX:TieredStopAtLevel=1";
+  /**
+   * For JVMs that end before the optimising compiler, huge pages or generated code for reflection
+   * would have paid for themselves.
+   */
+  public static final String BRIEF_JVM =
+      "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:-UseTransparentHugePages"
+          + " -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+          + " -Djdk.reflect.useNativeAccessorOnly=true";
+
+  /** The same for a job's ranks. A command may have it as one word, which is split at the start. */
+  public static final String QUICK = "-J" + BRIEF_JVM.replace(" ", " -J");
 
   private final List<Running> started = new ArrayList<>();
   private Path home;
@@ -108,6 +117,10 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
   }
 
   public Running start(ProcessBuilder command) throws IOException {
+    command.command(
+        command.command().stream()
+            .flatMap(word -> word.equals(QUICK) ? Stream.of(word.split(" ")) : Stream.of(word))
+            .toList());
     Path out = Files.createTempFile(home, "out", "");
     Path err = Files.createTempFile(home, "err", "");
     command.redirectOutput(out.toFile()).redirectError(err.toFile());

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.util.List;
 import org.canele.tests.jobs.programs.AllPairs;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -19,6 +20,7 @@ class SmallSharedMemoryIT {
     assumeTrue(probe.status() == 0, "cannot mount a tmpfs in a namespace: " + probe.err());
   }
 
+  @Tag("thorough")
   @Test
   void eightRanksShareSixtyFourMegabytes() throws Exception {
     Result result = shell.run(within("64m", shell.job("-n 8 --drivers shm", AllPairs.class)));

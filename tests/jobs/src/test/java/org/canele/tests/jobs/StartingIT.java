@@ -101,7 +101,10 @@ class StartingIT {
             String.join(":", classPath, classes, Shell.PROGRAMS),
             "App");
 
-    assertThat(shell.canele("run", "-n", "2", "-cp", Shell.PROGRAMS, "my app.jar").lines())
+    assertThat(
+            shell
+                .canele("run", "-n", "2", Shell.QUICK, "-cp", Shell.PROGRAMS, "my app.jar")
+                .lines())
         .containsExactly("Describe 2", "Describe 2");
     assertThat(shell.canele("java", "-cp", Shell.PROGRAMS, "App.java").lines())
         .containsExactly("Describe 1");

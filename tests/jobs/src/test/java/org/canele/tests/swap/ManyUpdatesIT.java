@@ -19,11 +19,13 @@ class ManyUpdatesIT {
   static final PuppetJob JOB =
       new PuppetJob("--drivers shm,tcp", "-J-XX:NativeMemoryTracking=summary");
 
+  private static final int ROUNDS = Integer.getInteger("canele.update.rounds");
+
   /** The engine's pool grows to the most packets, of 64 KiB, that were ever in use at once. */
   private static final long POOL_GROWTH_BYTES = 1 << 20;
 
   @Test
-  void afterAHundredUpdatesNothingOfTheOldBuildsIsLeft() throws IOException {
+  void afterManyUpdatesNothingOfTheOldBuildsIsLeft() throws IOException {
     List<Order> updates =
         List.of(
             update("shm", "drivers-shm"),
@@ -33,11 +35,13 @@ class ManyUpdatesIT {
     updateAll(updates);
     List<Resources> before = JOB.ask("resources", "").stream().map(Resources::parse).toList();
 
-    for (int i = 0; i < 25; i++) {
+    for (int i = 0; i < ROUNDS; i++) {
       updateAll(updates);
     }
 
-    JOB.eventually(() -> assertThat(JOB.ask("loaders", "")).containsOnly("4 of 104 alive"));
+    JOB.eventually(
+        () ->
+            assertThat(JOB.ask("loaders", "")).containsOnly("4 of " + 4 * (1 + ROUNDS) + " alive"));
     for (int rank : BOTH) {
       assertThat(before.get(rank).mappings()).as("mappings are seen").isPositive();
       JOB.eventually(

@@ -1,15 +1,15 @@
 package org.canele.tests.mpj;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.canele.tests.jobs.Installed;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -71,7 +71,7 @@ class LauncherIT {
 
   @Test
   void aJarCompiledAgainstMpjExpressRunsEvenWithThatOnItsPath() throws Exception {
-    assumeTrue(Files.exists(REFERENCE), "MPJ Express is not there: apt-get install libmpj-java");
+    Installed.assume(REFERENCE, "libmpj-java");
     Path classes = shell.directory().resolve("classes");
     tool(
         "javac",
@@ -169,6 +169,8 @@ class LauncherIT {
     assertThat(result.status()).isEqualTo(7);
   }
 
+  /** ManualIT runs them too. */
+  @Tag("thorough")
   @Test
   void theMasterAndItsWorkersRunFromSourceWithNoOptionAndCheckTheirAnswers() throws Exception {
     String example = Shell.ROOT.resolve("examples/mpj/MasterWorkers.java").toString();

@@ -10,16 +10,25 @@ import org.assertj.core.api.Assertions;
 import org.canele.kit.mpi.ProcessSuite;
 import org.canele.kit.mpi.Surface;
 import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ProcessesIT {
   @RegisterExtension final Shell shell = new Shell();
 
-  @ParameterizedTest
-  @CsvSource({"shm, 3", "tcp, 2"})
-  void theSameTestsPassAsRealProcesses(String driver, int size) throws Exception {
+  @Test
+  void theSameTestsPassAsRealProcesses() throws Exception {
+    runTheTests("tcp", 2);
+  }
+
+  @Tag("thorough")
+  @Test
+  void soTheyDoOverSharedMemory() throws Exception {
+    runTheTests("shm", 3);
+  }
+
+  private void runTheTests(String driver, int size) throws Exception {
     List<Class<?>> classes = new ArrayList<>(Surface.classesBeside(ProcessesIT.class));
     classes.removeIf(type -> ProcessSuite.testsOf(type, size).isEmpty());
     int tests = classes.stream().mapToInt(type -> ProcessSuite.testsOf(type, size).size()).sum();

@@ -6,7 +6,6 @@ import static mpi.MPI.PROC_NULL;
 import static mpi.MPI.UNDEFINED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.canele.tests.mpj.Fixtures.ints;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +14,6 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +25,7 @@ import mpjbuf.BufferException;
 import mpjbuf.BufferFactory;
 import org.canele.kit.mpi.Exercised;
 import org.canele.kit.mpi.Surface;
+import org.canele.tests.jobs.Installed;
 import org.junit.jupiter.api.Test;
 
 class SurfaceTest {
@@ -108,7 +107,7 @@ class SurfaceTest {
 
   @Test
   void theReferenceIsWhatTheJarHas() throws Exception {
-    assumeTrue(Files.exists(JAR), "MPJ Express is not there: apt-get install libmpj-java");
+    Installed.assume(JAR, "libmpj-java");
     URL[] jars = {JAR.toUri().toURL(), ITS_LOGGING.toUri().toURL()};
     try (URLClassLoader loader = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {
       assertThat(reference()).containsExactlyElementsOf(signatures(loader));

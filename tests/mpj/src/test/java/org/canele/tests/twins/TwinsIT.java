@@ -1,15 +1,16 @@
 package org.canele.tests.twins;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.canele.tests.jobs.Installed;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,11 +22,17 @@ class TwinsIT {
 
   @RegisterExtension final Shell shell = new Shell();
 
+  @Tag("thorough")
+  @Test
+  void fiveRanksAgreeToo() throws Exception {
+    aRandomProgramPrintsWhatItsTwinInCPrintsUnderMpich(JavaDialect.OPENMPI, 5, "shm", 1);
+  }
+
   @ParameterizedTest
-  @CsvSource({"OPENMPI, 2, tcp, 6", "OPENMPI, 5, shm, 1", "MPJ, 3, shm, 3"})
+  @CsvSource({"OPENMPI, 2, tcp, 6", "MPJ, 3, shm, 3"})
   void aRandomProgramPrintsWhatItsTwinInCPrintsUnderMpich(
       JavaDialect api, int ranks, String driver, int rounds) throws Exception {
-    assumeTrue(Files.exists(MPICC), "MPICH is not there: apt-get install mpich libmpich-dev gcc");
+    Installed.assume(MPICC, "mpich libmpich-dev gcc");
     RandomProgram program =
         new RandomProgram(100 * FIRST_SEED + ranks, ranks, rounds, api == JavaDialect.OPENMPI);
     shell.write("twin.c", program.in(new CDialect()));

@@ -8,6 +8,7 @@ import java.util.List;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -56,6 +57,7 @@ class ArchiveIT {
     assertThat(user.sh("links/canele test").err()).contains("test needs a checkout");
   }
 
+  @Tag("thorough")
   @Test
   @Timeout(600)
   void withARuntimeOfItsOwnItCompilesAndRunsThere(Newcomer user) throws Exception {

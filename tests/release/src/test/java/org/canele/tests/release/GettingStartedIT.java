@@ -2,57 +2,11 @@ package org.canele.tests.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import org.canele.tests.jobs.Shell;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Newcomer.Resolver.class)
 class GettingStartedIT {
-  private static final String JAVA =
-      "java -XX:TieredStopAtLevel=1 "
-          + Newcomer.FLAGS
-          + " -cp 'target/classes:target/dependency/*'";
-  private static final String OPEN_MPI =
-      """
-      package org.example;
-      import mpi.MPI;
-      public class Sum {
-        public static void main(String[] args) throws Exception {
-          MPI.Init(args);
-          int[] size = {1};
-          MPI.COMM_WORLD.allReduce(size, 1, MPI.INT, MPI.SUM);
-          if (MPI.COMM_WORLD.getRank() == 0) IO.println("a job of " + size[0] + " says hello");
-          MPI.Finalize();
-        }
-      }
-      """;
-  private static final String MPJ =
-      OPEN_MPI
-          .replace("allReduce(size,", "Allreduce(new int[] {1}, 0, size, 0,")
-          .replace("getRank", "Rank");
-  private static final String BOTH =
-      """
-      <project>
-        <modelVersion>4.0.0</modelVersion>
-        <groupId>org.example</groupId><artifactId>both</artifactId><version>1</version>
-        <packaging>pom</packaging>
-        <modules><module>openmpi</module><module>mpj</module></modules>
-      </project>
-      """;
-  private static final String BOM =
-      """
-      <dependencyManagement><dependencies><dependency>
-        <groupId>org.canele</groupId><artifactId>canele-bom</artifactId><version>%s</version>
-        <type>pom</type><scope>import</scope>
-      </dependency></dependencies></dependencyManagement>
-      """
-          .formatted(Newcomer.VERSION);
-
   @Test
   void everyStepPrintsWhatThePageSaysAndNoWarning(Newcomer user) {
     assertThat(user.steps()).filteredOn(step -> step.promised() != null).hasSizeGreaterThan(2);
@@ -68,70 +22,5 @@ class GettingStartedIT {
     assertThat(user.home().resolve("sum/target/surefire-reports/org.example.SumTest.txt"))
         .content()
         .contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
-  }
-
-  /** The guide has installed from the archive, and this installs from the clone. */
-  @BeforeAll
-  @Timeout(600)
-  static void buildAProjectWithOneDependencyForEachMpi(Newcomer user) throws Exception {
-    String pom = Files.readString(user.home().resolve("sum/pom.xml"));
-    user.write("mpi/pom.xml", BOTH);
-    for (String api : List.of("openmpi", "mpj")) {
-      user.write("mpi/" + api + "/pom.xml", withOneDependency(pom, api));
-      user.write(
-          "mpi/" + api + "/src/main/java/org/example/Sum.java", api.equals("mpj") ? MPJ : OPEN_MPI);
-    }
-
-    user.sh("rm -r \"$HOME\"/.m2/repository/org/canele").lines();
-    assertThat(user.inClone("install")).isEmpty();
-    assertThat(
-            user.sh(
-                    """
-                    cp -R "$HOME/sum/.mvn" mpi
-                    cd mpi
-                    mvn -q compile dependency:copy-dependencies
-                    """)
-                .lines())
-        .isEmpty();
-  }
-
-  @Test
-  void eitherMpiProjectRunsAloneAndUnderTheLauncher(Newcomer user) throws Exception {
-    for (String api : List.of("openmpi", "mpj")) {
-      Path project = project(user, api);
-      assertThat(run(user, project, JAVA)).containsExactly("a job of 1 says hello");
-      assertThat(run(user, project, "canele run -n 2 " + Shell.QUICK + " -cp target/classes"))
-          .containsExactly("a job of 2 says hello");
-    }
-  }
-
-  @Test
-  void eachProjectJoinsTheJobOfMpiexec(Newcomer user) throws Exception {
-    Mpiexec.assumeInstalled();
-    String mpiexec = "mpiexec -n 2 ";
-
-    assertThat(run(user, user.home().resolve("sum"), mpiexec + JAVA))
-        .containsExactly("a job of 2 says 500500");
-    assertThat(run(user, project(user, "openmpi"), mpiexec + JAVA))
-        .containsExactly("a job of 2 says hello");
-    assertThat(run(user, project(user, "mpj"), mpiexec + "canele java -cp target/classes"))
-        .containsExactly("a job of 2 says hello");
-  }
-
-  private static Path project(Newcomer user, String api) {
-    return user.directory().resolve("mpi/" + api);
-  }
-
-  private static String withOneDependency(String pom, String api) {
-    String dependency =
-        "<dependencies><dependency><groupId>org.canele</groupId><artifactId>canele-%s</artifactId></dependency></dependencies>"
-            .formatted(api);
-    return pom.replace("<artifactId>sum<", "<artifactId>" + api + "<")
-        .replaceFirst("(?s)<dependencies>.*</dependencies>", BOM + dependency);
-  }
-
-  private static List<String> run(Newcomer user, Path project, String launcher) throws Exception {
-    String script = "PATH=$HOME/canele-%s/bin:$PATH; cd \"$1\"; %s org.example.Sum";
-    return user.sh(script.formatted(Newcomer.VERSION, launcher), project.toString()).lines();
   }
 }

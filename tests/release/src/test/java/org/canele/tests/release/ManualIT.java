@@ -18,6 +18,7 @@ import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -125,6 +126,8 @@ class ManualIT {
     job.finish();
   }
 
+  /** ArchiveIT runs the jar too. */
+  @Tag("thorough")
   @Test
   @ExtendWith(Newcomer.Resolver.class)
   void theCommandsOfTheSelfContainedJarSucceed(Newcomer user) throws Exception {
@@ -164,8 +167,8 @@ class ManualIT {
     environment.put(
         "PATH", shell.directory() + ":" + Newcomer.JDK + "/bin:" + environment.get("PATH"));
     environment.put("XDG_CACHE_HOME", shell.directory().resolve("cache").toString());
-    // These end before the optimising compiler would have paid for itself.
-    environment.put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
+    // Unlike JAVA_TOOL_OPTIONS, this prevails over the launcher's options.
+    environment.put("_JAVA_OPTIONS", Shell.BRIEF_JVM);
     environment.putAll(Mpiexec.ENVIRONMENT);
     return typed;
   }

@@ -9,6 +9,7 @@ import java.util.List;
 import org.canele.tests.jobs.Shell;
 import org.canele.tests.jobs.programs.LongBroadcast;
 import org.canele.tests.jobs.programs.Mains;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -28,6 +29,12 @@ class PortableIT {
 
   @RegisterExtension final Shell shell = new Shell();
 
+  @Tag("thorough")
+  @Test
+  void theExamplesRunOverTcpWithNothingThatOnlyLinuxHas() throws Exception {
+    assertTheExamplesRunElsewhere("tcp");
+  }
+
   @Test
   void theExamplesRunWithNothingThatOnlyLinuxHas() throws Exception {
     // First with Linux's facilities, to show that their use would be seen.
@@ -35,19 +42,21 @@ class PortableIT {
     run("-Dlinux", "tcp", List.of());
     assertThat(hasLinkedToC()).isTrue();
 
-    for (String driver : List.of("shm", "tcp")) {
-      List<String> lines = run(ELSEWHERE, driver, EXAMPLES);
+    assertTheExamplesRunElsewhere("shm");
+  }
 
-      assertThat(lines)
-          .hasSizeGreaterThan(EXAMPLES.size())
-          .contains(
-              "/dev/shm false",
-              "Hello from rank 1 of 2",
-              "3 clusters found in 30000 points",
-              "2 ranks added to 1000 keys, and every count is right",
-              "20 blobs came back unchanged");
-      assertThat(hasLinkedToC()).isFalse();
-    }
+  private void assertTheExamplesRunElsewhere(String driver) throws Exception {
+    List<String> lines = run(ELSEWHERE, driver, EXAMPLES);
+
+    assertThat(lines)
+        .hasSizeGreaterThan(EXAMPLES.size())
+        .contains(
+            "/dev/shm false",
+            "Hello from rank 1 of 2",
+            "3 clusters found in 30000 points",
+            "2 ranks added to 1000 keys, and every count is right",
+            "20 blobs came back unchanged");
+    assertThat(hasLinkedToC()).isFalse();
   }
 
   private List<String> run(String property, String driver, List<String> examples) throws Exception {

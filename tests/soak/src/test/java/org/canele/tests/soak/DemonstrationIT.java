@@ -13,10 +13,14 @@ class DemonstrationIT {
 
   @Test
   void everyOrderIsCarriedOutAndEveryMessageArrives() throws Exception {
-    Result result =
-        shell.run(shell.command(Shell.ROOT.resolve("examples/hot-swap").toString(), "0.1"));
+    ProcessBuilder command =
+        shell.command(Shell.ROOT.resolve("examples/hot-swap").toString(), "0.1");
+    command.environment().put("_JAVA_OPTIONS", Shell.BRIEF_JVM);
+    Result result = shell.run(command);
     assertThat(result.status()).as(result.err()).isZero();
-    assertThat(result.err().lines()).allMatch(SoakJob::isAboutDialling);
+    assertThat(result.err().lines())
+        .allMatch(
+            line -> line.startsWith("Picked up _JAVA_OPTIONS") || SoakJob.isAboutDialling(line));
     List<String> lines = result.out().lines().toList();
     assertThat(lines).filteredOn(line -> line.startsWith("canele ctl ")).hasSize(7);
     assertThat(lines).anyMatch(line -> line.matches(" *\\d+ s +[1-9]\\d* MB/s  .+"));

@@ -13,8 +13,10 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The soak. The properties {@code soak.swaps} and {@code soak.seed} make a longer or other run. */
 @Tag("soak")
 class SoakIT {
-  private static final int SWAPS = Integer.getInteger("soak.swaps", 60);
+  private static final int SWAPS = Integer.getInteger("soak.swaps");
   private static final long SEED = Long.getLong("soak.seed", 1);
+
+  private static final String COMPILER = "-J" + System.getProperty("canele.raceCompiler");
 
   /** What swaps hit is up to the threads, so an unlucky short run may go on until here. */
   private static final int MOST_SWAPS = Math.max(SWAPS, 400);
@@ -29,7 +31,14 @@ class SoakIT {
   @Timeout(value = 14, unit = TimeUnit.MINUTES)
   void nothingIsLostDoubledReorderedOrChangedByRandomSwapsAndCuts() throws Exception {
     try (SoakJob job =
-        new SoakJob(shell, 3, SEED, "--drivers", "shm,tcp", "-Dcanele.engine.silence.millis=400")) {
+        new SoakJob(
+            shell,
+            3,
+            SEED,
+            COMPILER,
+            "--drivers",
+            "shm,tcp",
+            "-Dcanele.engine.silence.millis=400")) {
       Mischief mischief = new Mischief(job, SEED);
       try {
         job.advance();

@@ -40,7 +40,7 @@ final class Exchange {
       while (round((int) rounds.get())) {
         rounds.incrementAndGet();
         // Leaves most of the machine to the swaps.
-        Thread.sleep(10);
+        Thread.sleep(25);
       }
     } catch (Throwable wrong) {
       wrong.printStackTrace();

@@ -16,18 +16,29 @@ import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Shell;
 import org.hamcrest.Matcher;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProcessesIT {
 
   @RegisterExtension final Shell shell = new Shell();
 
+  @Test
+  void theSameTestsPassAsRealProcesses() throws Exception {
+    runTheTests("shm", 2);
+  }
+
+  @Tag("thorough")
   @ParameterizedTest
-  @CsvSource({"shm, 2", "tcp, 2", "tcp, 3"})
-  void theSameTestsPassAsRealProcesses(String driver, int size) throws Exception {
+  @ValueSource(ints = {2, 3})
+  void soTheyDoOverTcp(int size) throws Exception {
+    runTheTests("tcp", size);
+  }
+
+  private void runTheTests(String driver, int size) throws Exception {
     List<Class<?>> classes = Surface.classesBeside(ProcessesIT.class);
     int tests = classes.stream().mapToInt(type -> ProcessSuite.testsOf(type, size).size()).sum();
     ProcessBuilder job =
@@ -70,6 +81,8 @@ class ProcessesIT {
     return String.join(File.pathSeparator, entries);
   }
 
+  /** ManualIT runs them on two ranks. */
+  @Tag("thorough")
   @Test
   void theExamplesCheckTheirOwnResults() throws Exception {
 

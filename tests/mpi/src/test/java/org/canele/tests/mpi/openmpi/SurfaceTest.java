@@ -3,12 +3,10 @@ package org.canele.tests.mpi.openmpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.canele.tests.mpi.openmpi.Fixtures.ints;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Modifier;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +16,7 @@ import mpi.MPI;
 import mpi.Win;
 import org.canele.kit.mpi.Exercised;
 import org.canele.kit.mpi.Surface;
+import org.canele.tests.jobs.Installed;
 import org.junit.jupiter.api.Test;
 
 class SurfaceTest {
@@ -41,7 +40,7 @@ class SurfaceTest {
 
   @Test
   void theReferenceIsWhatTheJavadocSays() throws Exception {
-    assumeTrue(Files.isDirectory(JAVADOC), "the Javadoc is not there: apt-get install openmpi-doc");
+    Installed.assume(JAVADOC, "openmpi-doc");
     assertThat(reference()).containsExactlyElementsOf(Javadoc.signatures(JAVADOC));
   }
 
