@@ -122,6 +122,9 @@
                   </includes>
                   <excludes>
                     <exclude>bundles/mpi/mpj/**</exclude>
+                    <!-- Copies: what packaging and the baseline check leave, and an unpacked archive. -->
+                    <exclude>**/target/**</exclude>
+                    <exclude>canele-*/**</exclude>
                   </excludes>
                 </configuration>
               </execution>

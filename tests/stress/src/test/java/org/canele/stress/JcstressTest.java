@@ -31,7 +31,7 @@ class JcstressTest {
     command.add("org.openjdk.jcstress.Main");
     command.addAll(List.of("-v -f 1 -fsm 1 -iters 2 -sc false -af NONE -pth false".split(" ")));
     command.addAll(List.of("-strideSize 64 -strideCount 4 -jvmArgs -XX:+UseParallelGC".split(" ")));
-    command.addAll(List.of("-time", System.getProperty("canele.stress.millis")));
+    command.addAll(List.of("-time", System.getProperty("canele.stress.millis", "1000")));
     Path log = directory.resolve("log");
     Process jcstress =
         new ProcessBuilder(command)

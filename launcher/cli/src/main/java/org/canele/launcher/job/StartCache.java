@@ -22,13 +22,7 @@ final class StartCache {
     Path file = Path.of(directory, "rank.aot");
     // With some options, such as ZGC, the JVM does without, and says so on standard output.
     return Files.exists(file)
-        ? List.of(
-            "-XX:AOTCache=" + file,
-            "-Xlog:aot*=off,cds*=off",
-            // The cache has no profiles, but a thread would look for them as each class is
-            // initialized.
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-AOTReplayTraining")
+        ? List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off")
         : List.of();
   }
 

@@ -128,11 +128,11 @@ class EntryScriptIT {
   }
 
   @Test
-  void theRepeatsAreLeftOutWithAWordButNeverInCi() throws Exception {
+  void theLongerTestsAreLeftOutWithAWordButNeverInCi() throws Exception {
     ProcessBuilder inCi = script("test");
     inCi.environment().put("CI", "true");
 
-    assertThat(shell.run(script("test")).err()).contains("SKIPPED the repeats", "--thorough");
+    assertThat(shell.run(script("test")).err()).contains("SKIPPED the longer tests", "--thorough");
     assertThat(shell.run(inCi).err()).isEmpty();
     assertThat(goals())
         .containsExactly(

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -30,9 +31,9 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
    * would have paid for themselves.
    */
   public static final String BRIEF_JVM =
-      "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:-UseTransparentHugePages"
-          + " -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
-          + " -Djdk.reflect.useNativeAccessorOnly=true";
+      "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+          + " -Djdk.reflect.useNativeAccessorOnly=true"
+          + (OS.LINUX.isCurrentOs() ? " -XX:-UseTransparentHugePages" : "");
 
   /** The same for a job's ranks. A command may have it as one word, which is split at the start. */
   public static final String QUICK = "-J" + BRIEF_JVM.replace(" ", " -J");

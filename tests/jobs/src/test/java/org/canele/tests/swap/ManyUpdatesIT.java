@@ -19,7 +19,7 @@ class ManyUpdatesIT {
   static final PuppetJob JOB =
       new PuppetJob("--drivers shm,tcp", "-J-XX:NativeMemoryTracking=summary");
 
-  private static final int ROUNDS = Integer.getInteger("canele.update.rounds");
+  private static final int ROUNDS = Integer.getInteger("canele.update.rounds", 25);
 
   /** The engine's pool grows to the most packets, of 64 KiB, that were ever in use at once. */
   private static final long POOL_GROWTH_BYTES = 1 << 20;

@@ -13,10 +13,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The soak. The properties {@code soak.swaps} and {@code soak.seed} make a longer or other run. */
 @Tag("soak")
 class SoakIT {
-  private static final int SWAPS = Integer.getInteger("soak.swaps");
+  private static final int SWAPS = Integer.getInteger("soak.swaps", 60);
   private static final long SEED = Long.getLong("soak.seed", 1);
 
-  private static final String COMPILER = "-J" + System.getProperty("canele.raceCompiler");
+  private static final String COMPILER =
+      "-J" + System.getProperty("canele.raceCompiler", "-XX:TieredStopAtLevel=4");
 
   /** What swaps hit is up to the threads, so an unlucky short run may go on until here. */
   private static final int MOST_SWAPS = Math.max(SWAPS, 400);

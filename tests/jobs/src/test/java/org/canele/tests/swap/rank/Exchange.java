@@ -40,7 +40,7 @@ final class Exchange {
       while (round((int) rounds.get())) {
         rounds.incrementAndGet();
         // Leaves most of the machine to the swaps.
-        Thread.sleep(25);
+        Thread.sleep(10);
       }
     } catch (Throwable wrong) {
       wrong.printStackTrace();
