@@ -67,6 +67,8 @@ public final class Jvm {
     if (!chosen.contains("-XX:MaxRAMPercentage")) {
       options.add("-XX:MaxRAMPercentage=" + HEAP_PERCENT / size);
     }
+    // The cache's options need it. Always, lest a user's own work only while there is a cache.
+    options.add("-XX:+UnlockDiagnosticVMOptions");
     options.addAll(StartCache.rankOptions(chosen));
     options.addAll(user);
     return options;

@@ -21,8 +21,9 @@ final class StartCache {
     }
     Path file = Path.of(directory, "rank.aot");
     // With some options, such as ZGC, the JVM does without, and says so on standard output.
+    // This cache has no profiles, but a thread would look for those of each class.
     return Files.exists(file)
-        ? List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off")
+        ? List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off", "-XX:-AOTReplayTraining")
         : List.of();
   }
 

@@ -51,8 +51,6 @@ final class Tuning {
     COMPILED_LATE.forEach(classes -> options.add(thresholds(classes, "16.0")));
     COMPILED_AS_USUAL.forEach(classes -> options.add(thresholds(classes, "1.0")));
     COMPILED_EARLY.forEach(classes -> options.add(thresholds(classes, "0.2")));
-    // The start-up cache has no profiles, but a thread would look for those of each class.
-    options.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining"));
     // The first use of each page of the heap is a fault. A crowd of ranks saves the memory.
     if (size <= Runtime.getRuntime().availableProcessors() && Files.exists(HUGE_PAGES)) {
       // The JVM would warn on standard output where it cannot have them.
