@@ -87,6 +87,7 @@
     <canele.stress.millis>1000</canele.stress.millis>
     <soak.swaps>60</soak.swaps>
     <canele.update.rounds>25</canele.update.rounds>
+    <canele.bench.memory>direct,heap</canele.bench.memory>
     <canele.test.driver>shm,cellsim,cellsim-reordered</canele.test.driver>
     <bnd.version>7.4.0</bnd.version>
   </properties>
@@ -258,6 +259,7 @@
               <canele.root>${canele.root}</canele.root>
               <canele.raceCompiler>${canele.raceCompiler}</canele.raceCompiler>
               <canele.update.rounds>${canele.update.rounds}</canele.update.rounds>
+              <canele.bench.memory>${canele.bench.memory}</canele.bench.memory>
               <soak.swaps>${soak.swaps}</soak.swaps>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
@@ -322,6 +324,7 @@
         <canele.stress.millis>300</canele.stress.millis>
         <soak.swaps>30</soak.swaps>
         <canele.update.rounds>5</canele.update.rounds>
+        <canele.bench.memory>heap</canele.bench.memory>
         <canele.test.driver>shm</canele.test.driver>
       </properties>
     </profile>

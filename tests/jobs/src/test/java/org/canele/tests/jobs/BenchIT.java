@@ -9,6 +9,7 @@ import com.google.gson.JsonParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javax.imageio.ImageIO;
@@ -18,28 +19,18 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A contestant whose payloads are wrong fails. No figure is compared with anything. */
 class BenchIT {
+  private static final String MEMORIES = System.getProperty("canele.bench.memory", "direct,heap");
+
   @RegisterExtension private final Shell shell = new Shell();
 
   @Test
   void theWorkloadsDeliverTheirPayloadsInCAndInJavaAndAreReportedInThreeForms() throws Exception {
-    checkWorkloads("heap");
-  }
-
-  @Tag("thorough")
-  @Test
-  void soTheyDoFromDirectBuffers() throws Exception {
-    checkWorkloads("direct", "heap");
-
-    Map<String, Set<String>> rows = contestantsByRow(json(), "rows");
-    assertThat(rows.get("alltoall, 1 MiB, 2 ranks")).contains("Canele direct", "coll direct");
-  }
-
-  private void checkWorkloads(String... memories) throws Exception {
+    List<String> memories = List.of(MEMORIES.split(","));
     Result result =
         check(
             "latency rate tail sweep both-ways column buffered collectives gradient"
                 + " -t shm --sizes 0,16385 --memory "
-                + String.join(",", memories));
+                + MEMORIES);
     JsonObject json = json();
     Map<String, Set<String>> rows = contestantsByRow(json, "rows");
 
@@ -47,9 +38,11 @@ class BenchIT {
     assertThat(rows.values()).allMatch(names -> names.contains("Canele heap"));
     for (String row : Set.of("latency, 8 B", "rate", "latency, 8 B, 99.9th percentile")) {
       assertThat(rows.get(row))
-          .contains("Aeron", "Canele " + memories[0], "sendrecv " + memories[0]);
+          .contains("Aeron", "Canele " + memories.getFirst(), "sendrecv " + memories.getFirst());
     }
-
+    if (memories.contains("direct")) {
+      assertThat(rows.get("alltoall, 1 MiB, 2 ranks")).contains("Canele direct", "coll direct");
+    }
     assertThat(contestantsByRow(json, "sweep"))
         .containsOnlyKeys("latency, 0 B", "latency, 16,385 B");
     assertThat(result.out()).contains(rows.keySet()).contains("Bytes allocated", "MPI's cost");
