@@ -44,7 +44,7 @@ public final class Cell implements AutoCloseable {
 
   /** Switches a machine on. All its memory is zeros. */
   public Cell(CellConfig config) {
-    this(config, divide(config, Arena.ofAuto().allocate(config.stateBytes(), Bus.LINE_BYTES)), 0);
+    this(config, config.divide(Arena.ofAuto().allocate(config.stateBytes(), Bus.LINE_BYTES)), 0);
   }
 
   private Cell(CellConfig config, State state, long startPs) {
@@ -61,12 +61,8 @@ public final class Cell implements AutoCloseable {
    * @param spe the SPE, whose clock goes on from where it stopped
    */
   public static Cell join(CellConfig config, MemorySegment shared, int spe) {
-    State state = divide(config, shared);
+    State state = config.divide(shared);
     return new Cell(config, state, state.spes().get(spe).ledger().get(Ledger.Total.CLOCK_PS));
-  }
-
-  private static State divide(CellConfig config, MemorySegment all) {
-    return State.of(all, config.chips(), config.memoryBytes(), config.traceSpans());
   }
 
   /** Returns the effective address at which DMA reaches an SPE's local store. */

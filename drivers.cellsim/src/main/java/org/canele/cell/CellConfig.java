@@ -1,5 +1,6 @@
 package org.canele.cell;
 
+import java.lang.foreign.MemorySegment;
 import java.util.OptionalLong;
 import org.canele.cell.bus.Bus;
 import org.canele.cell.state.State;
@@ -61,6 +62,10 @@ public record CellConfig(
   /** Returns the memory that such a machine takes on the host. */
   public long stateBytes() {
     return State.bytes(chips, memoryBytes, traceSpans);
+  }
+
+  State divide(MemorySegment all) {
+    return State.of(all, chips, memoryBytes, traceSpans);
   }
 
   /** Returns this with another number of chips. */

@@ -1,5 +1,6 @@
 package org.canele.cell;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -45,8 +46,12 @@ public record Report(
       long queuedPs,
       int storeBytes) {}
 
-  /** Reads a machine's ledgers. Programs call {@link Cell#report}. */
-  public static Report of(CellConfig config, State state) {
+  /** Reads a machine that processes share through {@link Cell#join}, without joining it. */
+  public static Report of(CellConfig config, MemorySegment shared) {
+    return of(config, config.divide(shared));
+  }
+
+  static Report of(CellConfig config, State state) {
     List<Spe> spes =
         IntStream.range(0, config.spes())
             .mapToObj(spe -> row(spe, state.spes().get(spe).ledger()))

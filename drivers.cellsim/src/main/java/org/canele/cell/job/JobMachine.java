@@ -142,7 +142,7 @@ public final class JobMachine implements AutoCloseable {
 
   /** Returns what all ranks have done so far. */
   public Report report() {
-    return Report.of(config, state());
+    return Report.of(config, mapping.asSlice(STATE));
   }
 
   /** Tells whether a report has news, and if so that it is the caller's to give. */
