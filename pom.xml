@@ -452,7 +452,8 @@
               <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
               <use>false</use>
-              <bottom/>
+              <!-- Were this empty, the plugin would put its own copyright line on each page. -->
+              <bottom>${project.name} ${project.version}</bottom>
               <additionalOptions>--no-fonts</additionalOptions>
               <additionalJOptions>
                 <option>-J-XX:TieredStopAtLevel=1</option>

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import aQute.bnd.header.Attrs;
 import aQute.bnd.osgi.Domain;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,6 +65,15 @@ class ArtifactsIT {
     }
 
     assertThat(exported).isEqualTo(publicPackages());
+  }
+
+  @Test
+  void aPageOfJavadocEndsWithItsArtifactAndNotWithThePluginsCopyright() throws IOException {
+    try (FileSystem jar = FileSystems.newFileSystem(file("canele-core", "-javadoc.jar"))) {
+      assertThat(Files.readString(jar.getPath("org/canele/package-summary.html")))
+          .contains("<small>canele-core " + Newcomer.VERSION + "</small>")
+          .doesNotContain("All rights reserved");
+    }
   }
 
   @Test
