@@ -40,11 +40,8 @@ public enum ElementType {
 
   final Family family;
 
-  /** The parts of a pair; for a primitive type, both are the type itself. */
-  final ElementType first;
-
-  final ElementType second;
-
+  private final ElementType first;
+  private final ElementType second;
   private final int bytes;
 
   ElementType(Family family, int bytes) {
@@ -64,6 +61,16 @@ public enum ElementType {
   /** Returns the length of one element. */
   public int bytes() {
     return bytes;
+  }
+
+  /** Returns the first part of a pair, or this type if it is primitive. */
+  public ElementType first() {
+    return first;
+  }
+
+  /** Returns the second part of a pair, or this type if it is primitive. */
+  public ElementType second() {
+    return second;
   }
 
   /** Tells whether this is one of Java's primitive types, and not a pair. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
+import org.canele.reduce.combine.Bits;
 
 /**
  * An associative operation on elements of one size: a predefined one, such as {@code

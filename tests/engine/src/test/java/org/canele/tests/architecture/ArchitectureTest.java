@@ -87,12 +87,12 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "onesided, reduce",
+    "onesided, reduce reduce.combine",
     "pack, sendrecv",
     "rpc, rpc",
-    "coll, reduce",
+    "coll, reduce reduce.combine",
     "mcast, mcast",
-    "mpi, coll coll.spi onesided reduce",
+    "mpi, coll coll.spi onesided reduce reduce.combine",
     "reduce, reduce"
   })
   void anInterfaceKnowsOnlyCoreAndWhatItStandsOn(String name, String lower) {

@@ -27,10 +27,10 @@ import org.canele.onesided.Domain;
 import org.canele.onesided.Layout;
 import org.canele.onesided.Region;
 import org.canele.onesided.RemoteRegion;
-import org.canele.reduce.Combiner;
 import org.canele.reduce.ElementType;
 import org.canele.reduce.Operator;
 import org.canele.reduce.Reduction;
+import org.canele.reduce.combine.Combiner;
 import org.canele.tests.onesided.Sides.Medium;
 import org.junit.jupiter.api.Test;
 

@@ -8,7 +8,7 @@ import org.canele.Data;
 import org.canele.coll.spi.Span;
 import org.canele.coll.spi.Step;
 import org.canele.core.memory.Memory;
-import org.canele.reduce.Combiner;
+import org.canele.reduce.combine.Combiner;
 import org.jspecify.annotations.Nullable;
 
 /** A call's memory and the scratch beside it, with the steps that need no message. */

@@ -2,10 +2,10 @@ package org.canele.mpi.type;
 
 import org.canele.Data;
 import org.canele.mpi.error.ErrorClass;
-import org.canele.reduce.Combiner;
 import org.canele.reduce.ElementType;
 import org.canele.reduce.Operator;
 import org.canele.reduce.Reduction;
+import org.canele.reduce.combine.Combiner;
 
 /** MPI's rules for which operation applies to which datatype. */
 public final class Reductions {

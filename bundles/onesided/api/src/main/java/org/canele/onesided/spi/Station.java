@@ -14,7 +14,7 @@ import org.canele.core.engine.ProviderSlot;
 import org.canele.core.engine.ProviderSteps;
 import org.canele.core.engine.TagSpace;
 import org.canele.onesided.QueueEntry;
-import org.canele.reduce.Combiner;
+import org.canele.reduce.combine.Combiner;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,8 +9,8 @@ import org.canele.core.engine.SharedBlock;
 import org.canele.core.memory.Memory;
 import org.canele.onesided.spi.Exposure;
 import org.canele.onesided.spi.Update;
-import org.canele.reduce.Combiner;
 import org.canele.reduce.Operator;
+import org.canele.reduce.combine.Combiner;
 import org.jspecify.annotations.Nullable;
 
 /** What an update does to the elements of a region. */

@@ -1,9 +1,12 @@
-package org.canele.reduce;
+package org.canele.reduce.combine;
 
-import static org.canele.reduce.Bits.load;
-import static org.canele.reduce.Bits.store;
+import static org.canele.reduce.combine.Bits.load;
+import static org.canele.reduce.combine.Bits.store;
 
 import java.lang.foreign.MemorySegment;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
+import org.canele.reduce.Reduction;
 
 /** Any predefined reduction, one element at a time. The result replaces the right operand. */
 final class ElementLoops {
@@ -13,17 +16,17 @@ final class ElementLoops {
       Reduction.Predefined reduction, MemorySegment left, MemorySegment right, long bytes) {
     Operator operator = reduction.operator();
     ElementType type = reduction.type();
-    if (type.family == ElementType.Family.LOCATED) {
+    if (operator == Operator.MIN_LOCATION || operator == Operator.MAX_LOCATION) {
       Operator choice = operator == Operator.MIN_LOCATION ? Operator.MIN : Operator.MAX;
       for (long at = 0; at < bytes; at += type.bytes()) {
         locate(choice, type, left, right, at);
       }
-    } else if (type.family == ElementType.Family.COMPLEX && operator == Operator.PRODUCT) {
+    } else if (operator == Operator.PRODUCT && !type.isPrimitive()) {
       for (long at = 0; at < bytes; at += type.bytes()) {
-        multiply(type.first, left, right, at);
+        multiply(type.first(), left, right, at);
       }
     } else {
-      ElementType part = type.first;
+      ElementType part = type.first();
       for (long at = 0; at < bytes; at += part.bytes()) {
         long result = Bits.combine(operator, part, load(part, left, at), load(part, right, at));
         store(part, right, at, result);
@@ -33,18 +36,18 @@ final class ElementLoops {
 
   private static void locate(
       Operator choice, ElementType pair, MemorySegment left, MemorySegment right, long at) {
-    long leftValue = load(pair.first, left, at);
-    long rightValue = load(pair.first, right, at);
-    long best = Bits.combine(choice, pair.first, leftValue, rightValue);
-    if (Bits.same(pair.first, best, leftValue)) {
-      long locationAt = at + pair.first.bytes();
-      long location = load(pair.second, left, locationAt);
-      if (Bits.same(pair.first, best, rightValue)) {
-        long other = load(pair.second, right, locationAt);
-        location = Bits.combine(Operator.MIN, pair.second, location, other);
+    long leftValue = load(pair.first(), left, at);
+    long rightValue = load(pair.first(), right, at);
+    long best = Bits.combine(choice, pair.first(), leftValue, rightValue);
+    if (Bits.same(pair.first(), best, leftValue)) {
+      long locationAt = at + pair.first().bytes();
+      long location = load(pair.second(), left, locationAt);
+      if (Bits.same(pair.first(), best, rightValue)) {
+        long other = load(pair.second(), right, locationAt);
+        location = Bits.combine(Operator.MIN, pair.second(), location, other);
       }
-      store(pair.first, right, at, best);
-      store(pair.second, right, locationAt, location);
+      store(pair.first(), right, at, best);
+      store(pair.second(), right, locationAt, location);
     }
   }
 

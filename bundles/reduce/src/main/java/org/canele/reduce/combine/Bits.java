@@ -1,14 +1,18 @@
-package org.canele.reduce;
+package org.canele.reduce.combine;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import org.canele.reduce.ElementType.Family;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
 
 /** One element of any primitive type, held as its bits in a long. */
-final class Bits {
-  static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+public final class Bits {
+  /** An element of eight bytes, as it lies in a message. */
+  public static final ValueLayout.OfLong LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+
   private static final ValueLayout.OfInt INT =
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
   private static final ValueLayout.OfShort SHORT =
@@ -34,19 +38,20 @@ final class Bits {
     }
   }
 
-  static long combine(Operator operator, ElementType type, long left, long right) {
+  /** Combines two elements of a type that the operator is defined on. */
+  public static long combine(Operator operator, ElementType type, long left, long right) {
     if (operator == Operator.REPLACE || operator == Operator.NO_OP) {
       return operator == Operator.REPLACE ? right : left;
     }
     // A sum or product of floats, worked out in double and rounded, is the one worked out in float.
-    return type.family == Family.REAL
+    return isReal(type)
         ? ofReal(type, combine(operator, real(type, left), real(type, right)))
         : combine(operator, integer(type, left), integer(type, right));
   }
 
   /** Tells whether two elements have the same value, taking all NaNs as one. */
   static boolean same(ElementType type, long left, long right) {
-    return type.family == Family.REAL
+    return isReal(type)
         ? Double.compare(real(type, left), real(type, right)) == 0
         : integer(type, left) == integer(type, right);
   }
@@ -61,6 +66,10 @@ final class Bits {
     return type == ElementType.DOUBLE
         ? Double.doubleToRawLongBits(value)
         : Float.floatToRawIntBits((float) value);
+  }
+
+  private static boolean isReal(ElementType type) {
+    return type == ElementType.FLOAT || type == ElementType.DOUBLE;
   }
 
   private static long integer(ElementType type, long bits) {

@@ -1,10 +1,13 @@
-package org.canele.reduce;
+package org.canele.reduce.combine;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.Map;
 import org.canele.core.memory.Memory;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
+import org.canele.reduce.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,6 @@
-package org.canele.reduce;
+package org.canele.reduce.combine;
+
+import org.canele.reduce.Operator;
 
 /**
  * The loops of {@link Lanes}. Each is written out, because the compiler makes vector code only from

@@ -1,7 +1,10 @@
-package org.canele.reduce;
+package org.canele.reduce.combine;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
+import org.canele.reduce.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +37,7 @@ final class Lanes {
       case BIT_AND, BIT_OR, BIT_XOR -> ElementType.BYTE;
       case LOGICAL_AND, LOGICAL_OR, LOGICAL_XOR ->
           type == ElementType.BOOLEAN ? ElementType.BYTE : null;
-      case SUM -> inWireOrder ? type.first : null;
+      case SUM -> inWireOrder ? type.first() : null;
       case PRODUCT, MIN, MAX -> inWireOrder && type.isPrimitive() ? type : null;
       case MIN_LOCATION, MAX_LOCATION, REPLACE, NO_OP -> null;
     };
