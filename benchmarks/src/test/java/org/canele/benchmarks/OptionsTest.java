@@ -70,7 +70,7 @@ class OptionsTest {
         .contains(16_384, 16_385, 131_072, 131_073)
         .endsWith(16 << 20);
     assertThat(Sweep.sizes(Transport.TCP))
-        .contains(63 << 10, PacketWrapper.MAX_PACKET_BYTES, 262_144, 262_145);
+        .contains(63 << 10, PacketWrapper.MOST_PACKET_BYTES, 262_144, 262_145);
   }
 
   @Test

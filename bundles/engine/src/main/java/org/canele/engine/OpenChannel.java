@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.SharedBlock;
@@ -54,7 +54,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   private final Deque<ReceiveRequest> spareReceives = new ArrayDeque<>();
   private final Pickup pickup;
 
-  private final List<GateListener> listeners = new ArrayList<>();
+  private final List<PeerListener> listeners = new ArrayList<>();
 
   /** The claimed messages that still hold up their senders, or hold their credit. */
   private final Set<ClaimedMessage> unreceived = new HashSet<>();
@@ -311,7 +311,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   }
 
   @Override
-  public void watchGates(GateListener listener) {
+  public void watchPeers(PeerListener listener) {
     progress.locked(
         () -> {
           checkOpen();

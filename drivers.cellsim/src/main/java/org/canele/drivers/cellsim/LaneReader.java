@@ -102,7 +102,7 @@ final class LaneReader {
     if (!station.words.isStillOwned(lane)) {
       return "the peer has replaced the rail";
     }
-    if (bytes > Lane.SLOT_BYTES || assembled + bytes > PacketWrapper.MAX_PACKET_BYTES) {
+    if (bytes > Lane.SLOT_BYTES || assembled + bytes > PacketWrapper.MOST_PACKET_BYTES) {
       return "the peer has sent a fragment of impossible length";
     }
     boolean inMemory = Lane.kind(notice) == Lane.PART_OF_LONG_PIECE;
@@ -128,7 +128,7 @@ final class LaneReader {
 
   private void assemble(int buffer, int bytes, boolean last, RailListener engine) {
     if (longPacket == null) {
-      longPacket = MemorySegment.ofArray(new byte[PacketWrapper.MAX_PACKET_BYTES]);
+      longPacket = MemorySegment.ofArray(new byte[PacketWrapper.MOST_PACKET_BYTES]);
     }
     MemorySegment.copy(spu.localStore(), buffer, longPacket, assembled, bytes);
     assembled += bytes;

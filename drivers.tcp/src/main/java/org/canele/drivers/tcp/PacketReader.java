@@ -1,7 +1,7 @@
 package org.canele.drivers.tcp;
 
 import static org.canele.core.driver.PacketWrapper.FRAME_BYTES;
-import static org.canele.core.driver.PacketWrapper.MAX_PACKET_BYTES;
+import static org.canele.core.driver.PacketWrapper.MOST_PACKET_BYTES;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class PacketReader {
   PacketReader(ReadableByteChannel channel, Arena arena, RailListener listener) {
     this.channel = channel;
     this.listener = listener;
-    memory = arena.allocate(2L * MAX_PACKET_BYTES, 64);
+    memory = arena.allocate(2L * MOST_PACKET_BYTES, 64);
     buffer = memory.asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
 
@@ -59,14 +59,14 @@ final class PacketReader {
     int end = buffer.position();
     while (end - start >= FRAME_BYTES) {
       int length = buffer.getInt(start);
-      if (length < FRAME_BYTES || length > MAX_PACKET_BYTES) {
+      if (length < FRAME_BYTES || length > MOST_PACKET_BYTES) {
         throw new ProtocolException(
             "the peer announced a packet of "
                 + Integer.toUnsignedString(length)
                 + " bytes, but packets have "
                 + FRAME_BYTES
                 + " to "
-                + MAX_PACKET_BYTES);
+                + MOST_PACKET_BYTES);
       }
       if (end - start < length) {
         return;
@@ -80,7 +80,7 @@ final class PacketReader {
     if (start == buffer.position()) {
       buffer.clear();
       start = 0;
-    } else if (buffer.capacity() - start < MAX_PACKET_BYTES) {
+    } else if (buffer.capacity() - start < MOST_PACKET_BYTES) {
       buffer.flip().position(start).compact();
       start = 0;
     }

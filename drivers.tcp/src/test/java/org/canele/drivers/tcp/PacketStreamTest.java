@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.canele.core.driver.PacketWrapper.FRAME_BYTES;
-import static org.canele.core.driver.PacketWrapper.MAX_PACKET_BYTES;
+import static org.canele.core.driver.PacketWrapper.MOST_PACKET_BYTES;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -43,7 +43,7 @@ class PacketStreamTest implements RailListener {
   @Test
   void packetsSurviveShortAndEmptyWritesAndReads() throws IOException {
     Random random = new Random(2);
-    int[] sizes = {FRAME_BYTES, MAX_PACKET_BYTES, 5, 37, MAX_PACKET_BYTES - 1, 1_000, 30_001};
+    int[] sizes = {FRAME_BYTES, MOST_PACKET_BYTES, 5, 37, MOST_PACKET_BYTES - 1, 1_000, 30_001};
     List<ByteBuffer> sent = new ArrayList<>();
     for (int i = 0; i < 120; i++) {
       byte[] bytes = new byte[sizes[random.nextInt(sizes.length)]];
@@ -73,7 +73,7 @@ class PacketStreamTest implements RailListener {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, FRAME_BYTES - 1, MAX_PACKET_BYTES + 1, -1})
+  @ValueSource(ints = {0, FRAME_BYTES - 1, MOST_PACKET_BYTES + 1, -1})
   void aLengthThatNoPacketHasIsAnError(int length) {
     channel.inject(ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putInt(0, length));
 

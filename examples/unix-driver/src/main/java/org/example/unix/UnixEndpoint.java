@@ -58,7 +58,7 @@ final class UnixEndpoint implements Endpoint {
   /** Packets prefer it to TCP, and shared memory to it. */
   @Override
   public Profile profile() {
-    return new Profile(5_000, 2_000_000_000L, PacketWrapper.MAX_PACKET_BYTES, Set.of());
+    return new Profile(5_000, 2_000_000_000L, PacketWrapper.MOST_PACKET_BYTES, Set.of());
   }
 
   @Override

@@ -4,7 +4,7 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 import static java.util.Objects.requireNonNull;
 import static org.canele.core.driver.PacketWrapper.FRAME_BYTES;
-import static org.canele.core.driver.PacketWrapper.MAX_PACKET_BYTES;
+import static org.canele.core.driver.PacketWrapper.MOST_PACKET_BYTES;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,8 +25,8 @@ final class UnixRail implements Rail, SmallTrack {
   private final SocketChannel socket;
   private final SelectionKey key;
   private final List<UnixRail> started;
-  private final ByteBuffer out = ByteBuffer.allocateDirect(MAX_PACKET_BYTES).limit(0);
-  private final ByteBuffer in = ByteBuffer.allocateDirect(2 * MAX_PACKET_BYTES);
+  private final ByteBuffer out = ByteBuffer.allocateDirect(MOST_PACKET_BYTES).limit(0);
+  private final ByteBuffer in = ByteBuffer.allocateDirect(2 * MOST_PACKET_BYTES);
   private final MemorySegment inMemory = MemorySegment.ofBuffer(in);
   private @Nullable RailListener listener;
 
@@ -87,7 +87,7 @@ final class UnixRail implements Rail, SmallTrack {
   private void deliver(RailListener engine) throws IOException {
     for (in.flip(); in.remaining() >= FRAME_BYTES; ) {
       int length = in.getInt(in.position());
-      if (length < FRAME_BYTES || length > MAX_PACKET_BYTES) {
+      if (length < FRAME_BYTES || length > MOST_PACKET_BYTES) {
         throw new IOException("the peer announced a packet of " + length + " bytes");
       }
       if (length > in.remaining()) {

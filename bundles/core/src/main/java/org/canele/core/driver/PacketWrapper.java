@@ -15,13 +15,13 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface PacketWrapper {
   /** The longest packet, frame included. Every small track takes it. */
-  int MAX_PACKET_BYTES = 64 * 1024;
+  int MOST_PACKET_BYTES = 64 * 1024;
 
   /** The bytes at the start of each packet that the driver may use, and the engine never reads. */
   int FRAME_BYTES = 4;
 
   /** The most bytes of a driver's own that a request for a piece carries. */
-  int MAX_READY_BYTES = 64;
+  int MOST_READY_BYTES = 64;
 
   /** Returns the bytes in this transfer, with the frame if it is a packet. */
   long length();

@@ -3,7 +3,7 @@ package org.canele.core.driver;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * The lane that carries packets of up to {@link PacketWrapper#MAX_PACKET_BYTES}. Packets arrive
+ * The lane that carries packets of up to {@link PacketWrapper#MOST_PACKET_BYTES}. Packets arrive
  * whole, unchanged and in order, and none is lost unless the rail fails.
  */
 @ConsumerType

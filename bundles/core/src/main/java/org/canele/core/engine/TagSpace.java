@@ -2,7 +2,7 @@ package org.canele.core.engine;
 
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public interface TagSpace {
   int ANY_SOURCE = Integer.MIN_VALUE;
 
   /** How many leading bytes of a message can be read before it is received. */
-  int HEADER_BYTES = 128;
+  int MOST_HEADER_BYTES = 128;
 
   /** Sends, and returns when the memory is free; if {@code synchronous}, not before the match. */
   void send(
@@ -84,7 +84,7 @@ public interface TagSpace {
   Runnable serve(long tag, boolean masked, Consumer<Claim> handler);
 
   /** Tells {@code listener} of gates until this closes, and connects to every peer. */
-  void watchGates(GateListener listener);
+  void watchPeers(PeerListener listener);
 
   /** Cancels the receives that have not matched, and frees the name. Sends go on. */
   void close();
@@ -102,7 +102,7 @@ public interface TagSpace {
   /**
    * A message that is still to be matched.
    *
-   * @param header a little-endian copy of its first bytes, up to {@link TagSpace#HEADER_BYTES}
+   * @param header a little-endian copy of its first bytes, up to {@link TagSpace#MOST_HEADER_BYTES}
    */
   record Glimpse(Status status, ByteBuffer header) {}
 
@@ -112,7 +112,7 @@ public interface TagSpace {
     /** Describes the message. */
     Status status();
 
-    /** Returns a copy of its first bytes, up to {@link TagSpace#HEADER_BYTES}. */
+    /** Returns a copy of its first bytes, up to {@link TagSpace#MOST_HEADER_BYTES}. */
     byte[] header();
 
     /** Tells whether all of its bytes are here, so that receiving it takes only a copy. */

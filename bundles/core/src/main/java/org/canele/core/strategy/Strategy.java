@@ -30,7 +30,7 @@ public interface Strategy {
    * something is left to ask for, after each match, finished piece and change of rails. By default
    * everything is fetched whole, in order, over the rail of lowest latency.
    */
-  default void accept(Gate gate) {
+  default void askForPieces(Gate gate) {
     for (Gate.LargeReceive receive : gate.largeReceives()) {
       while (receive.unasked() > 0) {
         receive.ask(gate.rails().getFirst(), receive.unasked());

@@ -50,7 +50,7 @@ final class Batch {
 
   /** Takes messages from now on, as far as room and credit go, until {@link #close}. */
   void open(boolean forRing) {
-    mostBytes = forRing ? RING_PACKET_BYTES : PacketWrapper.MAX_PACKET_BYTES;
+    mostBytes = forRing ? RING_PACKET_BYTES : PacketWrapper.MOST_PACKET_BYTES;
     if (packet == null) {
       packet = wrappers.buffered();
     }

@@ -2,25 +2,25 @@ package org.canele.engine.gate;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.engine.progress.Threads;
 
 /** The programs' listeners, which are told off the lock when a gate opens or closes. */
 final class GateWatchers {
-  private final List<GateListener> listeners = new CopyOnWriteArrayList<>();
+  private final List<PeerListener> listeners = new CopyOnWriteArrayList<>();
   private final Threads threads;
 
   GateWatchers(Threads threads) {
     this.threads = threads;
   }
 
-  void add(GateListener listener, List<Integer> open) {
+  void add(PeerListener listener, List<Integer> open) {
     listeners.add(listener);
     open.forEach(peer -> tell(listener, () -> listener.opened(peer)));
   }
 
   /** News that is still queued when its listener is removed is dropped: the program may be gone. */
-  private void tell(GateListener listener, Runnable news) {
+  private void tell(PeerListener listener, Runnable news) {
     threads.callBack(
         () -> {
           if (listeners.contains(listener)) {
@@ -29,7 +29,7 @@ final class GateWatchers {
         });
   }
 
-  void remove(GateListener listener) {
+  void remove(PeerListener listener) {
     listeners.remove(listener);
   }
 

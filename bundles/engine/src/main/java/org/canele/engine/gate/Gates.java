@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.canele.CaneleException.Reason;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
@@ -120,7 +120,7 @@ public final class Gates {
   }
 
   /** Tells {@code listener} of the open gates and of changes, and connects to every peer. */
-  public void watch(GateListener listener) {
+  public void watch(PeerListener listener) {
     context.watchers.add(
         listener, made.stream().filter(PeerGate::isOpen).map(gate -> gate.peer).toList());
     for (int rank = 0; rank < routes.length; rank++) {
@@ -130,7 +130,7 @@ public final class Gates {
     }
   }
 
-  public void unwatch(GateListener listener) {
+  public void unwatch(PeerListener listener) {
     context.watchers.remove(listener);
   }
 

@@ -37,7 +37,7 @@ final class Inbox {
 
   void accept(ActiveRail rail, MemorySegment buffer, long offset, int length) {
     check(
-        length >= Wire.HEADER_BYTES && length <= PacketWrapper.MAX_PACKET_BYTES,
+        length >= Wire.HEADER_BYTES && length <= PacketWrapper.MOST_PACKET_BYTES,
         "a packet of impossible length");
     int number = Wire.getInt(buffer, offset + Wire.SEQUENCE);
     if (rail.peerGeneration() == 0 && !isWelcome(rail, buffer, offset, length)) {

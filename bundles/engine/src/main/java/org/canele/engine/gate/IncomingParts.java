@@ -61,9 +61,9 @@ final class IncomingParts {
     if (!isUnderWay()) {
       check(
           offset == 0
-              && bytes >= TagSpace.HEADER_BYTES
+              && bytes >= TagSpace.MOST_HEADER_BYTES
               && bytes < whole
-              && whole <= Wire.MAX_EAGER_BYTES,
+              && whole <= Wire.MOST_EAGER_BYTES,
           "a first part of impossible place or length");
       begin(buffer, at, bytes, whole);
       return;

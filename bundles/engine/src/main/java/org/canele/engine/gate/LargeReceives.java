@@ -132,7 +132,7 @@ final class LargeReceives {
     strategyDue = false;
     try {
       if (!withUnasked.isEmpty()) {
-        strategy.accept(gate.packer.view());
+        strategy.askForPieces(gate.packer.view());
       }
     } catch (RuntimeException | LinkageError cause) {
       context.strategies.fault("it threw " + cause);

@@ -37,12 +37,12 @@ final class Outbox implements SendRequest.Keeper {
   }
 
   boolean fillsPacket() {
-    return Wire.HEADER_BYTES + bytes >= PacketWrapper.MAX_PACKET_BYTES;
+    return Wire.HEADER_BYTES + bytes >= PacketWrapper.MOST_PACKET_BYTES;
   }
 
   /** Returns the length of a packet that has room for all that waits, or else the longest. */
   int packetBytes() {
-    return (int) Math.min(Wire.HEADER_BYTES + bytes, PacketWrapper.MAX_PACKET_BYTES);
+    return (int) Math.min(Wire.HEADER_BYTES + bytes, PacketWrapper.MOST_PACKET_BYTES);
   }
 
   long creditNeeded() {
@@ -103,14 +103,14 @@ final class Outbox implements SendRequest.Keeper {
   }
 
   private void account(SendRequest send, int sign) {
-    boolean small = send.size() <= Wire.MAX_EAGER_BYTES;
+    boolean small = send.size() <= Wire.MOST_EAGER_BYTES;
     records += sign;
     withPriority += send.priority() == 0 ? 0 : sign;
     bytes +=
         sign
             * (Wire.ANNOUNCE_BYTES
                 + Wire.PLACE_BYTES
-                + (small ? send.size() : TagSpace.HEADER_BYTES));
+                + (small ? send.size() : TagSpace.MOST_HEADER_BYTES));
     creditNeeded += small ? (long) sign * Credit.cost(send.size()) : 0;
   }
 

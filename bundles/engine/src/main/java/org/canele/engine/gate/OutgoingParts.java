@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OutgoingParts {
   /** The first part holds all that a probe may show. */
-  static final int LEAST_FIRST_RECORD_BYTES = Wire.PART_BYTES + TagSpace.HEADER_BYTES;
+  static final int LEAST_FIRST_RECORD_BYTES = Wire.PART_BYTES + TagSpace.MOST_HEADER_BYTES;
 
   private final Credit credit;
   private @Nullable SendRequest send;

@@ -113,7 +113,7 @@ final class Packer {
   }
 
   private boolean sendChunk(ActiveRail rail) {
-    Packet packet = rail.open(PacketWrapper.MAX_PACKET_BYTES);
+    Packet packet = rail.open(PacketWrapper.MOST_PACKET_BYTES);
     if (packet != null) {
       gate.largeSends.packChunk(packet);
       post(rail, packet);

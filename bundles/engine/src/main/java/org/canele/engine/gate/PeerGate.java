@@ -126,7 +126,7 @@ final class PeerGate extends Route implements RailEvents {
   @Override
   public void submitInBurst(SendRequest send) {
     // An announcement does not wait: its payload is what takes the time.
-    boolean urgent = !Agenda.isBursting(this) || send.size() > Wire.MAX_PAYLOAD;
+    boolean urgent = !Agenda.isBursting(this) || send.size() > Wire.MOST_PAYLOAD_BYTES;
     context.agenda.startBurst(this);
     if (enqueue(send) && (urgent || outbox.fillsPacket())) {
       schedule();
@@ -151,7 +151,7 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public boolean lacksCredit(long size) {
-    return size <= Wire.MAX_EAGER_BYTES
+    return size <= Wire.MOST_EAGER_BYTES
         && credit.available() < outbox.creditNeeded() + Credit.cost(size);
   }
 

@@ -53,7 +53,7 @@ public final class Pickup {
     MemorySegment ring = rings.incoming();
     long at = rings.incomingOffset();
     int length = await(rings, looks);
-    if (length < ENVELOPE_END || length > PacketWrapper.MAX_PACKET_BYTES) {
+    if (length < ENVELOPE_END || length > PacketWrapper.MOST_PACKET_BYTES) {
       return null;
     }
     int size = length - ENVELOPE_END;

@@ -102,7 +102,7 @@ final class RecordReader {
       return Wire.CHUNK_BYTES + size;
     }
     check(Wire.CONTROL_BYTES + size <= left, CUT_SHORT);
-    check(size <= PacketWrapper.MAX_READY_BYTES, "a control record with too long a payload");
+    check(size <= PacketWrapper.MOST_READY_BYTES, "a control record with too long a payload");
     control(Control.read(buffer, at, kind, copy(buffer, at + Wire.CONTROL_BYTES, size)));
     return Wire.CONTROL_BYTES + size;
   }
@@ -120,7 +120,8 @@ final class RecordReader {
       MemorySegment buffer, long at, int headerBytes, Offer.@Nullable Place place) {
     long size = Wire.getLong(buffer, at + Wire.ANNOUNCED_SIZE);
     check(
-        headerBytes == Math.min(size, TagSpace.HEADER_BYTES), "an announcement of the wrong size");
+        headerBytes == Math.min(size, TagSpace.MOST_HEADER_BYTES),
+        "an announcement of the wrong size");
     long channel = Wire.getLong(buffer, at + Wire.CHANNEL);
     long tag = Wire.getLong(buffer, at + Wire.TAG);
     LargeReceive arrival =

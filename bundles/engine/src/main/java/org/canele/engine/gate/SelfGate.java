@@ -51,10 +51,13 @@ final class SelfGate extends Route {
   void submit(SendRequest send, int source) {
     boolean eager =
         !send.isSynchronous()
-            && send.size() <= Wire.MAX_PAYLOAD
+            && send.size() <= Wire.MOST_PAYLOAD_BYTES
             && eagerBytes + Credit.cost(send.size()) <= context.settings().creditBytes();
     byte[] bytes =
-        new byte[(int) Math.min(send.size(), eager ? Wire.MAX_PAYLOAD : TagSpace.HEADER_BYTES)];
+        new byte
+            [(int)
+                Math.min(
+                    send.size(), eager ? Wire.MOST_PAYLOAD_BYTES : TagSpace.MOST_HEADER_BYTES)];
     Failure failure = send.copyOut(0, MemorySegment.ofArray(bytes), 0, bytes.length);
     if (failure == null && !eager && waitingSends.size() >= context.settings().maxAnnouncements()) {
       failure = LargeSends.tooMany(context);
@@ -111,7 +114,7 @@ final class SelfGate extends Route {
       // Through a buffer, so that it is known whose memory failed.
       long wanted = receive.wanted();
       MemorySegment stage =
-          MemorySegment.ofArray(new byte[(int) Math.min(wanted, PacketWrapper.MAX_PACKET_BYTES)]);
+          MemorySegment.ofArray(new byte[(int) Math.min(wanted, PacketWrapper.MOST_PACKET_BYTES)]);
       Failure ofSend = null;
       Failure ofReceive = null;
       for (long at = 0; at < wanted && ofReceive == null; at += stage.byteSize()) {

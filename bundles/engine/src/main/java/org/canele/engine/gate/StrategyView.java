@@ -114,7 +114,7 @@ final class StrategyView implements Gate {
     if (eager && size > carrier.wholeBytes()) {
       return packFirstPart(send, open, carrier);
     }
-    int headerBytes = (int) Math.min(size, TagSpace.HEADER_BYTES);
+    int headerBytes = (int) Math.min(size, TagSpace.MOST_HEADER_BYTES);
     if (open.room() < (eager ? Wire.DATA_BYTES + size : Packet.announcementBytes(send))) {
       return false;
     }

@@ -45,7 +45,7 @@ public abstract class Arrival extends Node {
 
   /** Returns a copy of the first bytes, which every message has here. */
   public final byte[] header() {
-    return Arrays.copyOf(bytes, Math.min(bytes.length, TagSpace.HEADER_BYTES));
+    return Arrays.copyOf(bytes, Math.min(bytes.length, TagSpace.MOST_HEADER_BYTES));
   }
 
   /** Tells whether a receive needs nothing more from the sender. */

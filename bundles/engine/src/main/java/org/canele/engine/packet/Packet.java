@@ -26,10 +26,10 @@ public final class Packet extends Wrapper {
 
   Packet(Pool<Packet> pool, boolean withBuffer) {
     super(pool);
-    own = withBuffer ? ByteBuffer.allocateDirect(MAX_PACKET_BYTES) : null;
+    own = withBuffer ? ByteBuffer.allocateDirect(MOST_PACKET_BYTES) : null;
     if (own != null) {
       buffer = MemorySegment.ofBuffer(own.order(ByteOrder.LITTLE_ENDIAN));
-      capacity = MAX_PACKET_BYTES;
+      capacity = MOST_PACKET_BYTES;
     }
     length = Wire.HEADER_BYTES;
   }
@@ -100,7 +100,7 @@ public final class Packet extends Wrapper {
   /** Returns the length of the record that {@link #addAnnouncement} would add. */
   public static int announcementBytes(SendRequest send) {
     return Wire.ANNOUNCE_BYTES
-        + (int) Math.min(send.size(), TagSpace.HEADER_BYTES)
+        + (int) Math.min(send.size(), TagSpace.MOST_HEADER_BYTES)
         + (send.offer() == null ? 0 : Wire.PLACE_BYTES);
   }
 
@@ -201,7 +201,7 @@ public final class Packet extends Wrapper {
     }
     this.buffer = buffer;
     this.offset = offset;
-    this.capacity = Math.min(capacity, MAX_PACKET_BYTES);
+    this.capacity = Math.min(capacity, MOST_PACKET_BYTES);
     this.onRelease = onRelease;
   }
 

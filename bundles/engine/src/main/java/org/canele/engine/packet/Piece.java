@@ -145,9 +145,9 @@ public final class Piece extends Wrapper {
 
   @Override
   public void setReadyBytes(byte[] bytes) {
-    if (bytes.length > MAX_READY_BYTES) {
+    if (bytes.length > MOST_READY_BYTES) {
       throw new IllegalArgumentException(
-          "a request for a piece has room for " + MAX_READY_BYTES + " bytes, not " + bytes.length);
+          "a request for a piece has room for " + MOST_READY_BYTES + " bytes, not " + bytes.length);
     }
     readyBytes = bytes.length == 0 ? Control.NO_BYTES : bytes.clone();
   }

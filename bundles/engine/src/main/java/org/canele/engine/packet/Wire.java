@@ -65,10 +65,11 @@ public final class Wire {
   public static final int CONTROL_BYTES = 32;
 
   /** The longest payload of a record that is alone in its packet. */
-  public static final int MAX_PAYLOAD = PacketWrapper.MAX_PACKET_BYTES - HEADER_BYTES - DATA_BYTES;
+  public static final int MOST_PAYLOAD_BYTES =
+      PacketWrapper.MOST_PACKET_BYTES - HEADER_BYTES - DATA_BYTES;
 
   /** The longest message that goes in parts. */
-  public static final int MAX_EAGER_BYTES = 256 * 1024;
+  public static final int MOST_EAGER_BYTES = 256 * 1024;
 
   private Wire() {}
 

@@ -70,9 +70,9 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     this.handsBack = has(Capability.HANDS_BACK);
     this.rings =
         handsBack && small instanceof RingTrack track ? new Rings(track, this::threw) : null;
-    this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MAX_EAGER_BYTES);
+    this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MOST_EAGER_BYTES);
     this.wholeBytes =
-        Math.min(eagerBytes, rings != null ? PartSizes.WHOLE_ON_RING : Wire.MAX_PAYLOAD);
+        Math.min(eagerBytes, rings != null ? PartSizes.WHOLE_ON_RING : Wire.MOST_PAYLOAD_BYTES);
   }
 
   public int generation() {

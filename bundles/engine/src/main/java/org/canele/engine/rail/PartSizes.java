@@ -12,7 +12,7 @@ final class PartSizes {
   private static final int MOST_ON_RING = 16 * 1024;
   private static final int PARTS_ON_RING = 8;
   private static final int MOST =
-      PacketWrapper.MAX_PACKET_BYTES - Wire.HEADER_BYTES - Wire.PART_BYTES;
+      PacketWrapper.MOST_PACKET_BYTES - Wire.HEADER_BYTES - Wire.PART_BYTES;
 
   private PartSizes() {}
 

@@ -13,9 +13,9 @@ import org.osgi.annotation.versioning.ProviderType;
  * the next piece; memory is filled by the time that the unpacker has finished or closed. For one
  * thread at a time.
  *
- * <p>While all values lie in the first {@link Message#HEADER_BYTES}, the message goes straight into
- * the memory named. A value beyond them has the rest of the message copied through a buffer, of at
- * most {@link #MOST_BUFFERED_BYTES}.
+ * <p>While all values lie in the first {@link Message#MOST_HEADER_BYTES}, the message goes straight
+ * into the memory named. A value beyond them has the rest of the message copied through a buffer,
+ * of at most {@link #MOST_BUFFERED_BYTES}.
  *
  * <p>A piece that is longer than what remains is an {@link IndexOutOfBoundsException}, and takes
  * nothing.

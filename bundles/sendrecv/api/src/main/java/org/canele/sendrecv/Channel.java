@@ -1,7 +1,7 @@
 package org.canele.sendrecv;
 
 import org.canele.CompletionQueue;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.core.engine.ServiceLocator;
 import org.canele.core.engine.TagSpace;
 import org.osgi.annotation.versioning.ProviderType;
@@ -57,7 +57,7 @@ public interface Channel extends Sender, Receiver, AutoCloseable {
    * channel closes. This connects to every rank, which otherwise happens on first use; a rank that
    * has restarted becomes known to the others by this call or by its first send to them.
    */
-  void watchGates(GateListener listener);
+  void watchPeers(PeerListener listener);
 
   /**
    * Closes the channel and its views, and cancels its receives that have not matched. Sends go on,

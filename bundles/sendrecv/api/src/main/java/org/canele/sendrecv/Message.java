@@ -13,12 +13,14 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Message {
   /** The most that {@link #header} holds. */
-  int HEADER_BYTES = TagSpace.HEADER_BYTES;
+  int MOST_HEADER_BYTES = TagSpace.MOST_HEADER_BYTES;
 
   /** Returns the message's source, tag and size. */
   Status status();
 
-  /** Returns a little-endian copy of the message's first bytes, up to {@link #HEADER_BYTES}. */
+  /**
+   * Returns a little-endian copy of the message's first bytes, up to {@link #MOST_HEADER_BYTES}.
+   */
   ByteBuffer header();
 
   /**

@@ -13,7 +13,7 @@ import org.canele.drivers.verbs.device.Region;
  */
 public final class ReceiveBuffers {
   /** The length of each. */
-  public static final int BYTES = PacketWrapper.MAX_PACKET_BYTES;
+  public static final int BYTES = PacketWrapper.MOST_PACKET_BYTES;
 
   /** The fewest that an endpoint works with. */
   public static final int LEAST = 8;

@@ -24,7 +24,7 @@ public final class SendBuffers {
   private final Arena arena;
   private final Runnable onRoom;
   private final Size[] sizes = {
-    new Size(256), new Size(8192), new Size(PacketWrapper.MAX_PACKET_BYTES)
+    new Size(256), new Size(8192), new Size(PacketWrapper.MOST_PACKET_BYTES)
   };
 
   /** Allocated, but refused by the device; an arena cannot take it back. */

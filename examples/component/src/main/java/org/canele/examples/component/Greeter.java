@@ -2,7 +2,7 @@ package org.canele.examples.component;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Status;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.SendRecv;
@@ -19,7 +19,7 @@ import org.osgi.service.log.LoggerFactory;
  * sendRecv.target=(canele.name=demo)}.
  */
 @Component(service = {})
-public final class Greeter implements GateListener {
+public final class Greeter implements PeerListener {
   private static final long TAG = 1;
 
   private final Logger log;
@@ -34,7 +34,7 @@ public final class Greeter implements GateListener {
     this.log = log;
     channel = sendRecv.open("greetings");
     awaitGreeting();
-    channel.watchGates(this);
+    channel.watchPeers(this);
   }
 
   @Deactivate

@@ -26,7 +26,7 @@ public final class PrioStrategy implements Strategy {
   }
 
   @Override
-  public void accept(Gate gate) {
+  public void askForPieces(Gate gate) {
     Gate.RailView rail = gate.rails().getFirst();
     Gate.LargeReceive receive = gate.mostUrgentLargeReceive();
     while (receive != null && rail.awaitedBytes() < AWAITED_BYTES) {

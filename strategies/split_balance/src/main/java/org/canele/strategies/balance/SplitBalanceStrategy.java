@@ -36,13 +36,13 @@ public final class SplitBalanceStrategy implements Strategy {
   }
 
   @Override
-  public void accept(Gate gate) {
+  public void askForPieces(Gate gate) {
     Gate.RailView first = gate.rails().getFirst();
     // Beside shared memory, another rail would only take time from the same two cores. Payload in
     // packets follows the packets, whichever rail was asked.
     if (first.profile().capabilities().contains(Capability.SHARES_MEMORY)
         || gate.rails().stream().noneMatch(Gate.RailView::hasLargeTrack)) {
-      Strategy.super.accept(gate);
+      Strategy.super.askForPieces(gate);
       return;
     }
     Gate.LargeReceive receive = gate.firstLargeReceive();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.canele.CaneleException.Reason;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.TagSpace;
@@ -71,8 +71,8 @@ class ClientTest extends JobFixture {
     List<Integer> heard = new CopyOnWriteArrayList<>();
     service
         .open("mine")
-        .watchGates(
-            new GateListener() {
+        .watchPeers(
+            new PeerListener() {
               @Override
               public void opened(int peer) {
                 heard.add(peer);

@@ -71,7 +71,7 @@ class ProbeAndClaimTest extends JobFixture {
 
     assertThat(message.status()).isEqualTo(new Status(0, 5, size));
     assertThat(message.header())
-        .isEqualTo(ByteBuffer.wrap(payload.toArray(), 0, Message.HEADER_BYTES));
+        .isEqualTo(ByteBuffer.wrap(payload.toArray(), 0, Message.MOST_HEADER_BYTES));
     byte[] target = new byte[size];
     assertThat(message.receive(target)).isEqualTo(message.status());
     payload.assertIn(target);

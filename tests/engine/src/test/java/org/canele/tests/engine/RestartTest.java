@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.canele.CaneleException.Reason;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.control.JobLink;
 import org.canele.core.driver.Driver;
@@ -40,7 +40,7 @@ class RestartTest {
   @TempDir Path sockets;
 
   /** One engine's time as a rank. */
-  private final class Life implements GateListener {
+  private final class Life implements PeerListener {
     final BlockingQueue<String> gates = new LinkedBlockingQueue<>();
     final JobLink link;
     final PacketEngine engine;
@@ -74,7 +74,7 @@ class RestartTest {
     }
 
     Life watching() {
-      channel.watchGates(this);
+      channel.watchPeers(this);
       return this;
     }
 

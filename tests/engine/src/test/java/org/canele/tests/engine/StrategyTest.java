@@ -41,7 +41,7 @@ class StrategyTest extends JobFixture {
     }
 
     @Override
-    public void accept(Gate gate) {
+    public void askForPieces(Gate gate) {
       for (Gate.LargeReceive receive : gate.largeReceives()) {
         receivePriorities.add(receive.priority());
         receive.ask(gate.rails().getFirst(), 100_000);

@@ -1,7 +1,7 @@
 package org.canele.kit.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.canele.core.driver.PacketWrapper.MAX_PACKET_BYTES;
+import static org.canele.core.driver.PacketWrapper.MOST_PACKET_BYTES;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -33,7 +33,7 @@ interface SizeCases extends DriverSource {
     return IntStream.concat(
             IntStream.concat(
                 IntStream.range(0, 300), IntStream.concat(powers, IntStream.of(3_000_001))),
-            IntStream.range(MAX_PACKET_BYTES - 130, MAX_PACKET_BYTES))
+            IntStream.range(MOST_PACKET_BYTES - 130, MOST_PACKET_BYTES))
         .toArray();
   }
 
@@ -69,7 +69,7 @@ interface SizeCases extends DriverSource {
   default void sizesAroundTheDriversEagerLimitArrive() throws Exception {
     int limit;
     try (BareEndpoints bare = new BareEndpoints(this)) {
-      limit = Math.min(bare.endpoint(0).profile().eagerBytes(), Wire.MAX_EAGER_BYTES);
+      limit = Math.min(bare.endpoint(0).profile().eagerBytes(), Wire.MOST_EAGER_BYTES);
     }
     try (Ranks ranks = start(2)) {
       for (int size = Math.max(0, limit - 2); size <= limit + 2; size++) {

@@ -50,7 +50,7 @@ final class Buffers {
 
   private MemorySegment take() {
     return free.isEmpty()
-        ? Arena.ofAuto().allocate(OFFSET + PacketWrapper.MAX_PACKET_BYTES)
+        ? Arena.ofAuto().allocate(OFFSET + PacketWrapper.MOST_PACKET_BYTES)
         : free.pop();
   }
 

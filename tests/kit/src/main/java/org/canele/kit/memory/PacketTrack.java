@@ -1,7 +1,7 @@
 package org.canele.kit.memory;
 
 import static org.canele.core.driver.PacketWrapper.FRAME_BYTES;
-import static org.canele.core.driver.PacketWrapper.MAX_PACKET_BYTES;
+import static org.canele.core.driver.PacketWrapper.MOST_PACKET_BYTES;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -41,7 +41,7 @@ final class PacketTrack implements SmallTrack {
 
   @Override
   public boolean hasRoom(int bytes) {
-    network.require(bytes <= MAX_PACKET_BYTES, "room was asked for more than a packet");
+    network.require(bytes <= MOST_PACKET_BYTES, "room was asked for more than a packet");
     refused = !out.hasRoom();
     promisedBytes = refused ? 0 : bytes;
     return !refused;

@@ -1,11 +1,11 @@
 package org.canele.tests.release;
 
 import java.util.Map;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.sendrecv.Channel;
 
 /** What the manual's samples use without declaring it. A new sample may need a name here. */
-public abstract class StandIns implements GateListener {
+public abstract class StandIns implements PeerListener {
   protected static final long BULK = 1;
   protected static final long STORE = 2;
   protected static final long TAG = 3;

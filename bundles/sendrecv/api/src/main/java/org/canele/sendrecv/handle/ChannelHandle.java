@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.canele.CompletionQueue;
 import org.canele.Data;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.Engine;
@@ -72,8 +72,8 @@ final class ChannelHandle implements Channel {
   }
 
   @Override
-  public void watchGates(GateListener listener) {
-    state.space().watchGates(requireNonNull(listener, "the listener is null"));
+  public void watchPeers(PeerListener listener) {
+    state.space().watchPeers(requireNonNull(listener, "the listener is null"));
   }
 
   @Override

@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.canele.CaneleException;
-import org.canele.GateListener;
+import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.SendRecv;
@@ -15,13 +15,13 @@ import org.osgi.service.log.Logger;
  * A component that leaves callbacks and requests of every kind with Canele, and never cleans up. As
  * a service it hands out the list in which it notes what becomes of them.
  */
-public final class Hoarder implements Supplier<List<String>>, GateListener {
+public final class Hoarder implements Supplier<List<String>>, PeerListener {
   private final List<String> events = new CopyOnWriteArrayList<>();
 
   public Hoarder(SendRecv sendRecv, Logger unused) {
     Channel channel = sendRecv.open("hoard");
     int peer = 1 - channel.rank();
-    channel.watchGates(this);
+    channel.watchPeers(this);
     follow("receive", channel.startReceive(peer, 1, new byte[8]));
     follow("large send", channel.startSend(peer, 2, new byte[1 << 20]));
     follow("send to itself", channel.synchronous().startSend(channel.rank(), 3, new byte[8]));

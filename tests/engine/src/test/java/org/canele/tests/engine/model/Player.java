@@ -103,7 +103,8 @@ final class Player {
       int size = expected.get().step.size();
       assertThat(claimed.get().header().array())
           .isEqualTo(
-              new Payload(expected.get().number, Math.min(size, Message.HEADER_BYTES)).toArray());
+              new Payload(expected.get().number, Math.min(size, Message.MOST_HEADER_BYTES))
+                  .toArray());
       Model.Receive receive = model.receive(wish, size);
       receive.request = claimed.get().startReceive(receive.memory);
     }

@@ -7,7 +7,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  * or a lost connection that is made again is neither.
  */
 @ConsumerType
-public interface GateListener {
+public interface PeerListener {
   /** Messages can pass to and from {@code peer}. This comes again if the peer restarts. */
   void opened(int peer);
 
