@@ -7,6 +7,7 @@ import aQute.bnd.osgi.Jar;
 import aQute.bnd.osgi.Processor;
 import aQute.bnd.service.diff.Delta;
 import aQute.bnd.service.diff.Diff;
+import aQute.bnd.service.diff.Type;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,8 @@ import java.util.TreeMap;
  * one from a repository and by its version, which two commits usually share.
  */
 public final class BaselineCheck {
+  private static final String CONSUMER_TYPE = "org.osgi.annotation.versioning.ConsumerType";
+
   private final List<String> report = new ArrayList<>();
   private boolean passed = true;
 
@@ -98,7 +101,7 @@ public final class BaselineCheck {
     if (wasPublic && !isPublic) {
       fault(name + "a public package must stay public");
       return;
-    } else if (wasPublic && change == Delta.MAJOR) {
+    } else if (wasPublic && (change == Delta.MAJOR || dropsAPromise(info.packageDiff))) {
       fault(name + "a public package must not change incompatibly");
     } else if (info.mismatch) {
       fault(
@@ -107,6 +110,17 @@ public final class BaselineCheck {
       report.add(name + word(change));
     }
     describe(info.packageDiff, "  ");
+  }
+
+  /**
+   * bnd rates these as small changes. But programs have a constant's old value compiled in, and may
+   * have implemented an interface that was theirs to implement.
+   */
+  private static boolean dropsAPromise(Diff diff) {
+    if (diff.getDelta() == Delta.REMOVED) {
+      return diff.getType() == Type.CONSTANT || diff.getName().equals(CONSUMER_TYPE);
+    }
+    return diff.getChildren().stream().anyMatch(BaselineCheck::dropsAPromise);
   }
 
   private void describe(Diff parent, String indent) {

@@ -46,6 +46,40 @@ class BaselineCheckTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          public   | int A = 1;      | int A = 2;                 | false
+          public   | String A = "a"; | String A = "b";            | false
+          public   | int A = 1;      | int A = Integer.signum(1); | false
+          public   | int A = 1;      | int A = 1; int B = 2;      | true
+          internal | int A = 1;      | int A = 2;                 | true
+          """)
+  void aPublicConstantKeepsTheValueThatProgramsHaveCompiledIn(
+      String kind, String before, String after, boolean passes) throws Exception {
+    BaselineCheck check =
+        BaselineCheck.of(
+            bundle("older", "one", kind, "1.0.0", before),
+            bundle("newer", "one", kind, "1.1.0", after));
+
+    assertThat(check.passed()).as("%s", check.report()).isEqualTo(passes);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ConsumerType, ProviderType, false", "ConsumerType, ConsumerType, true"})
+  void anInterfaceThatUsersImplementStaysOne(String before, String after, boolean passes)
+      throws Exception {
+    String members = "@org.osgi.annotation.versioning.%s interface Listener {}";
+    BaselineCheck check =
+        BaselineCheck.of(
+            bundle("older", "one", "public", "1.0.0", members.formatted(before)),
+            bundle("newer", "one", "public", "1.1.0", members.formatted(after)));
+
+    assertThat(check.passed()).as("%s", check.report()).isEqualTo(passes);
+  }
+
   @Test
   void aRenamedBundleIsMissed() throws Exception {
     BaselineCheck check =
