@@ -119,6 +119,13 @@
       </resource>
     </resources>
     <plugins>
+      <!-- Tests of fatal errors print them, which on the screen would look like failures. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>

@@ -60,6 +60,13 @@
 
   <build>
     <plugins>
+      <!-- Tests of fatal errors print them, which on the screen would look like failures. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
