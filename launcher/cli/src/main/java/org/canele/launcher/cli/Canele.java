@@ -25,6 +25,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     description = "Runs parallel Java programs: one JVM for each rank, joined by messages.",
     footer = {
+      "",
+      "Not in the self-contained jar:",
       "  cache      Store classes, so that jobs start sooner.",
       "  install    Copy the Maven artifacts to the local repository.",
       "",
