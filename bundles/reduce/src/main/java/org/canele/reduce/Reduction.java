@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.canele.reduce.combine.Bits;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * An associative operation on elements of one size: a predefined one, such as {@code
@@ -52,6 +53,7 @@ public sealed interface Reduction {
   }
 
   /** A program's way to combine elements. */
+  @ConsumerType
   @FunctionalInterface
   interface Function {
     /**

@@ -121,6 +121,12 @@ public final class InProcessJob implements AutoCloseable {
       return hosts.applyAsInt(other);
     }
 
+    /** Whatever hosts a test names, its ranks share this machine. */
+    @Override
+    public boolean isLocal(int other) {
+      return true;
+    }
+
     @Override
     public Settings settings() {
       return settings;

@@ -6,6 +6,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -43,6 +44,7 @@ public interface Handshakes {
   void serve(ServerSocketChannel server, String purpose, Admission admission);
 
   /** Takes over the connections that passed. */
+  @ConsumerType
   @FunctionalInterface
   interface Admission {
     /** Called on a thread of the connection's own. If it throws, the channel is closed. */

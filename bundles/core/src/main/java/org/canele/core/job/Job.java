@@ -16,14 +16,10 @@ public interface Job {
   int localSize();
 
   /** Returns a number that ranks on one machine share. All ranks get the same answers. */
-  default int hostOf(int rank) {
-    return 0;
-  }
+  int hostOf(int rank);
 
   /** Tells whether {@code rank} may be on this machine, so that shared memory is worth a try. */
-  default boolean isLocal(int rank) {
-    return true;
-  }
+  boolean isLocal(int rank);
 
   /** Tells whether this rank can keep a core busy without taking it from another. */
   default boolean hasOwnCore() {

@@ -2,8 +2,10 @@ package org.canele.core.job;
 
 import java.util.Optional;
 import org.canele.CaneleException;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /** Configuration by key. Every key begins with {@code canele.}. */
+@ConsumerType
 @FunctionalInterface
 public interface Settings {
   /** Returns the key's value without surrounding spaces, or nothing if it is unset or blank. */

@@ -23,6 +23,7 @@ public interface Observer {
   void railClosed(int peer, String name, long packetsSent, long bytesSent, String cause);
 
   /** A send or a receive under way. */
+  @ConsumerType
   @FunctionalInterface
   interface Span {
     /** Takes the request's status, or null if it has failed or been cancelled. */
