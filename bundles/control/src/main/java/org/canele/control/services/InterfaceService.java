@@ -14,23 +14,70 @@ import org.osgi.framework.ServiceRegistration;
 
 /** One interface on one engine, as a service that frees what a bundle held when it lets go. */
 final class InterfaceService<S> implements ServiceFactory<S> {
-  private final Class<S> type;
+  private final BundleContext owner;
+  private final Facade<S> facade;
+  private final Map<String, Object> properties;
   private final Client.Interfaces siblings;
   private final Facade.Attachment<S> attachment;
   private final Map<Bundle, Client> clients = new ConcurrentHashMap<>();
-  private final ServiceRegistration<S> registration;
+  private final Runnable unwatch;
+  private @Nullable ServiceRegistration<S> registration;
+  private Stage stage = Stage.ATTACHED;
 
+  /** Registering activates clients, so no lock is held meanwhile. */
+  private enum Stage {
+    ATTACHED,
+    REGISTERING,
+    REGISTERED,
+    CLOSED
+  }
+
+  /** Attaches the interface, which may then work for other ranks. No client can find it yet. */
   InterfaceService(
       BundleContext owner,
       Facade<S> facade,
       Engine engine,
       Map<String, Object> properties,
-      Client.Interfaces siblings) {
-    this.type = facade.type();
+      Client.Interfaces siblings,
+      Runnable onProvider) {
+    this.owner = owner;
+    this.facade = facade;
+    this.properties = properties;
     this.siblings = siblings;
     attachment = facade.attach(engine);
-    registration =
-        owner.registerService(facade.type(), this, FrameworkUtil.asDictionary(properties));
+    unwatch = facade.provider().watch(onProvider);
+  }
+
+  Facade<S> facade() {
+    return facade;
+  }
+
+  /** Lets clients find the service, unless that has been done or it is closed. */
+  void register() {
+    synchronized (this) {
+      if (stage != Stage.ATTACHED) {
+        return;
+      }
+      stage = Stage.REGISTERING;
+    }
+    ServiceRegistration<S> made = null;
+    try {
+      made = owner.registerService(facade.type(), this, FrameworkUtil.asDictionary(properties));
+    } finally {
+      if (!keep(made)) {
+        withdraw(made);
+      }
+    }
+  }
+
+  /** Returns false if {@link #close} came meanwhile, and left its work to this thread. */
+  private synchronized boolean keep(@Nullable ServiceRegistration<S> made) {
+    if (stage == Stage.CLOSED) {
+      return false;
+    }
+    registration = made;
+    stage = Stage.REGISTERED;
+    return true;
   }
 
   @Override
@@ -48,13 +95,31 @@ final class InterfaceService<S> implements ServiceFactory<S> {
 
   /** Serves a client of a higher interface, if this is the one that it asks for. */
   @Nullable S serveIf(Class<?> wanted, Client client) {
-    return wanted.equals(type) ? attachment.serve(client) : null;
+    return wanted.equals(facade.type()) ? attachment.serve(client) : null;
+  }
+
+  void close() {
+    unwatch.run();
+    ServiceRegistration<S> made;
+    synchronized (this) {
+      Stage before = stage;
+      stage = Stage.CLOSED;
+      if (before == Stage.REGISTERING) {
+        return;
+      }
+      made = registration;
+    }
+    withdraw(made);
   }
 
   /** Unregisters, at which the framework releases the clients that remain. */
-  void close() {
+  private void withdraw(@Nullable ServiceRegistration<S> made) {
     try {
-      registration.unregister();
+      if (made != null) {
+        made.unregister();
+      }
+    } catch (IllegalStateException alreadyUnregistered) {
+      // The API bundle stopped while a client was being activated.
     } finally {
       attachment.detach();
     }

@@ -3,8 +3,10 @@ package org.canele.control.services;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
@@ -54,6 +56,7 @@ public final class Interfaces {
   private static final class Facades extends ServiceTracker<Facade<?>, InterfaceService<?>> {
     private final Engine engine;
     private final Map<String, Object> properties;
+    private final List<InterfaceService<?>> attached = new CopyOnWriteArrayList<>();
 
     Facades(BundleContext context, Engine engine, Map<String, Object> properties) {
       super(context, Facade.class.getName(), null);
@@ -69,12 +72,35 @@ public final class Interfaces {
         return null;
       }
       // Registered as the API bundle, whose class space is the one that clients must share.
-      return new InterfaceService<>(
-          api.getBundleContext(), facade, engine, properties, this::serve);
+      InterfaceService<?> service =
+          new InterfaceService<>(
+              api.getBundleContext(), facade, engine, properties, this::serve, this::registerReady);
+      attached.add(service);
+      registerReady();
+      return service;
+    }
+
+    /**
+     * A client is activated on the thread that starts bundles. Given a service too early, it would
+     * wait there for a provider that this same thread has yet to start.
+     */
+    private void registerReady() {
+      for (InterfaceService<?> each : attached) {
+        Facade<?> facade = each.facade();
+        if (facade.provider().isFilled() && facade.standsOn().stream().allMatch(this::isProvided)) {
+          each.register();
+        }
+      }
+    }
+
+    private boolean isProvided(Class<?> type) {
+      return attached.stream()
+          .map(InterfaceService::facade)
+          .anyMatch(facade -> facade.type().equals(type) && facade.provider().isFilled());
     }
 
     private @Nullable Object serve(Class<?> type, Client client) {
-      for (InterfaceService<?> each : getTracked().values()) {
+      for (InterfaceService<?> each : attached) {
         Object service = each.serveIf(type, client);
         if (service != null) {
           return service;
@@ -86,6 +112,7 @@ public final class Interfaces {
     @Override
     public void removedService(ServiceReference<Facade<?>> reference, InterfaceService<?> service) {
       service.close();
+      attached.remove(service);
       context.ungetService(reference);
     }
   }

@@ -1,5 +1,6 @@
 package org.canele.core.engine;
 
+import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -13,6 +14,14 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface Facade<S> {
   /** Returns the type under which programs find the service. */
   Class<S> type();
+
+  /** Returns the way to the provider. The service is first registered when there is one. */
+  ProviderSlot<?> provider();
+
+  /** Returns the services that this one {@linkplain Client#use uses}, and so also waits for. */
+  default List<Class<?>> standsOn() {
+    return List.of();
+  }
 
   /** Makes what all clients of one engine share. It must not wait for a provider or a peer. */
   Attachment<S> attach(Engine engine);

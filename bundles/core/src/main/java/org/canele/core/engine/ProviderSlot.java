@@ -3,6 +3,7 @@ package org.canele.core.engine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
@@ -17,6 +18,7 @@ public final class ProviderSlot<P> {
 
   private final String name;
   private final List<Runnable> onArrival = new ArrayList<>();
+  private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
   private volatile @Nullable P current;
 
   /** Makes an empty slot for the interface that messages call {@code name}. */
@@ -35,11 +37,29 @@ public final class ProviderSlot<P> {
   }
 
   /** Has later calls run {@code provider}. */
-  public synchronized void set(P provider) {
-    current = provider;
-    notifyAll();
-    onArrival.forEach(Runnable::run);
-    onArrival.clear();
+  public void set(P provider) {
+    synchronized (this) {
+      current = provider;
+      notifyAll();
+      onArrival.forEach(Runnable::run);
+      onArrival.clear();
+    }
+    watchers.forEach(Runnable::run);
+  }
+
+  /** Tells whether there is a provider now. */
+  public boolean isFilled() {
+    return current != null;
+  }
+
+  /**
+   * Has {@code watcher} run after each provider's arrival. It runs with no lock, so it may wait.
+   *
+   * @return what ends the watching
+   */
+  public Runnable watch(Runnable watcher) {
+    watchers.add(watcher);
+    return () -> watchers.remove(watcher);
   }
 
   /**

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.felix.framework.FrameworkFactory;
 import org.canele.CaneleException;
 import org.canele.MemorySpace;
@@ -35,7 +34,6 @@ public final class Container implements AutoCloseable {
   private final Framework framework;
   private final Catalog catalog = Catalog.carried();
   private final Set<CarriedBundle> started = new HashSet<>();
-  private final Set<Class<?>> asked = ConcurrentHashMap.newKeySet();
 
   /** Starts the framework. Its threads are daemons if the calling thread is one. */
   public Container(Configuration configuration, JobDirectory directory) {
@@ -114,15 +112,14 @@ public final class Container implements AutoCloseable {
    * @throws org.canele.CaneleException with the reason, if it is not there
    */
   public <T> T service(Class<T> type) {
-    // A service that starts with the rank is there before its provider is.
-    return (asked.contains(type) ? find(type) : Optional.<T>empty())
+    return find(type)
         .or(() -> StartThread.join(StartThread.run(() -> startAndFind(type))))
         .orElseThrow(() -> SetupFailure.of(whyMissing(type.getName())));
   }
 
   private <T> Optional<T> startAndFind(Class<T> type) {
     start(catalog.behind(type.getName()));
-    asked.add(type);
+
     return find(type);
   }
 

@@ -6,6 +6,7 @@ import org.canele.coll.run.Runs;
 import org.canele.coll.spi.CollProvider;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
+import org.canele.core.engine.ProviderSlot;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -34,6 +35,11 @@ public final class CollFacade implements Facade<Groups> {
   @Override
   public Class<Groups> type() {
     return Groups.class;
+  }
+
+  @Override
+  public ProviderSlot<?> provider() {
+    return planning.slot();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.canele.coll.run;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.canele.coll.spi.CollProvider;
 import org.canele.coll.spi.Membership;
 import org.canele.coll.spi.Shape;
@@ -11,26 +12,31 @@ import org.canele.core.engine.ProviderSlot;
  */
 public final class Planning {
   private final ProviderSlot<CollProvider> slot = new ProviderSlot<>("coll");
-  private volatile int edition;
+  private final AtomicInteger edition = new AtomicInteger();
 
   /** Has later calls planned by {@code provider}. */
-  public synchronized void set(CollProvider provider) {
+  public void set(CollProvider provider) {
     slot.set(provider);
-    edition = edition + 1;
+    edition.incrementAndGet();
   }
 
   /** Has later calls wait for another provider, unless one has already replaced this one. */
-  public synchronized void clear(CollProvider provider) {
+  public void clear(CollProvider provider) {
     slot.clear(provider);
-    edition = edition + 1;
+    edition.incrementAndGet();
+  }
+
+  /** Returns the slot, for those who wait for a provider. */
+  public ProviderSlot<?> slot() {
+    return slot;
   }
 
   int edition() {
-    return edition;
+    return edition.get();
   }
 
   Plan plan(Membership members, Shape shape) {
-    int before = edition;
+    int before = edition.get();
     return new Plan(shape, before, slot.get().plan(members, shape));
   }
 }

@@ -49,6 +49,11 @@ public final class McastFacade implements Facade<Multicasts> {
   }
 
   @Override
+  public ProviderSlot<?> provider() {
+    return provider;
+  }
+
+  @Override
   public Attachment<Multicasts> attach(Engine engine) {
     Station station = new Station(engine, mostBytes);
     return new Attachment<>() {

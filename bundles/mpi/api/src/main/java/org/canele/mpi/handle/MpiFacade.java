@@ -1,11 +1,14 @@
 package org.canele.mpi.handle;
 
+import java.util.List;
+import org.canele.coll.Groups;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.canele.core.engine.ProviderSlot;
 import org.canele.mpi.Mpi;
 import org.canele.mpi.Session;
 import org.canele.mpi.spi.MpiProvider;
+import org.canele.onesided.OneSided;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -34,6 +37,16 @@ public final class MpiFacade implements Facade<Mpi> {
   @Override
   public Class<Mpi> type() {
     return Mpi.class;
+  }
+
+  @Override
+  public ProviderSlot<?> provider() {
+    return provider;
+  }
+
+  @Override
+  public List<Class<?>> standsOn() {
+    return List.of(Groups.class, OneSided.class);
   }
 
   @Override

@@ -38,6 +38,11 @@ public final class OneSidedFacade implements Facade<OneSided> {
   }
 
   @Override
+  public ProviderSlot<?> provider() {
+    return provider;
+  }
+
+  @Override
   public Attachment<OneSided> attach(Engine engine) {
     Station station = new Station(engine, provider);
     return new Attachment<>() {

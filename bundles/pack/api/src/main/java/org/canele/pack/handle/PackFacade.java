@@ -40,6 +40,11 @@ public final class PackFacade implements Facade<Pack> {
   }
 
   @Override
+  public ProviderSlot<?> provider() {
+    return provider;
+  }
+
+  @Override
   public Attachment<Pack> attach(Engine engine) {
     return _ -> new Service(provider, engine);
   }

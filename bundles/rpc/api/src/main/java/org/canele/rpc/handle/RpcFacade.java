@@ -38,6 +38,11 @@ public final class RpcFacade implements Facade<Rpc> {
   }
 
   @Override
+  public ProviderSlot<?> provider() {
+    return provider;
+  }
+
+  @Override
   public Attachment<Rpc> attach(Engine engine) {
     Switchboard board = new Switchboard(engine, provider);
     return new Attachment<>() {

@@ -36,6 +36,11 @@ public final class SendRecvFacade implements Facade<SendRecv> {
   }
 
   @Override
+  public ProviderSlot<?> provider() {
+    return provider;
+  }
+
+  @Override
   public Attachment<SendRecv> attach(Engine engine) {
     return client -> new SendRecvService(engine, provider, client);
   }
