@@ -2,17 +2,24 @@ package org.canele.benchmarks.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class WorkerTest {
   private static final int MEGABYTE = 1_000_000;
 
-  private static final class Wasteful implements Part {
+  /** It outlives the rounds: for a moment, the JVM's total lacks a thread that is ending. */
+  @AutoClose private final ExecutorService other = Executors.newSingleThreadExecutor();
+
+  private final class Wasteful implements Part {
     private volatile byte[] garbage;
 
     @Override
-    public long timeRound(int iterations) throws InterruptedException {
-      Thread.ofPlatform().start(() -> garbage = new byte[iterations * MEGABYTE]).join();
+    public long timeRound(int iterations) {
+      CompletableFuture.runAsync(() -> garbage = new byte[iterations * MEGABYTE], other).join();
       return 1;
     }
 
