@@ -23,12 +23,12 @@ final class InterfaceService<S> implements ServiceFactory<S> {
   private final Runnable unwatch;
   private @Nullable ServiceRegistration<S> registration;
   private Stage stage = Stage.ATTACHED;
+  private volatile boolean detached;
 
   /** Registering activates clients, so no lock is held meanwhile. */
   private enum Stage {
     ATTACHED,
-    REGISTERING,
-    REGISTERED,
+    OFFERED,
     CLOSED
   }
 
@@ -58,31 +58,28 @@ final class InterfaceService<S> implements ServiceFactory<S> {
       if (stage != Stage.ATTACHED) {
         return;
       }
-      stage = Stage.REGISTERING;
+      stage = Stage.OFFERED;
     }
-    ServiceRegistration<S> made = null;
-    try {
-      made = owner.registerService(facade.type(), this, FrameworkUtil.asDictionary(properties));
-    } finally {
-      if (!keep(made)) {
-        withdraw(made);
-      }
+    ServiceRegistration<S> made =
+        owner.registerService(facade.type(), this, FrameworkUtil.asDictionary(properties));
+    if (!keep(made)) {
+      unregister(made);
     }
   }
 
-  /** Returns false if {@link #close} came meanwhile, and left its work to this thread. */
-  private synchronized boolean keep(@Nullable ServiceRegistration<S> made) {
-    if (stage == Stage.CLOSED) {
-      return false;
-    }
+  /** Returns false if {@link #close} came meanwhile, when it had nothing to unregister. */
+  private synchronized boolean keep(ServiceRegistration<S> made) {
     registration = made;
-    stage = Stage.REGISTERED;
-    return true;
+    return stage != Stage.CLOSED;
   }
 
   @Override
   public S getService(Bundle user, ServiceRegistration<S> ignored) {
-    return attachment.serve(clients.computeIfAbsent(user, _ -> new Client(siblings)));
+    Client client = clients.computeIfAbsent(user, _ -> new Client(siblings));
+    if (detached) {
+      client.release();
+    }
+    return attachment.serve(client);
   }
 
   @Override
@@ -98,30 +95,31 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     return wanted.equals(facade.type()) ? attachment.serve(client) : null;
   }
 
+  /** Detaches even while another thread registers, since a successor needs the channels' names. */
   void close() {
     unwatch.run();
     ServiceRegistration<S> made;
     synchronized (this) {
-      Stage before = stage;
       stage = Stage.CLOSED;
-      if (before == Stage.REGISTERING) {
-        return;
-      }
       made = registration;
     }
-    withdraw(made);
-  }
-
-  /** Unregisters, at which the framework releases the clients that remain. */
-  private void withdraw(@Nullable ServiceRegistration<S> made) {
     try {
       if (made != null) {
-        made.unregister();
+        unregister(made);
       }
-    } catch (IllegalStateException alreadyUnregistered) {
-      // The API bundle stopped while a client was being activated.
+      detached = true;
+      clients.values().forEach(Client::release);
     } finally {
       attachment.detach();
+    }
+  }
+
+  /** At this the framework releases the clients that remain. */
+  private static void unregister(ServiceRegistration<?> made) {
+    try {
+      made.unregister();
+    } catch (IllegalStateException alreadyUnregistered) {
+      // The API bundle stopped while a client was being activated.
     }
   }
 }

@@ -3,9 +3,13 @@ package org.canele.tests.container;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import org.canele.kit.Eventually;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.osgi.framework.AllServiceListener;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.InvalidSyntaxException;
 
@@ -86,6 +90,43 @@ class StartOrderIT {
       container.bundle(bundleOf(service) + ".provider").stop();
     }
     assertThat(offered(container)).isEqualTo(SERVICES);
+  }
+
+  @Test
+  void anApiBundleThatRestartsWhileItsServiceIsBeingRegisteredGetsItBack() throws Exception {
+    Container container =
+        containers.stock("canele-reduce", "canele-onesided", "canele-onesided-provider");
+    Eventually.holds(() -> assertThat(offered(container)).contains("onesided.OneSided"));
+    stop(container, "onesided");
+    container.bundle("onesided").start();
+    CountDownLatch registering = new CountDownLatch(1);
+    CompletableFuture<Void> restarted = new CompletableFuture<>();
+    AllServiceListener slow =
+        _ -> {
+          if (registering.getCount() > 0) {
+            registering.countDown();
+            restarted.join();
+          }
+        };
+    container.context().addServiceListener(slow, "(objectClass=org.canele.onesided.OneSided)");
+    FutureTask<Void> provider =
+        new FutureTask<>(
+            () -> {
+              container.bundle("onesided.provider").start();
+              return null;
+            });
+    Thread.ofPlatform().daemon().start(provider);
+    registering.await();
+
+    try {
+      container.bundle("onesided").stop();
+      container.bundle("onesided").start();
+    } finally {
+      restarted.complete(null);
+    }
+
+    provider.get();
+    Eventually.holds(() -> assertThat(offered(container)).contains("onesided.OneSided"));
   }
 
   private static void stop(Container container, String api) throws BundleException {
