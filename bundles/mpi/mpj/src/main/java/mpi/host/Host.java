@@ -4,28 +4,18 @@ import java.util.function.ObjIntConsumer;
 import org.canele.core.engine.ServiceLocator;
 import org.canele.mpi.Mpi;
 import org.jspecify.annotations.Nullable;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Reference;
 
 /**
  * Where MPI comes from and how a job is ended: by default, this process's framework and its exit.
  * Each package {@code mpi} has a copy, so that this state is loaded with it: once for each rank
  * where ranks share a JVM.
  */
-@Component(
-    service = {},
-    immediate = true)
 public final class Host {
   private static volatile @Nullable Mpi given;
   private static volatile ObjIntConsumer<String> exit =
       (_, status) -> ServiceLocator.onClassPath().abort(status);
 
-  /** In someone else's container a fatal error is thrown, since a guest must not exit. */
-  @Activate
-  public Host(@Reference Mpi service) {
-    use(service, (_, _) -> {});
-  }
+  private Host() {}
 
   /**
    * Has {@code Init} use {@code service}, and fatal errors call {@code ending} with their message

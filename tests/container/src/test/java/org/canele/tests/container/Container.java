@@ -133,8 +133,13 @@ final class Container implements AutoCloseable {
 
   /** Drops the old revisions of the bundles that were updated or uninstalled. */
   void refresh() throws InterruptedException {
+    refresh(null);
+  }
+
+  /** Gives these bundles, and those that use them, new class loaders. */
+  void refresh(List<Bundle> bundles) throws InterruptedException {
     CountDownLatch done = new CountDownLatch(1);
-    context.getBundle().adapt(FrameworkWiring.class).refreshBundles(null, _ -> done.countDown());
+    context.getBundle().adapt(FrameworkWiring.class).refreshBundles(bundles, _ -> done.countDown());
     done.await();
   }
 

@@ -60,20 +60,23 @@ final class Jars {
    * logger, and is a service of the interface that it implements first.
    */
   static byte[] client(Class<?> component) throws IOException {
+    return client(
+        component,
+        "org.canele,org.canele.sendrecv,org.osgi.service.log",
+        COMPONENT.formatted(component.getName(), component.getInterfaces()[0].getName()));
+  }
+
+  /** Returns a user's bundle of one component, which {@code xml} describes. */
+  static byte[] client(Class<?> component, String imports, String xml) throws IOException {
     Manifest manifest = new Manifest();
     Attributes headers = manifest.getMainAttributes();
     headers.put(Attributes.Name.MANIFEST_VERSION, "1.0");
     headers.putValue(Constants.BUNDLE_MANIFESTVERSION, "2");
     headers.putValue(Constants.BUNDLE_SYMBOLICNAME, component.getName());
-    headers.putValue(
-        Constants.IMPORT_PACKAGE, "org.canele,org.canele.sendrecv,org.osgi.service.log");
+    headers.putValue(Constants.IMPORT_PACKAGE, imports);
     headers.putValue("Service-Component", "component.xml");
     Map<String, byte[]> files = new LinkedHashMap<>();
-    files.put(
-        "component.xml",
-        COMPONENT
-            .formatted(component.getName(), component.getInterfaces()[0].getName())
-            .getBytes(StandardCharsets.UTF_8));
+    files.put("component.xml", xml.getBytes(StandardCharsets.UTF_8));
     for (Class<?> member : component.getNestMembers()) {
       String file = member.getName().replace('.', '/') + ".class";
       try (InputStream in = component.getResourceAsStream("/" + file)) {

@@ -1,0 +1,76 @@
+package org.canele.tests.container;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.canele.tests.container.client.MpiProgram;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The packages named mpi are static, so a component waits for a condition and not a service. */
+class MpiIT {
+  private static final String COMPONENT =
+      """
+      <scr:component xmlns:scr="http://www.osgi.org/xmlns/scr/v1.4.0" name="program" immediate="true">
+        <implementation class="%s"/>
+        <service><provide interface="java.util.function.Supplier"/></service>
+        <reference name="mpi" interface="org.osgi.service.condition.Condition"
+            target="(&amp;(osgi.condition.id=org.canele.mpi.%s)(canele.name=demo))"/>
+      </scr:component>
+      """;
+
+  @RegisterExtension final Containers containers = new Containers();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openmpi", "mpj"})
+  void aProgramThatStartsFirstRunsOnceAllIsThereAndAgainAfterARefresh(String api) throws Exception {
+    byte[] program =
+        Jars.client(MpiProgram.class, "mpi", COMPONENT.formatted(MpiProgram.class.getName(), api));
+    Pair pair = new Pair();
+    Container lateProvider = withMpi(api);
+    lateProvider.bundle("mpi").stop();
+    lateProvider.bundle("mpi.provider").stop();
+    lateProvider.start("program", program);
+    lateProvider.configure("demo", pair.rank(0));
+    lateProvider.awaitLogged(1, "engine demo: started");
+    lateProvider.bundle("mpi").start();
+    Container lateEngine = withMpi(api);
+    lateEngine.start("program", program);
+    assertThat(lateProvider.references(Supplier.class, null)).isEmpty();
+    assertThat(lateEngine.references(Supplier.class, null)).isEmpty();
+
+    lateProvider.bundle("mpi.provider").start();
+    lateEngine.configure("demo", pair.rank(1));
+
+    assertThat(result(lateProvider)).isEqualTo("rank 0 of 2");
+    assertThat(result(lateEngine)).isEqualTo("rank 1 of 2");
+
+    Object firstRun = lateEngine.service(Supplier.class).get();
+    for (Container container : List.of(lateProvider, lateEngine)) {
+      container.refresh(List.of(container.bundle("mpi." + api)));
+    }
+    assertThat(lateEngine.service(Supplier.class).get()).isNotSameAs(firstRun);
+    assertThat(result(lateProvider)).isEqualTo("rank 0 of 2");
+    assertThat(result(lateEngine)).isEqualTo("rank 1 of 2");
+  }
+
+  private Container withMpi(String api) throws IOException {
+    return containers.stock(
+        "canele-reduce",
+        "canele-coll",
+        "canele-coll-provider",
+        "canele-onesided",
+        "canele-onesided-provider",
+        "canele-mpi",
+        "canele-mpi-provider",
+        "canele-mpi-" + api);
+  }
+
+  private static Object result(Container container) throws Exception {
+    return ((Future<?>) container.service(Supplier.class).get()).get();
+  }
+}
