@@ -64,5 +64,8 @@ public record EngineStatus(
       boolean wildcardTag,
       long size,
       Duration age,
-      String stage) {}
+      String stage) {
+    /** How the name of a channel that is not open on this rank begins. */
+    public static final String NOT_OPEN = "(not open here: ";
+  }
 }

@@ -2,6 +2,7 @@ package org.canele.engine.match;
 
 import java.util.List;
 import org.canele.CaneleException.Reason;
+import org.canele.core.engine.EngineStatus.Waiting;
 import org.canele.engine.queue.KeyedQueues;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
@@ -89,6 +90,6 @@ public final class Channels {
   }
 
   static String unnamed(long id) {
-    return "(not open here: " + Long.toHexString(id) + ")";
+    return Waiting.NOT_OPEN + Long.toHexString(id) + ")";
   }
 }

@@ -1,7 +1,6 @@
 package org.canele.launcher.observe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.net.ConnectException;
@@ -13,9 +12,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.canele.core.control.ControlLink;
 import org.canele.core.engine.Engine;
-import org.canele.core.engine.EngineStatus.Kind;
-import org.canele.core.engine.EngineStatus.Waiting;
-import org.canele.core.engine.TagSpace;
 
 /**
  * Says who waits for whom, once every rank has been waiting for long. A rank that has asks the
@@ -23,7 +19,6 @@ import org.canele.core.engine.TagSpace;
  */
 final class Stalls {
   private static final String SERVICE = "stall";
-  private static final int MOST_OPERATIONS = 3;
   private static final int MOST_RANKS = 32;
   private static final int MOST_ANSWER_BYTES = 4096;
 
@@ -117,33 +112,7 @@ final class Stalls {
   }
 
   private String describe() {
-    List<Waiting> all = engine.status().waiting();
-    String waits = describe(all, false);
-    String unreceived = describe(all, true);
     return (finishing ? "has finished its program, and " : "")
-        + (waits.isEmpty() ? "waits for no send or receive of its own" : "waits for " + waits)
-        + (unreceived.isEmpty() ? "" : "; it has not received " + unreceived);
-  }
-
-  private static String describe(List<Waiting> all, boolean unexpected) {
-    return all.stream()
-        .filter(waiting -> (waiting.kind() == Kind.UNEXPECTED) == unexpected)
-        .limit(MOST_OPERATIONS)
-        .map(Stalls::describe)
-        .collect(joining(", and "));
-  }
-
-  private static String describe(Waiting waiting) {
-    String peer = waiting.peer() == TagSpace.ANY_SOURCE ? "any rank" : "rank " + waiting.peer();
-    String what =
-        switch (waiting.kind()) {
-          case SEND -> peer + " to receive";
-          case RECEIVE -> peer + " to send";
-          case UNEXPECTED -> "a message from " + peer;
-        };
-    return what
-        + " on "
-        + Trace.quote(waiting.channel())
-        + (waiting.wildcardTag() ? "" : " with tag " + waiting.tag());
+        + StallLine.of(engine.status().waiting());
   }
 }

@@ -144,7 +144,12 @@ class ObserveIT {
             "rank 2 has slept",
             "canele: every rank has been waiting for 1 s or more:",
             "rank 0 has ended",
-            "rank 1 waits for rank 2 to send on \"work\" with tag 5; it has not received a message from rank 2 on \"work\" with tag 6",
-            "rank 2 waits for rank 1 to receive on \"work\" with tag 6");
+            "rank 1 waits for rank 2 to send on \"work\" with tag 5; it has not received ",
+            "rank 2 waits for ")
+        .contains(
+            "a message from rank 2 on \"work\" with tag 6",
+            "a message from rank 2 on a channel or group that it has not used",
+            "rank 1 to send in a collective of \"pair\"",
+            "rank 1 to receive on \"work\" with tag 6");
   }
 }

@@ -2,6 +2,7 @@ package org.canele.coll.run;
 
 import java.util.concurrent.atomic.AtomicLong;
 import org.canele.CaneleException;
+import org.canele.coll.spi.Collective;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Steps;
@@ -29,7 +30,7 @@ public final class Context {
   /** Opens the group's channel. The array must not change. */
   public Context(Engine engine, Client client, String name, int[] jobRanks) {
     try {
-      this.space = client.own(engine.open("canele.coll/" + name, Tags.CALL, false));
+      this.space = client.own(engine.open(Collective.CHANNEL_PREFIX + name, Tags.CALL, false));
     } catch (IllegalStateException open) {
       throw new IllegalStateException(
           "rank " + engine.rank() + ": the group '" + name + "' is open, or has calls under way",

@@ -19,6 +19,9 @@ public enum Collective {
   SCAN("scan"),
   EXCLUSIVE_SCAN("exclusiveScan");
 
+  /** What the name of a group's channel has before the group's own. */
+  public static final String CHANNEL_PREFIX = "canele.coll/";
+
   private final String method;
 
   Collective(String method) {

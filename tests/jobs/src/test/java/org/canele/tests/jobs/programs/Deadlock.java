@@ -1,8 +1,12 @@
 package org.canele.tests.jobs.programs;
 
+import org.canele.coll.Group;
 import org.canele.sendrecv.Channel;
 
-/** Rank 0 ends. Ranks 1 and 2 disagree on a tag, after rank 2 has slept for the given time. */
+/**
+ * Rank 0 ends. Ranks 1 and 2 disagree on a barrier and a tag, after rank 2 has slept for the given
+ * time.
+ */
 public final class Deadlock {
   void main(String[] args) throws InterruptedException {
     Channel channel = Channel.open("work");
@@ -11,6 +15,7 @@ public final class Deadlock {
       case 2 -> {
         Thread.sleep(Long.parseLong(args[0]));
         System.err.println("rank 2 has slept");
+        var _ = Group.open("pair", new int[] {1, 2}).startBarrier();
         channel.synchronous().send(1, 6, new byte[1]);
       }
       default -> {}
