@@ -30,11 +30,6 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Domain extends AutoCloseable {
-  /**
-   * The most completions that wait to be taken. Past that, an operation that asks for one fails.
-   */
-  int MOST_COMPLETIONS = 65_536;
-
   /** Opens a domain as {@link OneSided#open} does. A process started alone is a job of one. */
   static Domain open(String name) {
     return ServiceLocator.onClassPath().service(OneSided.class).open(name);
@@ -99,7 +94,10 @@ public interface Domain extends AutoCloseable {
    */
   RemoteQueue queue(int rank, int number);
 
-  /** Returns where the completions for this domain's regions arrive. */
+  /**
+   * Returns where the completions for this domain's regions arrive. At least 65,536 can wait there;
+   * when it is full, an operation that asks for one fails.
+   */
   Inbox<Completion> completions();
 
   /**

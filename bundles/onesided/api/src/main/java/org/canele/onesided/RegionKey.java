@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
  *
  * @param rank the rank that has the region
  * @param id a random number, so that a key which is stale or mistaken names no other region
- * @param block the shared memory that holds the region, or 0
+ * @param block where the library finds the region, which means nothing to a program
  * @param size the region's length in bytes
  */
 public record RegionKey(int rank, long id, long block, long size) {

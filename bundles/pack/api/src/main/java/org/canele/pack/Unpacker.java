@@ -14,17 +14,14 @@ import org.osgi.annotation.versioning.ProviderType;
  * thread at a time.
  *
  * <p>While all values lie in the first {@link Message#MOST_HEADER_BYTES}, the message goes straight
- * into the memory named. A value beyond them has the rest of the message copied through a buffer,
- * of at most {@link #MOST_BUFFERED_BYTES}.
+ * into the memory named. A value beyond them has the rest of the message copied through a buffer.
+ * If that is more than the library buffers, which is at least 64 MiB, it fails with {@code LIMIT}.
  *
  * <p>A piece that is longer than what remains is an {@link IndexOutOfBoundsException}, and takes
  * nothing.
  */
 @ProviderType
 public interface Unpacker extends AutoCloseable {
-  /** If more remains at a value beyond the header, reading it fails with {@code LIMIT}. */
-  int MOST_BUFFERED_BYTES = 64 << 20;
-
   /** Returns the message's source, tag and size. */
   Status status();
 

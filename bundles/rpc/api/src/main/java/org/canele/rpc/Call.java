@@ -16,9 +16,6 @@ public interface Call {
   /** The longest header. */
   int MOST_HEADER_BYTES = 112;
 
-  /** The longest body or reply for which the library makes the buffer. */
-  int MOST_BUFFERED_BYTES = 64 << 20;
-
   /** Returns the rank that calls. */
   int source();
 
@@ -53,7 +50,7 @@ public interface Call {
   /**
    * Receives the body into a new little-endian buffer, backed by an array of just that length.
    *
-   * @throws CaneleException if it is longer than {@link #MOST_BUFFERED_BYTES}
+   * @throws CaneleException if it is longer than the library buffers, which is at least 64 MiB
    */
   ByteBuffer body();
 }

@@ -33,7 +33,8 @@ public interface Procedure {
   /**
    * Calls, and returns the reply in a new little-endian buffer.
    *
-   * @throws CaneleException also if the reply is longer than {@link Call#MOST_BUFFERED_BYTES}
+   * @throws CaneleException also if the reply is longer than the library buffers, which is at least
+   *     64 MiB
    */
   ByteBuffer call(Data body) throws InterruptedException;
 

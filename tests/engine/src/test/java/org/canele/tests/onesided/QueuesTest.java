@@ -149,12 +149,12 @@ class QueuesTest {
       int[] memory = new int[1];
       RemoteRegion remote =
           sides.attach(0, sides.domain(1).expose(Data.of(memory)).key()).notifying(new byte[0]);
-      for (int i = 1; i <= Domain.MOST_COMPLETIONS + 2; i++) {
+      for (int i = 1; i <= 65_536 + 2; i++) {
         remote.put(0, new int[] {i});
       }
 
       assertFails(Reason.LIMIT, "is full (and 1 more failed there)", remote::fence);
-      assertThat(memory).containsExactly(Domain.MOST_COMPLETIONS);
+      assertThat(memory).containsExactly(65_536);
     }
   }
 }

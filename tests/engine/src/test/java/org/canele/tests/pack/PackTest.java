@@ -120,7 +120,7 @@ class PackTest {
 
   @Test
   void withValuesFirstAMessageOfAnySizeGoesStraightToItsPlace() throws Exception {
-    Payload huge = new Payload(1, Unpacker.MOST_BUFFERED_BYTES + 1L);
+    Payload huge = new Payload(1, (64 << 20) + 1L);
     CheckingData place = new CheckingData(huge);
     byte[] filler = new byte[124];
 

@@ -175,7 +175,7 @@ class RpcTest {
 
   @Test
   void whatTheLibraryBuffersIsLimited() {
-    Data huge = new Payload(0, Call.MOST_BUFFERED_BYTES + 1L);
+    Data huge = new Payload(0, (64 << 20) + 1L);
     server.serve(ECHO, call -> call.bodySize() == 0 ? huge : echo(call));
 
     assertFails(Reason.REFUSED, "needs the handler's own memory", () -> echo.call(huge));

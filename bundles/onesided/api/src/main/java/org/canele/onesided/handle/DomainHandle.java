@@ -40,6 +40,8 @@ import org.canele.onesided.spi.Station;
 
 /** An open domain. */
 final class DomainHandle implements Domain {
+  private static final int MOST_COMPLETIONS = 65_536;
+
   private final Station station;
   private final Engine engine;
   private final ProviderSlot<OneSidedProvider> provider;

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
-import org.canele.pack.Unpacker;
 import org.canele.pack.spi.Delivery;
 import org.canele.pack.spi.PackProvider;
 import org.canele.pack.spi.Parcel;
@@ -19,6 +18,7 @@ import org.osgi.service.component.annotations.Component;
 public final class PiecewisePack implements PackProvider {
   private static final int LEAST_BUFFER_BYTES = 128;
   private static final int MOST_BUFFER_BYTES = 64 * 1024;
+  private static final int MOST_COPIED_BYTES = 64 << 20;
 
   @Override
   public ByteBuffer room(Parcel parcel, int bytes) {
@@ -64,7 +64,7 @@ public final class PiecewisePack implements PackProvider {
     }
     // The buffer starts with the values since the last piece, so that a string can be given back.
     long rest = delivery.size - delivery.placed;
-    if (rest > Unpacker.MOST_BUFFERED_BYTES) {
+    if (rest > MOST_COPIED_BYTES) {
       throw new CaneleException(
           Reason.LIMIT,
           "the value at byte "
@@ -72,7 +72,7 @@ public final class PiecewisePack implements PackProvider {
               + " is past the message's header, and the "
               + rest
               + " bytes from there on are more than the "
-              + Unpacker.MOST_BUFFERED_BYTES
+              + MOST_COPIED_BYTES
               + " that are buffered: pack values before memory");
     }
     delivery.visible = ByteBuffer.allocate((int) rest);

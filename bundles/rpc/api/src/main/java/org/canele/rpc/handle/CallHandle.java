@@ -14,6 +14,7 @@ import org.canele.core.memory.Memory;
 import org.canele.rpc.Call;
 import org.canele.rpc.spi.Incoming;
 import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.Switchboard;
 
 /** A call in its handler's hands. */
 final class CallHandle implements Call {
@@ -58,13 +59,13 @@ final class CallHandle implements Call {
 
   @Override
   public ByteBuffer body() {
-    if (bodySize() > MOST_BUFFERED_BYTES) {
+    if (bodySize() > Switchboard.MOST_BUFFERED_BYTES) {
       throw new CaneleException(
           Reason.LIMIT,
           "a body of "
               + bodySize()
               + " bytes needs the handler's own memory: the library buffers "
-              + MOST_BUFFERED_BYTES
+              + Switchboard.MOST_BUFFERED_BYTES
               + " at most");
     }
     ByteBuffer body = ByteBuffer.allocate((int) bodySize()).order(LITTLE_ENDIAN);

@@ -19,6 +19,9 @@ public final class Switchboard {
   /** The name of the replies' channel. */
   public static final String CHANNEL = "canele.rpc";
 
+  /** The longest body or reply for which the library makes the buffer. */
+  public static final int MOST_BUFFERED_BYTES = 64 << 20;
+
   public final Engine engine;
   public final TagSpace replies;
 

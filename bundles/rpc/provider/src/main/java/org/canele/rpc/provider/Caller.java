@@ -14,7 +14,6 @@ import org.canele.Status;
 import org.canele.core.engine.Operation;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.core.engine.Waits;
-import org.canele.rpc.Call;
 import org.canele.rpc.spi.Address;
 import org.canele.rpc.spi.Event;
 import org.canele.rpc.spi.Pending;
@@ -67,7 +66,7 @@ record Caller(Switchboard board) {
       Envelope.drop(claim);
       return;
     }
-    long room = call.reply != null ? call.reply.size() : Call.MOST_BUFFERED_BYTES;
+    long room = call.reply != null ? call.reply.size() : Switchboard.MOST_BUFFERED_BYTES;
     if (status.size() > room) {
       Envelope.drop(claim);
       fail(
