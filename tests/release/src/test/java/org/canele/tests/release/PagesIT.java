@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the manual's prose points to. */
 class PagesIT {
@@ -40,6 +42,13 @@ class PagesIT {
     for (Page page : Page.all().stream().skip(1).toList()) {
       assertThat(Page.of("README.md").text()).contains("(docs/" + page.name() + ".md)");
     }
+  }
+
+  /** The bare bundles of these APIs have like names, but no runtime with which to start alone. */
+  @ParameterizedTest
+  @CsvSource({"from-open-mpi, canele-openmpi", "from-mpj-express, canele-mpj"})
+  void aPageOnMovingNamesTheArtifactThatRunsAlone(String page, String artifact) throws IOException {
+    assertThat(Page.of("docs/" + page + ".md").text()).contains("`org.canele:" + artifact + "`");
   }
 
   @Test
