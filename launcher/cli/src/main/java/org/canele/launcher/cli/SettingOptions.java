@@ -15,8 +15,9 @@ final class SettingOptions {
       names = "--drivers",
       paramLabel = "NAMES",
       description =
-          "The drivers to start, separated by commas: shm (shared memory), tcp. One that is named"
-              + " must be able to run. Default: all that can.")
+          "The drivers to start, separated by commas: shm (shared memory), tcp, verbs"
+              + " (InfiniBand and RoCE), cellsim (a simulated Cell). One that is named must be able"
+              + " to run. Default: those of the first three that can.")
   private @Nullable String drivers;
 
   @Option(
