@@ -10,11 +10,12 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceFactory;
+import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 
 /** One interface on one engine, as a service that frees what a bundle held when it lets go. */
 final class InterfaceService<S> implements ServiceFactory<S> {
-  private final BundleContext owner;
+  private final ServiceReference<?> origin;
   private final Facade<S> facade;
   private final Map<String, Object> properties;
   private final Client.Interfaces siblings;
@@ -34,13 +35,13 @@ final class InterfaceService<S> implements ServiceFactory<S> {
 
   /** Attaches the interface, which may then work for other ranks. No client can find it yet. */
   InterfaceService(
-      BundleContext owner,
+      ServiceReference<?> origin,
       Facade<S> facade,
       Engine engine,
       Map<String, Object> properties,
       Client.Interfaces siblings,
       Runnable onProvider) {
-    this.owner = owner;
+    this.origin = origin;
     this.facade = facade;
     this.properties = properties;
     this.siblings = siblings;
@@ -52,6 +53,10 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     return facade;
   }
 
+  boolean hasLostItsFacade() {
+    return origin.getBundle() == null;
+  }
+
   /** Lets clients find the service, unless that has been done or it is closed. */
   void register() {
     synchronized (this) {
@@ -60,14 +65,24 @@ final class InterfaceService<S> implements ServiceFactory<S> {
       }
       stage = Stage.OFFERED;
     }
-    ServiceRegistration<S> made =
-        owner.registerService(facade.type(), this, FrameworkUtil.asDictionary(properties));
-    if (!keep(made)) {
-      unregister(made);
+    // Registered as the API bundle, whose class space is the one that clients must share.
+    Bundle api = origin.getBundle();
+    BundleContext owner = api == null ? null : api.getBundleContext();
+    if (owner == null) {
+      return;
+    }
+    try {
+      ServiceRegistration<S> made =
+          owner.registerService(facade.type(), this, FrameworkUtil.asDictionary(properties));
+      if (!keep(made)) {
+        made.unregister();
+      }
+    } catch (IllegalStateException apiHasStopped) {
+      // This thread may be starting another interface, which must not fail for it.
     }
   }
 
-  /** Returns false if {@link #close} came meanwhile, when it had nothing to unregister. */
+  /** Returns false if {@link #withdraw} came meanwhile, when it had nothing to unregister. */
   private synchronized boolean keep(ServiceRegistration<S> made) {
     registration = made;
     return stage != Stage.CLOSED;
@@ -95,8 +110,8 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     return wanted.equals(facade.type()) ? attachment.serve(client) : null;
   }
 
-  /** Detaches even while another thread registers, since a successor needs the channels' names. */
-  void close() {
+  /** Unregisters, at which the framework deactivates the clients and releases them. */
+  void withdraw() {
     unwatch.run();
     ServiceRegistration<S> made;
     synchronized (this) {
@@ -105,21 +120,20 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     }
     try {
       if (made != null) {
-        unregister(made);
+        made.unregister();
       }
-      detached = true;
-      clients.values().forEach(Client::release);
-    } finally {
-      attachment.detach();
+    } catch (IllegalStateException alreadyUnregistered) {
+      // The API bundle stopped while a client was being activated.
     }
   }
 
-  /** At this the framework releases the clients that remain. */
-  private static void unregister(ServiceRegistration<?> made) {
+  /** Frees the channels' names for a successor, even while another thread is still registering. */
+  void detach() {
+    detached = true;
     try {
-      made.unregister();
-    } catch (IllegalStateException alreadyUnregistered) {
-      // The API bundle stopped while a client was being activated.
+      clients.values().forEach(Client::release);
+    } finally {
+      attachment.detach();
     }
   }
 }

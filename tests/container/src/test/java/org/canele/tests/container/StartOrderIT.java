@@ -9,6 +9,8 @@ import java.util.concurrent.FutureTask;
 import org.canele.kit.Eventually;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.osgi.framework.AllServiceListener;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.InvalidSyntaxException;
@@ -92,12 +94,15 @@ class StartOrderIT {
     assertThat(offered(container)).isEqualTo(SERVICES);
   }
 
-  @Test
-  void anApiBundleThatRestartsWhileItsServiceIsBeingRegisteredGetsItBack() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"onesided.provider", "engine"})
+  void anApiBundleThatRestartsWhileItsServiceIsBeingRegisteredGetsItBack(String last)
+      throws Exception {
     Container container =
         containers.stock("canele-reduce", "canele-onesided", "canele-onesided-provider");
     Eventually.holds(() -> assertThat(offered(container)).contains("onesided.OneSided"));
-    stop(container, "onesided");
+    container.bundle("onesided").stop();
+    container.bundle(last).stop();
     container.bundle("onesided").start();
     CountDownLatch registering = new CountDownLatch(1);
     CompletableFuture<Void> restarted = new CompletableFuture<>();
@@ -109,13 +114,13 @@ class StartOrderIT {
           }
         };
     container.context().addServiceListener(slow, "(objectClass=org.canele.onesided.OneSided)");
-    FutureTask<Void> provider =
+    FutureTask<Void> starting =
         new FutureTask<>(
             () -> {
-              container.bundle("onesided.provider").start();
+              container.bundle(last).start();
               return null;
             });
-    Thread.ofPlatform().daemon().start(provider);
+    Thread.ofPlatform().daemon().start(starting);
     registering.await();
 
     try {
@@ -125,7 +130,7 @@ class StartOrderIT {
       restarted.complete(null);
     }
 
-    provider.get();
+    starting.get();
     Eventually.holds(() -> assertThat(offered(container)).contains("onesided.OneSided"));
   }
 
