@@ -22,10 +22,6 @@
       <artifactId>canele-onesided</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>osgi.core</artifactId>
-    </dependency>
   </dependencies>
 
   <build>

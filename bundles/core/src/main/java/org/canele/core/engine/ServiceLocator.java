@@ -51,8 +51,7 @@ public interface ServiceLocator {
           CaneleException.Reason.SETUP,
           "Canele's runtime is not on the class path: start the program with 'canele run'"
               + " or with the output of 'canele classpath'. In an OSGi container,"
-              + " take the interface as a service instead, or for MPI wait for its condition:"
-              + " see docs/embedding.md.");
+              + " take the interface as a service instead; for MPI, wait for the service mpi.MPI.");
     }
     return best;
   }

@@ -33,7 +33,9 @@ final class Karaf {
   private final Path home;
   private volatile Process process;
 
-  /** Unpacks it and changes what docs/embedding.md says to, with {@code canele} as boot feature. */
+  /**
+   * Unpacks it and changes what docs/embedding.md says to, with Canele's among the boot features.
+   */
   Karaf(Path home) throws IOException, InterruptedException {
     this.home = home;
     String archive = Jars.DIRECTORY.resolve("apache-karaf.tar.gz").toString();
@@ -54,7 +56,7 @@ final class Karaf {
         keys -> {
           keys.merge("featuresRepositories", features, (stock, ours) -> stock + "," + ours);
           // The stock list also has servers that listen on every interface.
-          keys.put("featuresBoot", "framework,system,feature,config,log,canele");
+          keys.put("featuresBoot", "framework,system,feature,config,log,canele,canele-mpi-openmpi");
         });
     edit(
         "org.ops4j.pax.url.mvn.cfg",

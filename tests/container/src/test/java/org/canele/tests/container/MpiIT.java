@@ -11,15 +11,14 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The packages named mpi are static, so a component waits for a condition and not a service. */
+/** A user's bundle that calls one of the packages named mpi. */
 class MpiIT {
   private static final String COMPONENT =
       """
       <scr:component xmlns:scr="http://www.osgi.org/xmlns/scr/v1.4.0" name="program" immediate="true">
         <implementation class="%s"/>
         <service><provide interface="java.util.function.Supplier"/></service>
-        <reference name="mpi" interface="org.osgi.service.condition.Condition"
-            target="(&amp;(osgi.condition.id=org.canele.mpi.%s)(canele.name=demo))"/>
+        <reference name="mpi" interface="mpi.MPI" target="(canele.name=demo)"/>
       </scr:component>
       """;
 
@@ -29,7 +28,7 @@ class MpiIT {
   @ValueSource(strings = {"openmpi", "mpj"})
   void aProgramThatStartsFirstRunsOnceAllIsThereAndAgainAfterARefresh(String api) throws Exception {
     byte[] program =
-        Jars.client(MpiProgram.class, "mpi", COMPONENT.formatted(MpiProgram.class.getName(), api));
+        Jars.client(MpiProgram.class, "mpi", COMPONENT.formatted(MpiProgram.class.getName()));
     Pair pair = new Pair();
     Container lateProvider = withMpi(api);
     lateProvider.bundle("mpi").stop();
