@@ -1,5 +1,6 @@
 package org.canele.admin;
 
+import static java.util.Objects.requireNonNull;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
@@ -38,7 +39,7 @@ public final class Administration {
 
   @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
   void addEngine(Engine engine) {
-    engines.add(engine);
+    engines.add(requireNonNull(engine));
   }
 
   void removeEngine(Engine engine) {

@@ -1,5 +1,6 @@
 package org.canele.engine;
 
+import static java.util.Objects.requireNonNull;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
@@ -39,7 +40,8 @@ public final class EngineComponent implements Engines {
 
   @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
   synchronized void addDriver(Driver driver) {
-    drivers.add(driver);
+    // Felix SCR may bind null for a service that is leaving. Kept, it would fail each later start.
+    drivers.add(requireNonNull(driver));
     running.forEach(started -> started.add(driver));
   }
 
@@ -51,7 +53,7 @@ public final class EngineComponent implements Engines {
   @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
   synchronized void addStrategy(Strategy strategy, Map<String, Object> properties) {
     int ranking = properties.get("service.ranking") instanceof Integer given ? given : 0;
-    rankings.put(strategy, ranking);
+    rankings.put(requireNonNull(strategy), ranking);
     running.forEach(started -> started.engine.addStrategy(strategy, ranking));
   }
 

@@ -36,8 +36,14 @@ public final class ProviderSlot<P> {
     return provider != null ? provider : awaitNext();
   }
 
-  /** Has later calls run {@code provider}. */
-  public void set(P provider) {
+  /**
+   * Has later calls run {@code provider}. Null is ignored: Felix SCR binds it for a provider that
+   * leaves at that moment, even after it has bound the successor.
+   */
+  public void set(@Nullable P provider) {
+    if (provider == null) {
+      return;
+    }
     synchronized (this) {
       current = provider;
       notifyAll();
