@@ -7,6 +7,9 @@ import org.canele.coll.spi.Collective;
 import org.canele.core.engine.EngineStatus.Kind;
 import org.canele.core.engine.EngineStatus.Waiting;
 import org.canele.core.engine.TagSpace;
+import org.canele.mcast.spi.McastProvider;
+import org.canele.onesided.spi.Station;
+import org.canele.rpc.spi.Switchboard;
 
 /** What one rank waits for, in the terms of its program. */
 final class StallLine {
@@ -40,18 +43,24 @@ final class StallLine {
     return what + " " + place(waiting);
   }
 
-  /** A collective's tag is none of the program's, and an unopened channel may be a collective's. */
+  /** The channels and tags that an interface uses for itself would mean nothing to a program. */
   private static String place(Waiting waiting) {
     String channel = waiting.channel();
     if (channel.startsWith(Waiting.NOT_OPEN)) {
-      return "on a channel or group that it has not used";
+      return "in a collective that it has not joined or on a channel that it is not using";
     }
-    if (channel.startsWith(Collective.CHANNEL_PREFIX)) {
-      return "in a collective of "
-          + Trace.quote(channel.substring(Collective.CHANNEL_PREFIX.length()));
-    }
-    return "on "
-        + Trace.quote(channel)
-        + (waiting.wildcardTag() ? "" : " with tag " + waiting.tag());
+    String[] parts = channel.split("/", 2);
+    String name = parts.length == 1 ? null : Trace.quote(parts[1]);
+    return switch (parts[0]) {
+      case Collective.CHANNEL -> "in a collective" + (name == null ? "" : " of " + name);
+      case Station.CHANNEL ->
+          name == null ? "in a one-sided operation" : "in a collective of " + name;
+      case Switchboard.CHANNEL -> "in a remote call" + (name == null ? "" : " on " + name);
+      case McastProvider.CHANNEL -> "in a multicast";
+      default ->
+          "on "
+              + Trace.quote(channel)
+              + (waiting.wildcardTag() ? "" : " with tag " + waiting.tag());
+    };
   }
 }

@@ -30,7 +30,7 @@ public final class Context {
   /** Opens the group's channel. The array must not change. */
   public Context(Engine engine, Client client, String name, int[] jobRanks) {
     try {
-      this.space = client.own(engine.open(Collective.CHANNEL_PREFIX + name, Tags.CALL, false));
+      this.space = client.own(engine.open(Collective.CHANNEL + "/" + name, Tags.CALL, false));
     } catch (IllegalStateException open) {
       throw new IllegalStateException(
           "rank " + engine.rank() + ": the group '" + name + "' is open, or has calls under way",

@@ -19,8 +19,8 @@ public enum Collective {
   SCAN("scan"),
   EXCLUSIVE_SCAN("exclusiveScan");
 
-  /** What the name of a group's channel has before the group's own. */
-  public static final String CHANNEL_PREFIX = "canele.coll/";
+  /** A group's channel is named by this, a slash and the group's name. */
+  public static final String CHANNEL = "canele.coll";
 
   private final String method;
 

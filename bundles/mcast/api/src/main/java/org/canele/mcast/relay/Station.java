@@ -14,6 +14,7 @@ import org.canele.core.engine.Engine;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.mcast.spi.Branch;
+import org.canele.mcast.spi.McastProvider;
 
 /**
  * One engine's end of all multicasts. Each hop is a message with an even tag, answered with the
@@ -44,7 +45,7 @@ public final class Station {
     this.engine = engine;
     this.mostBytes = mostBytes;
     steps = engine.steps();
-    space = engine.open("canele.mcast", 1, false);
+    space = engine.open(McastProvider.CHANNEL, 1, false);
     origin = new Origin(this);
     steps.beforeShutdown(this::leave);
     stopServing = space.serve(0, true, claim -> Relay.start(this, claim));

@@ -7,6 +7,9 @@ import org.osgi.annotation.versioning.ProviderType;
 /** The service that chooses a multicast's tree, on the sender alone. Any thread may call it. */
 @ProviderType
 public interface McastProvider {
+  /** The channel of all hops. */
+  String CHANNEL = "canele.mcast";
+
   /**
    * Returns the branches that start at the engine's rank, with each recipient in them once.
    *
