@@ -59,8 +59,7 @@ final class Library {
   static Session session() {
     Session now = session;
     if (now == null || !now.isOpen()) {
-      throw ErrorClass.OTHER.error(
-          now == null ? "called before MPI.Init" : "called after MPI.Finalize");
+      throw now == null ? ErrorClass.OTHER.error("called before MPI.Init") : now.tooLate();
     }
     return now;
   }

@@ -1,6 +1,7 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
 import mpi.host.Host;
@@ -23,8 +24,8 @@ final class Library {
   static synchronized void start(String call, int level) throws MPIException {
     try {
       if (started != null) {
-        throw ErrorClass.OTHER.error(
-            hasEnded() ? "called after MPI.Finalize" : "MPI has been started already");
+        throw requireNonNullElse(
+            obstacle(), ErrorClass.OTHER.error("MPI has been started already"));
       }
       ErrorClass.ARG.index(level, MPI.THREAD_MULTIPLE + 1, "required");
       Session session = Host.service().start();
@@ -66,10 +67,11 @@ final class Library {
 
   /** Returns why no call can be made now, or null if one can. */
   static @Nullable MpiError obstacle() {
-    if (!hasStarted()) {
+    Started now = started;
+    if (now == null) {
       return ErrorClass.OTHER.error("called before MPI.Init");
     }
-    return hasEnded() ? ErrorClass.OTHER.error("called after MPI.Finalize") : null;
+    return now.session.isOpen() ? null : now.session.tooLate();
   }
 
   static Started running() {

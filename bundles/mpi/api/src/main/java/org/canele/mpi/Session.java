@@ -8,6 +8,7 @@ import org.canele.core.engine.ProviderSlot;
 import org.canele.mpi.buffered.SendBuffer;
 import org.canele.mpi.directory.Directory;
 import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.request.Orphans;
 import org.canele.mpi.spi.MpiProvider;
@@ -29,6 +30,7 @@ public final class Session {
   private final Communicator self;
   private final Directory directory;
   private volatile boolean open = true;
+  private volatile boolean finalized;
 
   /** Starts a session that ends, at the latest, when {@code client} goes. */
   public Session(Engine engine, ProviderSlot<MpiProvider> provider, Client client) {
@@ -108,8 +110,18 @@ public final class Session {
     return open;
   }
 
+  /** Returns the error of a call that comes after the session's end. */
+  public MpiError tooLate() {
+    return ErrorClass.OTHER.error(
+        finalized
+            ? "called after MPI.Finalize"
+            : "MPI has ended because its engine has stopped; in a container, refresh the bundle of"
+                + " the package mpi to start it again");
+  }
+
   /** Frees all that the session holds, and withdraws what has not matched, without waiting. */
   public void close() {
+    finalized = true;
     client.release();
   }
 

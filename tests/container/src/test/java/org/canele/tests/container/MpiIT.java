@@ -1,11 +1,16 @@
 package org.canele.tests.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import org.canele.kit.Eventually;
 import org.canele.tests.container.client.MpiProgram;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,8 +32,7 @@ class MpiIT {
   @ParameterizedTest
   @ValueSource(strings = {"openmpi", "mpj"})
   void aProgramThatStartsFirstRunsOnceAllIsThereAndAgainAfterARefresh(String api) throws Exception {
-    byte[] program =
-        Jars.client(MpiProgram.class, "mpi", COMPONENT.formatted(MpiProgram.class.getName()));
+    byte[] program = program();
     Pair pair = new Pair();
     Container lateProvider = withMpi(api);
     lateProvider.bundle("mpi").stop();
@@ -55,6 +59,32 @@ class MpiIT {
     assertThat(lateEngine.service(Supplier.class).get()).isNotSameAs(firstRun);
     assertThat(result(lateProvider)).isEqualTo("rank 0 of 2");
     assertThat(result(lateEngine)).isEqualTo("rank 1 of 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openmpi", "mpj"})
+  void aProgramWhoseEngineRestartedIsToldThatAndWhatToDo(String api) throws Exception {
+    Container alone = withMpi(api);
+    alone.start("program", program());
+    alone.configure("demo", new Pair().rank(0));
+    Future<?> waitingForRankOne = (Future<?>) alone.service(Supplier.class).get();
+    Method isStarted =
+        Arrays.stream(alone.bundle("mpi." + api).loadClass("mpi.MPI").getMethods())
+            .filter(method -> method.getName().matches("isInitialized|Initialized"))
+            .findFirst()
+            .orElseThrow();
+    Eventually.holds(() -> assertThat(isStarted.invoke(null)).isEqualTo(true));
+
+    alone.bundle("engine").stop();
+    assertThatThrownBy(waitingForRankOne::get).isInstanceOf(ExecutionException.class);
+    alone.bundle("engine").start();
+
+    assertThatThrownBy(() -> result(alone))
+        .hasStackTraceContaining("its engine has stopped; in a container, refresh");
+  }
+
+  private static byte[] program() throws IOException {
+    return Jars.client(MpiProgram.class, "mpi", COMPONENT.formatted(MpiProgram.class.getName()));
   }
 
   private Container withMpi(String api) throws IOException {
