@@ -26,7 +26,7 @@ final class LinePump {
     thread.start();
   }
 
-  boolean awaitEnd(Duration timeout) throws InterruptedException {
+  private boolean awaitEnd(Duration timeout) throws InterruptedException {
     return thread.join(timeout);
   }
 

@@ -6,7 +6,9 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.canele.cell.job.Outputs;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
@@ -19,11 +21,15 @@ import org.canele.launcher.runtime.Reports;
 
 /** One job on this machine, from its first process to the removal of its last file. */
 public final class LocalJob {
+  /** For the last output and reports after a signal. Whoever reads them may have stopped. */
+  private static final long LAST_WORDS_SECONDS = 2;
+
   private final JobSpec spec;
   private final JobDirectory directory;
   private final Output output;
   private final List<Process> ranks = new ArrayList<>();
   private final BlockingQueue<End> ends = new LinkedBlockingQueue<>();
+  private final CountDownLatch supervised = new CountDownLatch(1);
   private volatile boolean signalled;
 
   private record End(int rank, int status) {}
@@ -45,6 +51,7 @@ public final class LocalJob {
       }
       return job.supervise(roster);
     } finally {
+      job.supervised.countDown();
       job.removeFiles();
     }
   }
@@ -146,7 +153,12 @@ public final class LocalJob {
   private void stopOnSignal() {
     signalled = true;
     stopRanks();
-    removeFiles();
-    output.drainBriefly();
+    try {
+      boolean _ = supervised.await(LAST_WORDS_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException hurried) {
+      Thread.currentThread().interrupt();
+    } finally {
+      removeFiles();
+    }
   }
 }

@@ -36,18 +36,6 @@ final class Output {
     }
   }
 
-  /** Gives the ranks' last words a moment, for a launcher that has been told to end. */
-  void drainBriefly() {
-    long deadlineNs = System.nanoTime() + PATIENCE.toNanos();
-    try {
-      for (LinePump pump : pumps) {
-        pump.awaitEnd(Duration.ofNanos(deadlineNs - System.nanoTime()));
-      }
-    } catch (InterruptedException hurried) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
   void report(String message) {
     synchronized (lock) {
       if (err.isInMidLine()) {

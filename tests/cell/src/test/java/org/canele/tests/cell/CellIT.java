@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import org.canele.tests.jobs.Result;
+import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,29 @@ class CellIT {
     assertThat(Long.parseLong(result.out().strip()) / 1e6)
         .isPositive()
         .isLessThan(spes.getFirst().timeUs() + 0.001);
+  }
+
+  @Test
+  void aJobThatIsEndedByASignalStillGetsItsReport() throws Exception {
+    shell.write(
+        "Stuck.java",
+        """
+        void main() throws Exception {
+          var channel = org.canele.sendrecv.Channel.open("stuck");
+          channel.send(1 - channel.rank(), 0, new byte[8]);
+          channel.receive(1 - channel.rank(), 0, new byte[8]);
+          IO.println("stuck");
+          Thread.sleep(Long.MAX_VALUE);
+        }
+        """);
+    Running job =
+        shell.start(shell.command(Shell.CANELE, "run", "--drivers=cellsim", "-n2", "Stuck.java"));
+    job.awaitLines(2);
+
+    job.process().toHandle().destroy();
+
+    assertThat(job.finish().err()).containsOnlyOnce("cellsim: simulated time");
+    assertThat(shell.temporary()).isEmptyDirectory();
   }
 
   @Test
