@@ -1,7 +1,6 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
 import mpi.host.Host;
@@ -23,9 +22,11 @@ final class Library {
 
   static synchronized void start(String call, int level) throws MPIException {
     try {
-      if (started != null) {
-        throw requireNonNullElse(
-            obstacle(), ErrorClass.OTHER.error("MPI has been started already"));
+      Started earlier = started;
+      if (earlier != null) {
+        throw earlier.session.isOpen()
+            ? ErrorClass.OTHER.error("MPI has been started already")
+            : earlier.session.tooLate();
       }
       ErrorClass.ARG.index(level, MPI.THREAD_MULTIPLE + 1, "required");
       Session session = Host.service().start();

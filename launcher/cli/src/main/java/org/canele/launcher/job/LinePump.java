@@ -26,10 +26,6 @@ final class LinePump {
     thread.start();
   }
 
-  private boolean awaitEnd(Duration timeout) throws InterruptedException {
-    return thread.join(timeout);
-  }
-
   /**
    * Waits for the end of the stream, or for {@code silence}: a process that the rank left running
    * may hold the pipe open for ever.
@@ -38,7 +34,7 @@ final class LinePump {
     long seen;
     do {
       seen = chunks();
-    } while (!awaitEnd(silence) && chunks() != seen);
+    } while (!thread.join(silence) && chunks() != seen);
     finishLine();
   }
 

@@ -148,7 +148,8 @@ class ObserveIT {
             "rank 2 waits for ")
         .contains(
             "a message from rank 2 on \"work\" with tag 6",
-            "a message from rank 2 in a collective that it has not joined",
+            "a message from rank 2 in a collective that it has not joined"
+                + " or on a channel that it is not using",
             "rank 1 to send in a collective of \"pair\"",
             "rank 1 to receive on \"work\" with tag 6");
   }
