@@ -72,6 +72,7 @@ final class ClaimedMessage implements TagSpace.Claim {
   void discard() {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(ReceiveRequest.NO_MEMORY, 0, 0, 0, true);
+    receive.disregard();
     deliver(receive);
     discarded = true;
   }

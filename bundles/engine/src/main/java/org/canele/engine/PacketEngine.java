@@ -20,6 +20,7 @@ import org.canele.core.engine.PeerBlock;
 import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.UnreadFailures;
 import org.canele.core.job.Job;
 import org.canele.core.memory.Memory;
 import org.canele.core.observe.Observer;
@@ -215,6 +216,11 @@ public final class PacketEngine implements Engine {
   @Override
   public Steps steps() {
     return steps;
+  }
+
+  @Override
+  public UnreadFailures unreadFailures() {
+    return requests.failures();
   }
 
   @Override

@@ -54,6 +54,9 @@ public interface Engine extends Observatory {
   /** Returns the way to run a protocol in the background. */
   Steps steps();
 
+  /** Returns the failures that the program has not been told of. It works after shutdown too. */
+  UnreadFailures unreadFailures();
+
   /**
    * Allocates memory that peers can reach.
    *

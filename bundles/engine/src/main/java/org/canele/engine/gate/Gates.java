@@ -28,7 +28,7 @@ public final class Gates {
   private final GateContext context;
   private final @Nullable Route[] routes;
   private final List<PeerGate> made = new ArrayList<>();
-  private final boolean needsProbing;
+
   private int endedPeers;
 
   /** As in the context, for the check that every call makes. */
@@ -36,7 +36,7 @@ public final class Gates {
 
   public Gates(GateContext context, int size) {
     this.context = context;
-    needsProbing = context.rails.link().needsProbing();
+
     routes = new Route[size];
     routes[context.rails.rank()] = new SelfGate(context);
     context.onPeerEnded = this::countEnded;
@@ -75,8 +75,8 @@ public final class Gates {
 
   /** A receive waits for {@code source}, whose end must not go unnoticed. */
   public void awaits(int source) {
-    if (needsProbing && source != TagSpace.ANY_SOURCE && to(source) instanceof PeerGate gate) {
-      gate.rails.use();
+    if (source != TagSpace.ANY_SOURCE && to(source) instanceof PeerGate gate) {
+      gate.rails.awaited();
     }
   }
 

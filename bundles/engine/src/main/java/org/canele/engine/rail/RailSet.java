@@ -93,6 +93,13 @@ public final class RailSet {
     }
   }
 
+  /** A receive waits for the peer, whose end must not go unnoticed. */
+  public void awaited() {
+    if (!inUse && context.link().needsProbing()) {
+      use();
+    }
+  }
+
   /** Returns the id of the peer's engine, or 0 until it has been heard from. */
   public long peerIncarnation() {
     return peerIncarnation;

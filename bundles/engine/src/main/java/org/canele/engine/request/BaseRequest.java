@@ -41,6 +41,8 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   /** What a request holds once it has let go of the program's memory. */
   public static final Object NO_MEMORY = new byte[0];
 
+  private static final Runnable DISREGARDED = () -> {};
+
   final RequestContext context;
   private Object memory = NO_MEMORY;
   private long offset;
@@ -53,6 +55,10 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   private boolean ended;
   private @Nullable Failure failure;
+
+  /** What takes the failure out of the {@link FailureLog}, or {@link #DISREGARDED}. */
+  private @Nullable Runnable markRead;
+
   private @Nullable Sleepers sleepers;
   private @Nullable List<Runnable> listeners;
 
@@ -148,12 +154,33 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   public void end(@Nullable Failure why) {
     failure = memory instanceof Staging staging ? unstage(staging, why) : why;
     memory = NO_MEMORY;
+    if (failure != null) {
+      keepUntilRead(failure);
+    }
     ENDED.setRelease(this, true);
     wakeSleepers();
     if (listeners != null) {
       listeners.forEach(Runnable::run);
       listeners = null;
     }
+  }
+
+  private void keepUntilRead(Failure why) {
+    if (markRead == null && why.reason() != Reason.CANCELLED && losesDataByFailing()) {
+      markRead = context.failures().add(() -> why.toException(context.rank(), describe()));
+    }
+  }
+
+  boolean losesDataByFailing() {
+    return true;
+  }
+
+  /** See {@link org.canele.core.engine.UnreadFailures#disregard}. */
+  public final void disregard() {
+    if (markRead != null) {
+      markRead.run();
+    }
+    markRead = DISREGARDED;
   }
 
   final void wakeSleepers() {
@@ -210,6 +237,9 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   public final void throwIfFailed() {
     if (failure != null) {
+      if (markRead != null) {
+        markRead.run();
+      }
       throw failure.toException(context.rank(), describe());
     }
   }

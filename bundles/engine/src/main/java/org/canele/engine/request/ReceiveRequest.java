@@ -18,6 +18,7 @@ public class ReceiveRequest extends BaseRequest {
 
   private long tag;
   private boolean masked;
+  private boolean hasMessage;
   private long messageSize;
   private long order;
   private @Nullable Keeper keeper;
@@ -30,6 +31,7 @@ public class ReceiveRequest extends BaseRequest {
     this.source = source;
     this.tag = tag;
     this.masked = masked;
+    hasMessage = false;
   }
 
   public final int source() {
@@ -57,6 +59,7 @@ public class ReceiveRequest extends BaseRequest {
   /** From now on the receive cannot be cancelled. */
   public final void matched(int source, long tag, long size) {
     expect(source, tag, false);
+    hasMessage = true;
     messageSize = size;
     keeper = null;
   }
@@ -89,6 +92,11 @@ public class ReceiveRequest extends BaseRequest {
       keeper = null;
       end(why);
     }
+  }
+
+  @Override
+  final boolean losesDataByFailing() {
+    return hasMessage;
   }
 
   @Override

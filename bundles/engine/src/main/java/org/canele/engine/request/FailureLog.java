@@ -1,0 +1,92 @@
+package org.canele.engine.request;
+
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.function.Supplier;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.Request;
+import org.canele.core.engine.UnreadFailures;
+import org.canele.engine.progress.Progress;
+import org.canele.engine.progress.Threads;
+
+/** Counts an engine's unread failures, and describes the oldest. It has a lock of its own. */
+public final class FailureLog implements UnreadFailures {
+  /** A million requests can fail at once, and one description is all that anybody reads. */
+  private static final int MAX_DESCRIBED = 64;
+
+  private final int rank;
+  private final Progress progress;
+  private final Threads threads;
+  private final SequencedSet<Entry> described = new LinkedHashSet<>();
+  private long count;
+
+  FailureLog(int rank, Progress progress, Threads threads) {
+    this.rank = rank;
+    this.progress = progress;
+    this.threads = threads;
+  }
+
+  @Override
+  public Runnable keep(CaneleException failure) {
+    return add(() -> failure);
+  }
+
+  @Override
+  public void report(CaneleException failure) {
+    add(() -> failure);
+    threads.warnOnce("unread " + failure.reason(), String.valueOf(failure.getMessage()));
+  }
+
+  @Override
+  public void disregard(Request request) {
+    if (request instanceof BaseRequest own) {
+      progress.locked(own::disregard);
+    }
+  }
+
+  @Override
+  public synchronized Optional<CaneleException> summary() {
+    if (count == 0) {
+      return Optional.empty();
+    }
+    CaneleException first =
+        described.isEmpty()
+            ? new CaneleException(Reason.CLOSED, "rank " + rank + ": an operation failed")
+            : described.getFirst().failure.get();
+    String rest = count == 1 ? "" : "; " + (count - 1) + " more failed that nobody waited for";
+    return Optional.of(
+        new CaneleException(first.reason(), first.getMessage() + rest, first.getCause()));
+  }
+
+  /** Returns what takes the failure out again. Running that twice does no harm. */
+  synchronized Runnable add(Supplier<CaneleException> failure) {
+    Entry entry = new Entry(failure);
+    if (described.size() < MAX_DESCRIBED) {
+      described.add(entry);
+    }
+    count++;
+    return entry;
+  }
+
+  private final class Entry implements Runnable {
+    private final Supplier<CaneleException> failure;
+    private boolean read;
+
+    Entry(Supplier<CaneleException> failure) {
+      this.failure = failure;
+    }
+
+    @Override
+    public void run() {
+      synchronized (FailureLog.this) {
+        if (!read) {
+          read = true;
+          count--;
+          described.remove(this);
+        }
+      }
+    }
+  }
+}
