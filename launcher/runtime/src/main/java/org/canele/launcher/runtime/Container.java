@@ -31,6 +31,9 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 public final class Container implements AutoCloseable {
   private static final long STOP_TIMEOUT_MS = 10_000;
 
+  /** Lets the engine end this process, which in someone else's container it must not. */
+  private static final String OWN_PROCESS = "canele.process.own";
+
   private final Framework framework;
   private final Catalog catalog = Catalog.carried();
   private final Set<CarriedBundle> started = new HashSet<>();
@@ -46,6 +49,7 @@ public final class Container implements AutoCloseable {
     Path storage = directory.path().resolve("felix-" + rank);
     Map<String, String> properties = new HashMap<>(configuration.values());
     properties.put(JobKeys.DIRECTORY, directory.path().toString());
+    properties.put(OWN_PROCESS, "true");
     properties.put(Constants.FRAMEWORK_STORAGE, storage.toString());
     properties.merge(
         Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
