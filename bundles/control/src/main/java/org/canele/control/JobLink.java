@@ -2,6 +2,7 @@ package org.canele.control;
 
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
@@ -89,6 +90,18 @@ public final class JobLink implements ControlLink, AutoCloseable {
   @Override
   public ByteChannel call(int peer, String service) throws IOException, InterruptedException {
     return link.call(peer, service);
+  }
+
+  @Override
+  public ByteChannel callPatiently(int peer, String service)
+      throws IOException, InterruptedException {
+    return link.callPatiently(peer, service);
+  }
+
+  @Override
+  public @Nullable Runnable watchHost(
+      int peer, Duration interval, Consumer<@Nullable String> silence) {
+    return link.watchHost(peer, interval, silence);
   }
 
   @Override

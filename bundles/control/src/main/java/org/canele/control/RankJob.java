@@ -8,7 +8,6 @@ import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.Roster;
 import org.canele.control.tls.Tls;
 import org.canele.control.trust.Authenticator;
-import org.canele.core.job.Handshakes;
 import org.canele.core.job.Job;
 import org.canele.core.job.Settings;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ final class RankJob implements Job {
   private final Roster roster;
   private final Roster.Place place;
   private final Settings settings;
-  private final Handshakes handshakes;
+  private final Authenticator handshakes;
   private final Consumer<String> warnings;
   private @Nullable JobDirectory ownDirectory;
 
@@ -72,7 +71,7 @@ final class RankJob implements Job {
   }
 
   @Override
-  public Handshakes handshakes() {
+  public Authenticator handshakes() {
     return handshakes;
   }
 

@@ -2,6 +2,7 @@ package org.canele.drivers.shm;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -13,8 +14,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The exchange that turns an authenticated socket into a rail. The dialler creates the file and
- * names it; the other maps it and answers. Both then remove the name, so that it goes even if one
- * of them dies, and the memory lasts exactly as long as a mapping does.
+ * names it; the other maps it and answers with a text, which is empty unless it could not. Both
+ * then remove the name, so that it goes even if one of them dies, and the memory lasts exactly as
+ * long as a mapping does.
  */
 @SuppressWarnings("MustBeClosedChecker") // The rail closes the arena.
 final class RailSetup {
@@ -33,9 +35,7 @@ final class RailSetup {
       DataOutputStream out = new DataOutputStream(Channels.newOutputStream(socket));
       out.writeInt(layout.pipelineBytes());
       out.writeUTF(files.file(id).toAbsolutePath().toString());
-      if (Channels.newInputStream(socket).read() < 0) {
-        throw new IOException("the peer could not map " + files.file(id));
-      }
+      awaitAnswer(socket);
       return new Link(socket, arena, layout.lane(file, true), layout.lane(file, false), layout);
     } catch (IOException | RuntimeException cause) {
       arena.close();
@@ -43,6 +43,18 @@ final class RailSetup {
       throw cause;
     } finally {
       unlink(files.file(id));
+    }
+  }
+
+  private static void awaitAnswer(SocketChannel socket) throws IOException {
+    String refusal;
+    try {
+      refusal = new DataInputStream(Channels.newInputStream(socket)).readUTF();
+    } catch (EOFException hungUp) {
+      throw new IOException("the connection was closed as the rail was set up", hungUp);
+    }
+    if (!refusal.isEmpty()) {
+      throw new IOException("at the peer, " + refusal);
     }
   }
 
@@ -56,9 +68,16 @@ final class RailSetup {
     Layout layout = new Layout(pipelineBytes);
     Arena arena = Arena.ofShared();
     try {
-      MemorySegment file = SharedFiles.map(path, layout, arena);
+      DataOutputStream out = new DataOutputStream(Channels.newOutputStream(socket));
+      MemorySegment file;
+      try {
+        file = SharedFiles.map(path, layout, arena);
+      } catch (IOException cause) {
+        out.writeUTF(String.valueOf(cause.getMessage()));
+        throw cause;
+      }
       unlink(path);
-      Channels.newOutputStream(socket).write(1);
+      out.writeUTF("");
       return new Link(socket, arena, layout.lane(file, false), layout.lane(file, true), layout);
     } catch (IOException | RuntimeException cause) {
       arena.close();

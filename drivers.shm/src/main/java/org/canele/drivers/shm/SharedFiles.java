@@ -40,15 +40,33 @@ record SharedFiles(MappedFiles files, Layout layout) {
   }
 
   MemorySegment create(long id, Arena arena) throws IOException {
-    return MappedFiles.create(file(id), layout.fileBytes(), arena);
+    try {
+      return MappedFiles.create(file(id), layout.fileBytes(), arena);
+    } catch (IOException cause) {
+      throw withLimits(cause);
+    }
   }
 
   /** Maps a file that a peer has created. */
   static MemorySegment map(Path path, Layout layout, Arena arena) throws IOException {
-    MemorySegment file = MappedFiles.map(path, arena);
+    MemorySegment file;
+    try {
+      file = MappedFiles.map(path, arena);
+    } catch (IOException cause) {
+      throw withLimits(cause);
+    }
     if (file.byteSize() != layout.fileBytes()) {
       throw new IOException(path + " does not have the size that its maker gave");
     }
     return file;
+  }
+
+  /** Java does not tell which limit was met, other than in the system's own words. */
+  private static IOException withLimits(IOException cause) {
+    return new IOException(
+        cause.getMessage()
+            + " (a rail needs room for its file, a descriptor within ulimit -n,"
+            + " and a mapping within ulimit -v and vm.max_map_count)",
+        cause);
   }
 }

@@ -1,6 +1,9 @@
 package org.canele.control.io;
 
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Makes the bundle's threads: daemons that inherit nothing from the thread that asks. */
 public final class Daemons {
@@ -14,6 +17,15 @@ public final class Daemons {
       thread.setContextClassLoader(null);
       return thread;
     };
+  }
+
+  /** Returns a timer that has a thread only while it has tasks. */
+  public static ScheduledExecutorService timer(String name) {
+    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, named(name));
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    return timer;
   }
 
   /** Runs {@code task} on a thread of its own. */

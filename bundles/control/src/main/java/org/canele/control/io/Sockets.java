@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ByteChannel;
@@ -22,7 +23,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The same few operations on TCP and Unix-domain sockets. */
 public final class Sockets {
-  private static final int BACKLOG = 1024;
+  /** Each peer may wait here twice while the rank is paused. The system may lower it. */
+  private static final int BACKLOG = 65_535;
+
   private static final int BIND_ATTEMPTS = 50;
   private static final long BIND_PAUSE_NS = 10_000_000;
 
@@ -34,9 +37,25 @@ public final class Sockets {
 
   /** Returns a channel that can be connected to {@code address}. */
   public static SocketChannel openFor(SocketAddress address) throws IOException {
-    return address instanceof UnixDomainSocketAddress
-        ? SocketChannel.open(StandardProtocolFamily.UNIX)
-        : SocketChannel.open();
+    try {
+      return address instanceof UnixDomainSocketAddress
+          ? SocketChannel.open(StandardProtocolFamily.UNIX)
+          : SocketChannel.open();
+    } catch (IOException failure) {
+      throw new NoDescriptorsException("this rank cannot open a socket: " + failure.getMessage());
+    }
+  }
+
+  /** Connects. A Unix-domain socket whose file is missing refuses, as a closed port does. */
+  public static boolean connect(SocketChannel channel, SocketAddress address) throws IOException {
+    try {
+      return channel.connect(address);
+    } catch (SocketException failure) {
+      if (address instanceof UnixDomainSocketAddress file && Files.notExists(file.getPath())) {
+        throw new ConnectException("there is no socket " + file);
+      }
+      throw failure;
+    }
   }
 
   /** Returns a channel that listens at {@code address}. */

@@ -5,7 +5,7 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.Channel;
 import java.time.Duration;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -15,8 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class TimeLimit {
   private final Duration limit;
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("control-timer"));
+  private final ScheduledExecutorService timer = Daemons.timer("control-timer");
 
   /** Blocking work on a channel. */
   @FunctionalInterface
@@ -28,9 +27,6 @@ public final class TimeLimit {
   /** Allows each exchange {@code limit}. */
   public TimeLimit(Duration limit) {
     this.limit = limit;
-    timer.setRemoveOnCancelPolicy(true);
-    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
-    timer.allowCoreThreadTimeOut(true);
   }
 
   /**
@@ -46,6 +42,7 @@ public final class TimeLimit {
             Sockets.close(channel);
           }
         };
+    long startNs = System.nanoTime();
     Future<?> alarm = timer.schedule(giveUp, limit.toNanos(), TimeUnit.NANOSECONDS);
     try {
       T result = exchange.run();
@@ -53,7 +50,9 @@ public final class TimeLimit {
         return result;
       }
     } catch (IOException failure) {
-      if (!decided.get()) {
+      // If this process was paused, the kernel's own time-out may come first, and Java reports
+      // that of a connect as it does a refusal.
+      if (!decided.get() && System.nanoTime() - startNs < limit.toNanos()) {
         throw failure;
       }
     } finally {

@@ -20,6 +20,10 @@ record Advert(long incarnation, long number, Map<String, String> addresses) {
 
   static final int MOST_ADDRESSES = 256;
   static final int LONGEST_TEXT = 4096;
+  static final int MAX_CHARS = 32_768;
+
+  /** An entry of a map and two strings, without their characters. */
+  private static final int BYTES_PER_ADDRESS = 128;
 
   Advert {
     if (addresses.size() > MOST_ADDRESSES) {
@@ -32,6 +36,20 @@ record Advert(long incarnation, long number, Map<String, String> addresses) {
             "a name or address is longer than " + LONGEST_TEXT + " characters");
       }
     }
+    if (charsIn(addresses) > MAX_CHARS) {
+      throw new IllegalArgumentException("the addresses exceed " + MAX_CHARS + " characters");
+    }
+  }
+
+  /** Returns about how much of the heap the advert takes. */
+  long bytes() {
+    return 2L * charsIn(addresses) + (long) BYTES_PER_ADDRESS * addresses.size();
+  }
+
+  private static int charsIn(Map<String, String> addresses) {
+    return addresses.entrySet().stream()
+        .mapToInt(entry -> entry.getKey().length() + entry.getValue().length())
+        .sum();
   }
 
   static Advert read(DataInput in) throws IOException {
@@ -42,8 +60,15 @@ record Advert(long incarnation, long number, Map<String, String> addresses) {
       throw new ProtocolException("an advert of " + count + " addresses");
     }
     Map<String, String> addresses = new LinkedHashMap<>();
+    int chars = 0;
     for (int i = 0; i < count; i++) {
-      addresses.put(readText(in), readText(in));
+      String name = readText(in);
+      String address = readText(in);
+      chars += name.length() + address.length();
+      if (chars > MAX_CHARS) {
+        throw new ProtocolException("an advert of more than " + MAX_CHARS + " characters");
+      }
+      addresses.put(name, address);
     }
     return new Advert(incarnation, number, addresses);
   }

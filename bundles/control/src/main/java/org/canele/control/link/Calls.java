@@ -4,8 +4,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.SocketAddress;
-import java.net.SocketOption;
-import java.net.StandardSocketOptions;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -14,10 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.canele.control.io.KeepAlive;
 import org.canele.control.io.Sockets;
 import org.canele.control.io.TimeLimit;
+import org.canele.control.trust.Authenticator;
 import org.canele.core.control.ControlLink.Answerer;
-import org.canele.core.job.Handshakes;
 import org.canele.core.job.SecureChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -32,36 +31,74 @@ public final class Calls {
   static final String PURPOSE = "control";
 
   /** A connection that is held finds out in half a minute that its network has gone. */
-  private static final Map<String, Integer> KEEP_ALIVE =
-      Map.of("TCP_KEEPIDLE", 10, "TCP_KEEPINTERVAL", 5, "TCP_KEEPCOUNT", 4);
+  private static final KeepAlive KEEP_ALIVE = new KeepAlive(Duration.ofSeconds(6), 4);
 
-  private final Handshakes handshakes;
+  private final Authenticator handshakes;
   private final TimeLimit timeLimit = new TimeLimit(Duration.ofSeconds(10));
-  private final Map<String, Answerer> services = new ConcurrentHashMap<>();
+  private final Map<String, Service> services = new ConcurrentHashMap<>();
   private final Semaphore places = new Semaphore(MOST_AT_ONCE);
 
+  /** A blocking channel to a service, and the socket that is under it if the job has TLS. */
+  record Call(ByteChannel channel, SocketChannel socket) {}
+
+  /** An {@link Answerer} that is given the socket too. */
+  @FunctionalInterface
+  interface Service {
+    void answer(int peer, ByteChannel channel, SocketChannel socket) throws IOException;
+  }
+
   /** Calls and answers in the name of the member whose handshakes these are. */
-  public Calls(Handshakes handshakes) {
+  public Calls(Authenticator handshakes) {
     this.handshakes = handshakes;
   }
 
   /** Returns a blocking channel to a service of {@code peer}. */
   public ByteChannel call(List<? extends SocketAddress> addresses, int peer, String service)
       throws IOException {
-    SocketChannel socket = handshakes.dialAny(addresses, peer, PURPOSE);
+    return ask(handshakes.dialAny(addresses, peer, PURPOSE), peer, service, KEEP_ALIVE).channel();
+  }
+
+  ByteChannel callPatiently(List<? extends SocketAddress> addresses, int peer, String service)
+      throws IOException {
+    return callPatiently(addresses, peer, service, KEEP_ALIVE, () -> {}).channel();
+  }
+
+  /** See {@link Authenticator#dialPatiently}. */
+  Call callPatiently(
+      List<? extends SocketAddress> addresses,
+      int peer,
+      String service,
+      KeepAlive keepAlive,
+      Runnable onConnect)
+      throws IOException {
+    SocketChannel socket = handshakes.dialPatiently(addresses, peer, PURPOSE, keepAlive, onConnect);
+    return ask(socket, peer, service, keepAlive);
+  }
+
+  private Call ask(SocketChannel socket, int peer, String service, KeepAlive keepAlive)
+      throws IOException {
     return timeLimit.run(
         socket,
         () -> {
-          ByteChannel channel = prepare(socket, peer, true);
+          keepAlive.applyTo(socket);
+          ByteChannel channel = encrypt(socket, peer, true);
           DataOutputStream out = Sockets.output(channel);
           out.writeUTF(service);
           out.flush();
-          return channel;
+          return new Call(channel, socket);
         });
   }
 
   void serve(String service, @Nullable Answerer answerer) {
-    services.compute(service, (_, _) -> answerer);
+    if (answerer == null) {
+      services.remove(service);
+    } else {
+      serveWithSocket(service, (peer, channel, _) -> answerer.answer(peer, channel));
+    }
+  }
+
+  void serveWithSocket(String name, Service service) {
+    services.put(name, service);
   }
 
   void answer(int peer, SocketChannel socket) throws IOException {
@@ -69,35 +106,23 @@ public final class Calls {
       throw new IOException("too many calls at once");
     }
     try {
-      ByteChannel channel = prepare(socket, peer, false);
+      KEEP_ALIVE.applyTo(socket);
+      ByteChannel channel = encrypt(socket, peer, false);
       String service =
           timeLimit.run(
               socket, () -> new DataInputStream(Channels.newInputStream(channel)).readUTF());
-      Answerer answerer = services.get(service);
+      Service answerer = services.get(service);
       if (answerer == null) {
         throw new IOException("no such service");
       }
-      answerer.answer(peer, channel);
+      answerer.answer(peer, channel, socket);
     } finally {
       places.release();
     }
   }
 
-  private ByteChannel prepare(SocketChannel socket, int peer, boolean dialled) throws IOException {
-    // By name, since frameworks need not export jdk.net, and not every system has these.
-    for (SocketOption<?> option : socket.supportedOptions()) {
-      Integer value = KEEP_ALIVE.get(option.name());
-      if (value != null) {
-        set(socket, option, value);
-        socket.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
-      }
-    }
+  private ByteChannel encrypt(SocketChannel socket, int peer, boolean dialled) throws IOException {
     SecureChannel secure = handshakes.encrypt(socket, peer, dialled);
     return secure == null ? socket : secure;
-  }
-
-  private static <T> void set(SocketChannel socket, SocketOption<T> option, Object value)
-      throws IOException {
-    socket.setOption(option, option.type().cast(value));
   }
 }

@@ -14,6 +14,8 @@ final class Inbox {
   private static final int LIVES_REMEMBERED = 64;
 
   private final Map<Integer, Peer> peers = new LinkedHashMap<>();
+  private final long maxBytes;
+  private long bytes;
   private @Nullable Listener listener;
 
   /** What is known of a rank, and of the process that has it now. */
@@ -23,6 +25,15 @@ final class Inbox {
     @Nullable Advert newest;
     @Nullable String end;
     boolean endedForGood;
+
+    long bytes() {
+      return newest == null ? 0 : newest.bytes();
+    }
+  }
+
+  /** Keeps adverts of at most {@code maxBytes} in all. */
+  Inbox(long maxBytes) {
+    this.maxBytes = maxBytes;
   }
 
   synchronized void listen(Listener newListener) {
@@ -44,6 +55,12 @@ final class Inbox {
     }
   }
 
+  synchronized void obstructed(int rank, String reason) {
+    if (listener != null && peer(rank).end == null) {
+      listener.obstructed(rank, reason);
+    }
+  }
+
   /** Notes which process has answered for a rank, and tells whether that one is new here. */
   synchronized boolean met(int rank, long incarnation) {
     Peer peer = peer(rank);
@@ -58,6 +75,7 @@ final class Inbox {
       end(rank, "has been restarted");
     }
     peer.current = OptionalLong.of(incarnation);
+    bytes -= peer.bytes();
     peer.newest = null;
     peer.end = null;
     return true;
@@ -69,6 +87,12 @@ final class Inbox {
     if (peer.end == null
         && peer.current.equals(OptionalLong.of(advert.incarnation()))
         && advert.number() > (peer.newest == null ? Advert.HELLO : peer.newest.number())) {
+      long total = bytes - peer.bytes() + advert.bytes();
+      if (total > maxBytes) {
+        end(rank, "is cut off, as the peers' addresses would exceed " + maxBytes + " bytes (-Xmx)");
+        return;
+      }
+      bytes = total;
       peer.newest = advert;
       if (listener != null) {
         listener.advertised(rank, advert.addresses());

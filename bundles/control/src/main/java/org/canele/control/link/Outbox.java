@@ -32,8 +32,8 @@ final class Outbox {
     /** Returns once the peer has the advert or no longer needs it. */
     void attempt(int peer, Advert advert) throws IOException, InterruptedException;
 
-    /** Hears of an attempt that failed, as several before it did. */
-    void keepsFailing(int peer, IOException failure);
+    /** Hears of an attempt that failed, and whether several before it did. */
+    void failed(int peer, IOException failure, boolean repeatedly);
   }
 
   Outbox(Delivery delivery) {
@@ -83,12 +83,13 @@ final class Outbox {
         try {
           delivery.attempt(peer, advert);
           failures = 0;
+          continue;
         } catch (IOException notYet) {
-          if (++failures >= FAILURES_BEFORE_REPORT) {
-            delivery.keepsFailing(peer, notYet);
-          }
-          retryAfter(peer, FIRST_PAUSE.multipliedBy(1L << Math.min(failures - 1, 20)));
+          delivery.failed(peer, notYet, ++failures >= FAILURES_BEFORE_REPORT);
+        } catch (OutOfMemoryError passing) {
+          failures++;
         }
+        retryAfter(peer, FIRST_PAUSE.multipliedBy(1L << Math.min(failures - 1, 20)));
       }
     } catch (InterruptedException abandoned) {
       // The peer has ended or the link is closed.

@@ -17,8 +17,10 @@ final class Acceptor implements Runnable {
   static final int MOST_UNPROVEN = 64;
 
   private final ServerSocketChannel server;
+  private final Handshake handshake;
   private final Check check;
   private final Admission admission;
+  private final SpareDescriptors spares = new SpareDescriptors();
   private final Semaphore places = new Semaphore(MOST_UNPROVEN);
   private final Set<SocketChannel> unproven = ConcurrentHashMap.newKeySet();
 
@@ -28,15 +30,17 @@ final class Acceptor implements Runnable {
     int identify(SocketChannel channel) throws IOException;
   }
 
-  Acceptor(ServerSocketChannel server, Check check, Admission admission) {
+  Acceptor(ServerSocketChannel server, Handshake handshake, Check check, Admission admission) {
     this.server = server;
+    this.handshake = handshake;
     this.check = check;
     this.admission = admission;
+    spares.refill();
   }
 
   @Override
   public void run() {
-    try {
+    try (spares) {
       while (server.isOpen()) {
         acceptOne();
       }
@@ -56,14 +60,40 @@ final class Acceptor implements Runnable {
     while (server.isOpen()) {
       try {
         server.configureBlocking(true);
-        SocketChannel channel = server.accept();
-        unproven.add(channel);
-        Daemons.start("admit", () -> admit(channel));
-        return;
+        if (startToAdmit(server.accept())) {
+          return;
+        }
       } catch (IOException closedOrOutOfDescriptors) {
+        if (!spares.releaseOne()) {
+          backoff.pause();
+        }
+      } catch (OutOfMemoryError noHeapOrNoThread) {
         backoff.pause();
       }
     }
+  }
+
+  /** Returns false if it has hung up. */
+  private boolean startToAdmit(SocketChannel channel) {
+    boolean started = false;
+    try {
+      if (spares.refill()) {
+        unproven.add(channel);
+        Daemons.start("admit", () -> admit(channel));
+        started = true;
+      } else {
+        handshake.refuseForLackOfDescriptors(channel);
+      }
+    } catch (IOException diallerHasGone) {
+      // There is nobody to tell.
+    } finally {
+      if (!started) {
+        unproven.remove(channel);
+        Sockets.close(channel);
+        spares.refill();
+      }
+    }
+    return started;
   }
 
   private void admit(SocketChannel channel) {

@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.canele.control.io.Daemons;
+import org.canele.control.io.KeepAlive;
 import org.canele.control.io.Sockets;
 import org.canele.control.io.TimeLimit;
 import org.canele.control.tls.Tls;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Authenticator implements Handshakes {
   /** The launcher's identity. It may be dialled, but no one is admitted under it. */
   public static final int LAUNCHER = -1;
+
+  /** Short, so that a patient caller finds a network soon after it has returned. */
+  private final TimeLimit connectLimit = new TimeLimit(Duration.ofSeconds(2));
 
   private final Handshake handshake;
   private final int size;
@@ -59,7 +64,7 @@ public final class Authenticator implements Handshakes {
     return timeLimit.run(
         channel,
         () -> {
-          channel.connect(address);
+          Sockets.connect(channel, address);
           handshake.dial(channel, peer, terms(channel, purpose));
           return channel;
         });
@@ -70,7 +75,7 @@ public final class Authenticator implements Handshakes {
     Acceptor.Check check =
         channel ->
             timeLimit.run(channel, () -> handshake.accept(channel, size, terms(channel, purpose)));
-    Daemons.start("accept-" + purpose, new Acceptor(server, check, admission));
+    Daemons.start("accept-" + purpose, new Acceptor(server, handshake, check, admission));
   }
 
   @Override
@@ -79,6 +84,61 @@ public final class Authenticator implements Handshakes {
     return addresses.size() == 1
         ? dial(addresses.getFirst(), peer, purpose)
         : new Race(addresses, proven).run(address -> dial(address, peer, purpose));
+  }
+
+  /**
+   * As {@link #dialAny}, but waits for a paused peer as long as its kernel keeps the connection. It
+   * thus takes one place in the peer's backlog, where attempts that time out would fill them all.
+   *
+   * @param onConnect runs, on any thread, when the peer's kernel has answered
+   */
+  public SocketChannel dialPatiently(
+      List<? extends SocketAddress> addresses,
+      int peer,
+      String purpose,
+      KeepAlive keepAlive,
+      Runnable onConnect)
+      throws IOException {
+    Race.Dialler dialler =
+        address -> {
+          SocketChannel channel = Sockets.openFor(address);
+          try {
+            connect(channel, address, keepAlive, onConnect);
+            byte[] hello = Handshake.awaitHello(channel);
+            return timeLimit.run(
+                channel,
+                () -> {
+                  handshake.dial(channel, hello, peer, terms(channel, purpose));
+                  return channel;
+                });
+          } catch (IOException | RuntimeException failure) {
+            Sockets.close(channel);
+            throw failure;
+          }
+        };
+    if (addresses.size() == 1) {
+      return dialler.dial(addresses.getFirst());
+    }
+    Race race = new Race(addresses, proven);
+    try {
+      return race.run(dialler);
+    } finally {
+      race.interruptAttempts();
+    }
+  }
+
+  private void connect(
+      SocketChannel channel, SocketAddress address, KeepAlive keepAlive, Runnable onConnect)
+      throws IOException {
+    if (address instanceof UnixDomainSocketAddress) {
+      // This blocks only while the backlog of a living process is full.
+      onConnect.run();
+      Sockets.connect(channel, address);
+    } else {
+      connectLimit.run(channel, () -> Sockets.connect(channel, address));
+      keepAlive.applyTo(channel);
+      onConnect.run();
+    }
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.canele.control.io.NoDescriptorsException;
 import org.canele.core.control.WireProtocol;
 
 /**
@@ -23,12 +24,14 @@ import org.canele.core.control.WireProtocol;
  * acceptor: proof('A')
  * </pre>
  *
- * The dialler proves first, so a stranger who connects gets nothing derived from the secret.
+ * The dialler proves first, so a stranger who connects gets nothing derived from the secret. An
+ * acceptor that has run out of file descriptors says so in place of its identity, and hangs up.
  */
 final class Handshake {
   static final int VERSION = WireProtocol.VERSION;
 
   private static final int MAGIC = 0x434e4c45; // "CNLE"
+  private static final int NO_DESCRIPTORS = Integer.MIN_VALUE;
   private static final int HELLO_BYTES = 32;
   private static final int NONCE_BYTES = 20;
   private static final int PROOF_BYTES = 32;
@@ -47,8 +50,20 @@ final class Handshake {
   }
 
   void dial(ByteChannel channel, int peer, String purpose) throws IOException {
-    byte[] theirs = read(channel, HELLO_BYTES);
+    dial(channel, awaitHello(channel), peer, purpose);
+  }
+
+  /** The dialler's first step, in which it waits for the acceptor to run. */
+  static byte[] awaitHello(ByteChannel channel) throws IOException {
+    return read(channel, HELLO_BYTES);
+  }
+
+  /** The dialler's other steps. */
+  void dial(ByteChannel channel, byte[] theirs, int peer, String purpose) throws IOException {
     int answering = identityIn(theirs);
+    if (answering == NO_DESCRIPTORS) {
+      throw new NoDescriptorsException("rank " + peer + " has run out of file descriptors");
+    }
     if (answering != peer) {
       throw new ProtocolException("it answers as rank " + answering + ", not as rank " + peer);
     }
@@ -69,6 +84,12 @@ final class Handshake {
     check(read(channel, PROOF_BYTES), proof(DIALLER, ours, theirs, purpose));
     write(channel, proof(ACCEPTOR, ours, theirs, purpose));
     return peer;
+  }
+
+  /** Takes the place of {@link #accept}. */
+  void refuseForLackOfDescriptors(ByteChannel channel) throws IOException {
+    ByteBuffer hello = ByteBuffer.allocate(HELLO_BYTES);
+    write(channel, hello.putInt(MAGIC).putInt(version).putInt(NO_DESCRIPTORS).array());
   }
 
   private byte[] hello() {

@@ -10,10 +10,12 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.canele.control.io.Daemons;
+import org.canele.control.io.NoDescriptorsException;
 import org.canele.control.io.Sockets;
 import org.canele.core.net.Locations;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +29,10 @@ final class Race {
   private final Set<InetAddress> proven;
   private final @Nullable SocketChannel[] channels;
   private final @Nullable IOException[] failures;
+  private final List<Thread> attempts = new ArrayList<>();
   private boolean over;
 
-  /** Connects to one address and proves the secret there, in bounded time. */
+  /** Connects to one address and proves the secret there. */
   @FunctionalInterface
   interface Dialler {
     SocketChannel dial(SocketAddress address) throws IOException;
@@ -46,7 +49,7 @@ final class Race {
   synchronized SocketChannel run(Dialler dialler) throws IOException {
     for (int i = 0; i < addresses.size(); i++) {
       int lane = i;
-      Daemons.start("dial", () -> attempt(dialler, lane));
+      attempts.add(Daemons.start("dial", () -> attempt(dialler, lane)));
     }
     SocketChannel winner = null;
     try {
@@ -75,12 +78,17 @@ final class Race {
     }
   }
 
+  /** Ends the attempts that have no time limit of their own. */
+  synchronized void interruptAttempts() {
+    attempts.forEach(Thread::interrupt);
+  }
+
   private void attempt(Dialler dialler, int lane) {
     try {
       connected(lane, dialler.dial(addresses.get(lane)));
     } catch (IOException failure) {
       failed(lane, failure);
-    } catch (RuntimeException asForAnAddressFamilyThatIsOff) {
+    } catch (RuntimeException | OutOfMemoryError asForAnAddressFamilyThatIsOff) {
       failed(lane, new IOException(asForAnAddressFamilyThatIsOff));
     }
   }
@@ -140,6 +148,9 @@ final class Race {
     boolean inDoubt = false;
     for (int lane = 0; lane < failures.length; lane++) {
       IOException failure = failures[lane];
+      if (failure instanceof NoDescriptorsException) {
+        return failure;
+      }
       if (failure != null) {
         SocketAddress address = addresses.get(lane);
         reasons.add(

@@ -2,7 +2,9 @@ package org.canele.core.control;
 
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
+import java.time.Duration;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.canele.core.job.Job;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -27,10 +29,23 @@ public interface ControlLink {
 
   /**
    * Tells whether a peer's end is found out only by advertising to it. An engine then connects to
-   * each peer that it waits for, and advertises again while it has no rail.
+   * each peer that it waits for.
    */
   default boolean needsProbing() {
     return false;
+  }
+
+  /**
+   * Starts to watch whether the host of {@code peer} answers, as it does for a paused process too.
+   * This never blocks. A silence is noticed within three intervals.
+   *
+   * @param silence hears why the host counts as silent, and null once it answers again. It is
+   *     called on any thread, and does not block.
+   * @return what ends the watch, or null if the peer is known to live until its end is reported
+   */
+  default @Nullable Runnable watchHost(
+      int peer, Duration interval, Consumer<@Nullable String> silence) {
+    return null;
   }
 
   /**
@@ -40,6 +55,12 @@ public interface ControlLink {
    */
   default ByteChannel call(int peer, String service) throws IOException, InterruptedException {
     throw new IOException("this link carries only addresses");
+  }
+
+  /** As {@link #call}, but waits without limit for a peer that is paused on a host that answers. */
+  default ByteChannel callPatiently(int peer, String service)
+      throws IOException, InterruptedException {
+    return call(peer, service);
   }
 
   /** Offers a service to those who prove the job's secret, or with null withdraws it. */
@@ -64,6 +85,12 @@ public interface ControlLink {
      * @param cause the end of a sentence that starts with the peer's name, such as "has exited"
      */
     void ended(int peer, String cause);
+
+    /**
+     * An advert cannot reach the peer, or the peer's cannot come, and neither a pause nor a silent
+     * network is the cause. The link goes on trying.
+     */
+    default void obstructed(int peer, String reason) {}
 
     /** The job's settings have changed. */
     default void reconfigured() {}

@@ -15,17 +15,28 @@ import java.util.stream.Collectors;
  * @param lastRail the writer's number for its newest rail to the reader
  * @param openRails its numbers for those that it has not closed
  * @param stopped whether the writer has shut down
+ * @param asks whether the writer has no rail, and wants an advert as proof that the reader runs
+ * @param givenUp the incarnation of the reader's rank whose gate the writer has closed, or 0
  */
 public record Advert(
     long incarnation,
     Map<String, String> addresses,
     int lastRail,
     Set<Integer> openRails,
-    boolean stopped) {
+    boolean stopped,
+    boolean asks,
+    long givenUp) {
   private static final String INCARNATION = "#incarnation";
   private static final String LAST_RAIL = "#last";
   private static final String OPEN_RAILS = "#open";
   private static final String STOPPED = "#stopped";
+  private static final String ASKS = "#asks";
+  private static final String GIVEN_UP = "#givenUp";
+
+  /** Returns the advert of an engine that has shut down. */
+  public static Advert ofStopped(long incarnation) {
+    return new Advert(incarnation, Map.of(), 0, Set.of(), true, false, 0);
+  }
 
   /**
    * Reads what {@link #entries} wrote.
@@ -43,7 +54,9 @@ public record Advert(
             .filter(number -> !number.isEmpty())
             .map(Integer::valueOf)
             .collect(Collectors.toSet()),
-        entries.containsKey(STOPPED));
+        entries.containsKey(STOPPED),
+        entries.containsKey(ASKS),
+        Long.parseLong(entries.getOrDefault(GIVEN_UP, "0")));
   }
 
   /** Tells whether the writer has closed a rail. A later advert never takes that back. */
@@ -51,7 +64,8 @@ public record Advert(
     return generation > 0 && generation <= lastRail && !openRails.contains(generation);
   }
 
-  Map<String, String> entries() {
+  /** Returns the advert as the control link carries it. */
+  public Map<String, String> entries() {
     Map<String, String> entries = new LinkedHashMap<>(addresses);
     entries.put(INCARNATION, Long.toString(incarnation));
     entries.put(LAST_RAIL, Integer.toString(lastRail));
@@ -60,6 +74,12 @@ public record Advert(
     entries.put(OPEN_RAILS, open.toString());
     if (stopped) {
       entries.put(STOPPED, "");
+    }
+    if (asks) {
+      entries.put(ASKS, "");
+    }
+    if (givenUp != 0) {
+      entries.put(GIVEN_UP, Long.toString(givenUp));
     }
     return entries;
   }

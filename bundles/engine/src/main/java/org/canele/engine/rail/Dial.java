@@ -67,7 +67,7 @@ final class Dial {
       if (!context.mailbox().post(() -> succeeded(rail))) {
         rail.close();
       }
-    } catch (IOException | RuntimeException | LinkageError cause) {
+    } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError cause) {
       String reason = cause.getMessage() == null ? cause.toString() : cause.getMessage();
       context.mailbox().post(() -> failed(reason));
     }

@@ -20,6 +20,9 @@ public interface RailEvents {
   /** A rail has come or gone, or has something to be done about it. */
   void railsChanged();
 
-  /** There has been no rail for the configured time. */
-  void unreachable(String reasons);
+  /** Asks the peer for an acknowledgement, and returns the last packet that has had one. */
+  long requestAcknowledgement();
+
+  /** The peer is given up. {@code cause} follows its name. */
+  void unreachable(String cause);
 }

@@ -7,10 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.canele.core.driver.Profile.Capability;
 import org.canele.core.driver.Rail;
 import org.canele.core.engine.Engine.RailState;
@@ -24,11 +21,10 @@ public final class RailSet {
   private static final Comparator<ActiveRail> BY_LATENCY =
       Comparator.comparingLong(rail -> rail.profile().latencyNs());
 
-  private static final long PROBE_PERIOD_NS = TimeUnit.SECONDS.toNanos(2);
-
   private final RailContext context;
   private final int peer;
   private final RailEvents gate;
+  private final Liveness liveness;
   private final List<ActiveRail> all = new ArrayList<>();
   private final Map<Port, Dial> dials = new HashMap<>();
   private final Map<String, String> lastFailures = new TreeMap<>();
@@ -36,20 +32,21 @@ public final class RailSet {
   private List<ActiveRail> up = List.of();
   private @Nullable ActiveRail best;
   private @Nullable Map<String, String> peerAddresses;
-  private @Nullable Future<?> deadline;
   private long peerIncarnation;
 
-  private int outages;
   private int lastGeneration;
   private boolean inUse;
+  private boolean watched;
   private boolean wanted = true;
   private boolean closed;
+  private boolean stopped;
   private volatile boolean sharesMemory;
 
   public RailSet(RailContext context, int peer, RailEvents gate) {
     this.context = context;
     this.peer = peer;
     this.gate = gate;
+    liveness = new Liveness(context, peer, this, gate);
   }
 
   /** Returns the rail for packets. It may have failed since the last {@link #update}. */
@@ -90,14 +87,30 @@ public final class RailSet {
     if (!inUse && !closed) {
       inUse = true;
       portsChanged();
+      awaited();
     }
   }
 
   /** A receive waits for the peer, whose end must not go unnoticed. */
   public void awaited() {
-    if (!inUse && context.link().needsProbing()) {
-      use();
+    if (!watched) {
+      watch();
     }
+  }
+
+  private void watch() {
+    watched = true;
+    if (!closed) {
+      liveness.watchHost();
+      if (context.link().needsProbing()) {
+        use();
+      }
+    }
+  }
+
+  /** Adverts cannot pass between the ranks, for a reason that waiting may not mend. */
+  public void obstructed(String reason) {
+    liveness.obstructed(reason);
   }
 
   /** Returns the id of the peer's engine, or 0 until it has been heard from. */
@@ -112,6 +125,14 @@ public final class RailSet {
       if (advert.hasClosed(rail.peerGeneration())) {
         closedByPeer(rail.generation());
       }
+    }
+    if (advert.givenUp() == context.incarnation()) {
+      gate.unreachable("has given this rank up");
+      return;
+    }
+    liveness.answered();
+    if (advert.asks() && (inUse || closed)) {
+      advertise(false);
     }
     use();
     gate.railsChanged();
@@ -138,11 +159,29 @@ public final class RailSet {
   }
 
   /** Tells the peer where this engine can be reached, or that it has stopped. */
-  public void advertise(boolean stopped) {
+  public void advertise(boolean hasStopped) {
+    stopped |= hasStopped;
+    advertise(false, closed);
+  }
+
+  /** Asks the peer's engine to show that it runs. */
+  void ask() {
+    advertise(true, false);
+  }
+
+  /** Ends the gate. The peer is told, since it would wait without limit for a rank that lives. */
+  void giveUp(String cause) {
+    advertise(false, true);
+    gate.unreachable(cause);
+  }
+
+  private void advertise(boolean asks, boolean givesUp) {
     Set<Integer> open = new HashSet<>();
     all.forEach(rail -> open.add(rail.generation()));
     Map<String, String> addresses = context.endpoints().addresses();
-    Advert advert = new Advert(context.incarnation(), addresses, lastGeneration, open, stopped);
+    long givenUp = givesUp ? peerIncarnation : 0;
+    Advert advert =
+        new Advert(context.incarnation(), addresses, lastGeneration, open, stopped, asks, givenUp);
     context.link().advertise(peer, advert.entries());
   }
 
@@ -183,12 +222,16 @@ public final class RailSet {
       warnOfWhatPeerLacks(best);
     }
     updateDials();
-    updateDeadline();
+    liveness.setWithoutRail(inUse && !closed && best == null);
   }
 
   /** Closes every rail, for good. */
   public void close() {
     closed = true;
+    if (liveness.close() && !inUse) {
+      // The link hands this to the peer's successor, whose answer opens a new gate.
+      advertise(false);
+    }
     all.forEach(rail -> rail.failed("the gate has closed"));
     update();
   }
@@ -279,6 +322,13 @@ public final class RailSet {
     gate.railsChanged();
   }
 
+  /** Drops the attempts that were made while the peer did not answer, and their long pauses. */
+  void dialAfresh() {
+    dials.values().forEach(Dial::cancel);
+    dials.clear();
+    updateDials();
+  }
+
   boolean isWanted() {
     return wanted;
   }
@@ -317,40 +367,5 @@ public final class RailSet {
   private boolean mayReach(Port port) {
     return context.link().job().isLocal(peer)
         || !port.profile().capabilities().contains(Capability.SHARES_MEMORY);
-  }
-
-  private void updateDeadline() {
-    boolean cutOff = inUse && !closed && best == null;
-    if (cutOff && deadline == null) {
-      int outage = ++outages;
-      long delayNs = TimeUnit.SECONDS.toNanos(context.settings().get().unreachableSeconds());
-      deadline = context.mailbox().postAfter(delayNs, () -> deadlinePassed(outage));
-      if (context.link().needsProbing()) {
-        probeDuring(outage);
-      }
-    } else if (!cutOff && deadline != null) {
-      deadline.cancel(false);
-      deadline = null;
-    }
-  }
-
-  private void probeDuring(int outage) {
-    Runnable probe =
-        () -> {
-          if (outage == outages && deadline != null) {
-            advertise(false);
-            probeDuring(outage);
-          }
-        };
-    var _ = context.mailbox().postAfter(PROBE_PERIOD_NS, probe);
-  }
-
-  private void deadlinePassed(int outage) {
-    if (outage != outages || deadline == null) {
-      return;
-    }
-    StringJoiner reasons = new StringJoiner("; ").setEmptyValue("no driver is running");
-    missing().forEach((name, reason) -> reasons.add(name + ": " + reason));
-    gate.unreachable(reasons.toString());
   }
 }

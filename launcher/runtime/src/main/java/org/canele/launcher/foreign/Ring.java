@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.canele.core.control.ControlLink;
 
 /**
@@ -30,6 +31,9 @@ final class Ring {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(10);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
+  /** An attempt that fails after longer than this has met a pause. */
+  private static final Duration LONGEST_ATTEMPT = Duration.ofSeconds(10);
+
   private final ControlLink link;
   private final News news;
   private final int rank;
@@ -39,6 +43,7 @@ final class Ring {
   private final CountDownLatch cameRound = new CountDownLatch(1);
   private final Thread follower =
       Thread.ofPlatform().name("canele-ring").daemon().unstarted(this::followEach);
+  private final AtomicLong failingNs = new AtomicLong();
   private volatile String trouble = "no answer";
   private int word = HERE;
 
@@ -58,13 +63,18 @@ final class Ring {
     link.serve(SERVICE, this::admit);
   }
 
-  /** Starts to watch, and returns once the next rank has answered. */
+  /**
+   * Starts to watch, and returns once the next rank has answered. Only attempts that fail use up
+   * the patience, so it outlasts a pause of either rank.
+   */
   void watch(Duration patience) throws IOException, InterruptedException {
     follower.start();
-    if (!watching.await(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-      throw new IOException(
-          "rank %d cannot reach rank %d: %s. See canele.tcp.interface and canele.tcp.port"
-              .formatted(rank, (rank + 1) % size, trouble));
+    while (!watching.await(LONGEST_PAUSE.toNanos(), TimeUnit.NANOSECONDS)) {
+      if (failingNs.get() >= patience.toNanos()) {
+        throw new IOException(
+            "rank %d cannot reach rank %d: %s. See canele.tcp.interface and canele.tcp.port"
+                .formatted(rank, (rank + 1) % size, trouble));
+      }
     }
   }
 
@@ -131,7 +141,8 @@ final class Ring {
     boolean hungUp = false;
     for (Duration pause = FIRST_PAUSE; ; pause = longer(pause)) {
       boolean heard = false;
-      try (ByteChannel channel = link.call(peer, SERVICE)) {
+      long startNs = System.nanoTime();
+      try (ByteChannel channel = link.callPatiently(peer, SERVICE)) {
         int next = read(channel);
         heard = true;
         hungUp = false;
@@ -140,6 +151,8 @@ final class Ring {
         return next == HERE ? readLast(channel) : next;
       } catch (IOException failure) {
         trouble = String.valueOf(failure.getMessage());
+        long attemptNs = Math.min(System.nanoTime() - startNs, LONGEST_ATTEMPT.toNanos());
+        failingNs.addAndGet(attemptNs + pause.toNanos());
         hungUp |= heard && failure instanceof EOFException;
         // At the start every rank lives, so a refusal is then a firewall's.
         if (!heard && failure instanceof ConnectException && watching.getCount() == 0) {

@@ -3,6 +3,7 @@ package org.canele.tests.engine;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -142,8 +143,8 @@ class RestartTest {
     assertThat(survivor.nextEvent()).isEqualTo("opened " + peer);
     Request receive = survivor.channel.startReceive(peer, 1, new byte[1]);
 
-    // Its rail stays up, as when a machine loses power and its peer is told nothing.
-    first.link.close();
+    // Its connections stay up, as when a machine loses power and its peer is told nothing.
+    Files.delete(sockets.resolve(Integer.toString(peer)));
     Life second = new Life(peer, "tcp");
 
     assertThat(survivor.nextEvent()).startsWith("closed: rank " + peer).endsWith("restarted");

@@ -12,8 +12,8 @@ import org.canele.sendrecv.Channel;
 
 /** Each rank talks to its two neighbours and to rank 0, and prints what it then holds. */
 public final class Census {
-  /** Listeners, the ring's two, the launcher's and the JDK's own. */
-  public static final int MOST_OTHER_SOCKETS = 10;
+  /** Listeners and their spares, the ring's two, the launcher's and the JDK's own. */
+  public static final int MOST_OTHER_SOCKETS = 16;
 
   private final Engine engine = ServiceLocator.onClassPath().service(Engine.class);
   private final Channel channel = Channel.open("test");
