@@ -99,7 +99,7 @@ public final class PacketEngine implements Engine {
     gateContext = new GateContext(rails, channels, strategies, agenda, progress.clock(), blocks);
     gates = new Gates(gateContext, job.size());
     progress.start();
-    link.listen(new PeerNews(mailbox, gates, this::reconfigure));
+    link.listen(new PeerNews(rails, gates, this::reconfigure));
   }
 
   /** Opens the driver's endpoints and connects them to the peers in use. */

@@ -297,12 +297,13 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   @Override
-  public void unreachable(String reasons) {
-    farewell.cutOff(
-        "has had no route for "
-            + context.settings().unreachableSeconds()
-            + " s: "
-            + reasons
-            + ". See 'canele info'");
+  public long requestAcknowledgement() {
+    send(new Control(Control.Kind.ACK_REQUEST, 0));
+    return sent.acknowledged();
+  }
+
+  @Override
+  public void unreachable(String cause) {
+    farewell.cutOff(cause);
   }
 }
