@@ -330,6 +330,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     progress.locked(
         () -> {
           closeLocked();
+          channels.ownerStopped(matcher.id());
           gates.waitingSends(this).forEach(SendRequest::retract);
           List.copyOf(unreceived).forEach(ClaimedMessage::discard);
         });

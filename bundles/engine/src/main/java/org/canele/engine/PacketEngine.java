@@ -8,12 +8,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.canele.CaneleException;
 import org.canele.CompletionQueue;
 import org.canele.Request;
+import org.canele.Status;
 import org.canele.core.control.ControlLink;
 import org.canele.core.driver.Driver;
+import org.canele.core.engine.Delivery;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus;
 import org.canele.core.engine.PeerBlock;
@@ -29,10 +32,12 @@ import org.canele.engine.block.Blocks;
 import org.canele.engine.block.MappedPeerBlock;
 import org.canele.engine.gate.Agenda;
 import org.canele.engine.gate.Census;
+import org.canele.engine.gate.EndWatcher;
 import org.canele.engine.gate.GateContext;
 import org.canele.engine.gate.Gates;
 import org.canele.engine.gate.Strategies;
 import org.canele.engine.match.Channels;
+import org.canele.engine.match.Matcher;
 import org.canele.engine.packet.Wrapper;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.Mailbox;
@@ -193,6 +198,29 @@ public final class PacketEngine implements Engine {
           send.throwIfFailed();
         });
     return send;
+  }
+
+  @Override
+  public Delivery announce(
+      String channel, Status status, byte[] header, Delivery.Listener listener) {
+    return query(
+        () -> {
+          checkRunning();
+          PendingDelivery delivery = new PendingDelivery(progress, status, header, listener);
+          Matcher matcher = channels.get(Channels.id(channel));
+          matcher.deliverOrKeep(delivery, matcher.take(status.source(), status.tag()));
+          return delivery;
+        });
+  }
+
+  @Override
+  public Runnable watchEnds(IntConsumer ended, IntConsumer restarted) {
+    EndWatcher watcher =
+        new EndWatcher(
+            peer -> progress.addStep(() -> ended.accept(peer)),
+            peer -> progress.addStep(() -> restarted.accept(peer)));
+    gateContext.endWatchers.add(watcher);
+    return () -> gateContext.endWatchers.remove(watcher);
   }
 
   private void checkRunning() {

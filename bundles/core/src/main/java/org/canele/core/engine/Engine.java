@@ -4,8 +4,10 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.canele.CompletionQueue;
 import org.canele.Request;
+import org.canele.Status;
 import org.canele.core.observe.Observatory;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -38,6 +40,22 @@ public interface Engine extends Observatory {
    * @throws org.canele.CaneleException if too many such messages wait for their receives
    */
   Request deliver(String channel, int source, long tag, MemorySegment message);
+
+  /**
+   * Puts a message before this rank's receives on a channel, open or not, without its bytes.
+   *
+   * @param status the source, tag and size that receives see
+   * @param header its first bytes, up to {@link TagSpace#MOST_HEADER_BYTES}
+   */
+  Delivery announce(String channel, Status status, byte[] header, Delivery.Listener listener);
+
+  /**
+   * Tells of each peer that ends, in a step after those for the messages that it sent, and of each
+   * that then starts again. It connects to nobody.
+   *
+   * @return what stops the news
+   */
+  Runnable watchEnds(IntConsumer ended, IntConsumer restarted);
 
   /** Returns an empty queue for this engine's requests. */
   CompletionQueue newCompletionQueue();

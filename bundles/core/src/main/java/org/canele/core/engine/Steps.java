@@ -29,6 +29,10 @@ public interface Steps {
   /** Has the engine's shutdown wait for {@code operation}, while it still takes in messages. */
   void finishBeforeShutdown(Operation operation);
 
-  /** Runs {@code step} as shutdown begins, so that such operations stop waiting for the program. */
-  void beforeShutdown(Runnable step);
+  /**
+   * Runs {@code step} as shutdown begins, so that such operations stop waiting for the program.
+   *
+   * @return what forgets the step, for an interface that stops first
+   */
+  Runnable beforeShutdown(Runnable step);
 }

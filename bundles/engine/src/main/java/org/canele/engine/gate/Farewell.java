@@ -135,6 +135,7 @@ final class Farewell {
       }
     }
     context.watchers.closed(gate.peer, why.message());
+    context.endWatchers.forEach(watcher -> watcher.ended().accept(gate.peer));
     context.onPeerEnded.run();
   }
 }

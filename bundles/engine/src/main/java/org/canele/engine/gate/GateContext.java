@@ -1,8 +1,10 @@
 package org.canele.engine.gate;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.canele.engine.block.Blocks;
 import org.canele.engine.match.Channels;
 import org.canele.engine.observe.Observers;
@@ -13,6 +15,9 @@ import org.canele.engine.settings.EngineSettings;
 
 /** What all gates of one engine share. */
 public final class GateContext {
+  /** Any thread may change this list. */
+  public final List<EndWatcher> endWatchers = new CopyOnWriteArrayList<>();
+
   final RailContext rails;
   final Wrappers wrappers;
   final Channels channels;

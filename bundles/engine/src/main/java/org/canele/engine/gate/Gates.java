@@ -115,6 +115,7 @@ public final class Gates {
       made.remove(gate);
       routes[peer] = null;
       endedPeers--;
+      context.endWatchers.forEach(watcher -> watcher.restarted().accept(peer));
       railsTo(peer).advertised(advert);
     }
   }

@@ -76,6 +76,9 @@ public abstract class Arrival extends Node {
   /** The message has matched, and its memory will be named later. */
   protected void claimed() {}
 
+  /** A client that had the channel open has stopped. A plain message stays for the next. */
+  public void ownerStopped() {}
+
   /** Moves the bytes, now or later, and ends the receive. */
   protected abstract void transfer(ReceiveRequest receive);
 

@@ -70,6 +70,14 @@ public final class Channels {
     }
   }
 
+  /** Tells the messages on a channel that its owner has stopped, unless another has it open. */
+  public void ownerStopped(long id) {
+    Matcher matcher = matchers.first(0, id);
+    if (matcher != null && !matcher.isOpen()) {
+      matcher.waitingMessages().forEach(Arrival::ownerStopped);
+    }
+  }
+
   /** Returns the receives and probes that have not matched, on all channels. */
   public List<ReceiveRequest> waitingReceives() {
     return matchers.snapshot().stream().flatMap(each -> each.waitingReceives().stream()).toList();

@@ -66,8 +66,9 @@ public final class EngineSteps implements Steps {
   }
 
   @Override
-  public void beforeShutdown(Runnable step) {
+  public Runnable beforeShutdown(Runnable step) {
     progress.locked(() -> atShutdown.add(step));
+    return () -> progress.locked(() -> atShutdown.remove(step));
   }
 
   /** Called with the lock held. */

@@ -1,0 +1,177 @@
+package org.canele.core.engine;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.Status;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * The short messages of an interface's own protocol, under tag 0 of a channel. Each peer's
+ * messages, its end and its restart reach the handler in the order in which they happened, even
+ * when a message had to wait for credit. All but the constructor runs in the engine's steps.
+ */
+public final class ControlChannel {
+  private static final long TAG = 0;
+
+  private final Engine engine;
+  private final Handler handler;
+  private final TagSpace space;
+  private final Map<Integer, Queue<Event>> delayed = new HashMap<>();
+  private Runnable stopServing = () -> {};
+  private Runnable stopWatching = () -> {};
+  private boolean closed;
+
+  /** What the interface does with the news. */
+  @ConsumerType
+  public interface Handler {
+    /** A message has come. Its numbers are little-endian. */
+    void received(int peer, ByteBuffer message);
+
+    /** The peer has ended. This may come again, for each send to it that fails. */
+    void ended(int peer);
+
+    /** Another engine has taken the rank of one that had ended. */
+    void restarted(int peer);
+  }
+
+  /** What is to be done for a peer, once it and all before it are ready. */
+  private static final class Event {
+    private final Runnable action;
+    private boolean ready;
+
+    Event(Runnable action, boolean ready) {
+      this.action = action;
+      this.ready = ready;
+    }
+  }
+
+  /** Opens the channel. The handler hears nothing before {@link #start}. */
+  public ControlChannel(Engine engine, String name, Handler handler) {
+    this.engine = engine;
+    this.handler = handler;
+    this.space = engine.open(name, -1, false);
+  }
+
+  /** Returns an empty message with room for so many bytes. */
+  public static ByteBuffer newMessage(int bytes) {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Starts to hand over news, first the messages that came before the channel opened. */
+  public void start() {
+    stopWatching =
+        engine.watchEnds(
+            peer -> add(peer, new Event(() -> handler.ended(peer), true)),
+            peer -> add(peer, new Event(() -> handler.restarted(peer), true)));
+    stopServing = space.serve(TAG, false, this::take);
+  }
+
+  /** Returns the channel, whose other tags are the interface's to use. */
+  public TagSpace space() {
+    return space;
+  }
+
+  /** Sends the bytes before the buffer's position. A failure counts as the peer's end. */
+  public void send(int peer, ByteBuffer message) {
+    Request send;
+    try {
+      send = space.startSend(peer, TAG, message.array(), 0, message.position(), 0, false);
+    } catch (CaneleException engineHasStopped) {
+      return;
+    }
+    engine.unreadFailures().disregard(send);
+    engine
+        .steps()
+        .after(
+            List.of(send),
+            () -> {
+              if (Waits.failureOf(send) != null) {
+                add(peer, new Event(() -> handler.ended(peer), true));
+              }
+            });
+  }
+
+  /**
+   * Leaves later messages to whoever opens the channel next, and runs {@code last} in a step after
+   * those that have been taken. It then closes the channel; sends go on. Any thread may call this.
+   */
+  public void close(Runnable last) {
+    stopServing.run();
+    engine
+        .steps()
+        .run(
+            () -> {
+              if (!closed) {
+                last.run();
+                closed = true;
+                stopWatching.run();
+                space.close();
+              }
+            });
+  }
+
+  /** Does what {@link #close} does, and returns when the channel's name is free. Not for a step. */
+  public void closeAndWait(Runnable last) {
+    Operation done = engine.steps().newOperation("the closing of an interface");
+    close(last);
+    engine.steps().run(() -> done.succeed(new Status(engine.rank(), 0, 0)));
+    Waits.joinUninterruptibly(done);
+  }
+
+  /** Returns the peers with messages that have been taken and not yet handed over. */
+  public List<Integer> peersWithDelayedMessages() {
+    return List.copyOf(delayed.keySet());
+  }
+
+  private void take(TagSpace.Claim claim) {
+    int peer = claim.status().source();
+    ByteBuffer message = newMessage(Math.toIntExact(claim.status().size()));
+    boolean whole = claim.isWhole();
+    Request receive = claim.startReceive(message.array(), 0, message.capacity(), 0);
+    engine.unreadFailures().disregard(receive);
+    Runnable handOver =
+        () -> {
+          // A message that failed on its way came from a peer that has ended.
+          if (Waits.failureOf(receive) == null) {
+            handler.received(peer, message);
+          }
+        };
+    Event event = new Event(handOver, whole);
+    add(peer, event);
+    if (!whole) {
+      engine
+          .steps()
+          .after(
+              List.of(receive),
+              () -> {
+                event.ready = true;
+                handOver(peer);
+              });
+    }
+  }
+
+  private void add(int peer, Event event) {
+    delayed.computeIfAbsent(peer, _ -> new ArrayDeque<>()).add(event);
+    handOver(peer);
+  }
+
+  private void handOver(int peer) {
+    Queue<Event> events = delayed.get(peer);
+    while (events != null && !events.isEmpty() && events.element().ready) {
+      Event next = events.remove();
+      if (events.isEmpty()) {
+        delayed.remove(peer);
+      }
+      if (!closed) {
+        next.action.run();
+      }
+    }
+  }
+}

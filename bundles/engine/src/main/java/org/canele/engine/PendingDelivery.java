@@ -1,0 +1,110 @@
+package org.canele.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.Status;
+import org.canele.core.engine.Delivery;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.match.Arrival;
+import org.canele.engine.progress.Progress;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Delivery}, as its channel's matcher holds it. Its state is under the engine's lock. */
+final class PendingDelivery extends Arrival implements Delivery {
+  private final Progress progress;
+  private final Listener listener;
+  private @Nullable MemorySegment message;
+  private @Nullable ReceiveRequest matched;
+
+  /** For a message that was claimed, and is received after it has failed. */
+  private @Nullable Failure failure;
+
+  private boolean ended;
+
+  PendingDelivery(Progress progress, Status status, byte[] header, Listener listener) {
+    super(status.source(), status.tag(), status.size(), header, progress.clock().stamp());
+    this.progress = progress;
+    this.listener = listener;
+  }
+
+  @Override
+  public boolean isWhole() {
+    return message != null;
+  }
+
+  @Override
+  protected void transfer(ReceiveRequest receive) {
+    if (ended) {
+      receive.finish(requireNonNull(failure));
+    } else if (message != null) {
+      receive.fill(message, 0);
+      end();
+    } else {
+      matched = receive;
+      progress.addStep(listener::wanted);
+    }
+  }
+
+  @Override
+  public void supply(MemorySegment whole) {
+    progress.locked(
+        () -> {
+          if (!ended) {
+            message = whole;
+            if (matched != null) {
+              transfer(matched);
+            }
+          }
+        });
+  }
+
+  @Override
+  public Request fetch(TagSpace space, int peer, long tag) {
+    // The caller's step was made due under the lock, after the match.
+    ReceiveRequest receive = requireNonNull(matched, "no receive has matched");
+    return space.startReceive(
+        peer, tag, false, receive.data(), receive.offset(), receive.wanted(), receive.priority());
+  }
+
+  @Override
+  public void finish(@Nullable CaneleException why) {
+    progress.locked(
+        () -> {
+          if (ended) {
+            return;
+          }
+          if (why != null) {
+            failure = new Failure(why.reason(), String.valueOf(why.getMessage()), why.getCause());
+          }
+          if (matched != null) {
+            matched.finish(failure);
+          }
+          withdraw();
+          end();
+        });
+  }
+
+  @Override
+  public void refuse() {
+    if (withdraw()) {
+      end();
+    }
+  }
+
+  @Override
+  public void ownerStopped() {
+    refuse();
+  }
+
+  private void end() {
+    ended = true;
+    message = null;
+    matched = null;
+    progress.addStep(listener::ended);
+  }
+}
