@@ -6,7 +6,7 @@ import org.canele.reduce.ElementType.Family;
 public enum Operator {
   SUM,
   PRODUCT,
-  /** As {@link Math#min}: a NaN wins, and -0.0 is less than 0.0. */
+  /** As {@link Math#min}: any NaN gives {@link Double#NaN}, and -0.0 is less than 0.0. */
   MIN,
   /** As {@link Math#max}. */
   MAX,
@@ -17,9 +17,11 @@ public enum Operator {
   BIT_AND,
   BIT_OR,
   BIT_XOR,
-  /** The value that {@link #MIN} gives, with the lowest location that has it. */
+  /**
+   * The value that {@link #MIN} gives, with the lowest location of an equal one: 0.0 equals -0.0.
+   */
   MIN_LOCATION,
-  /** The value that {@link #MAX} gives, with the lowest location that has it. */
+  /** As {@link #MIN_LOCATION}, with the value that {@link #MAX} gives. */
   MAX_LOCATION,
   /** The right operand. */
   REPLACE,

@@ -168,12 +168,12 @@ final class ArrayLoops {
       }
       case MIN -> {
         for (int i = 0; i < count; i++) {
-          right[i] = Math.min(left[i], right[i]);
+          right[i] = Bits.canonical(Math.min(left[i], right[i]));
         }
       }
       case MAX -> {
         for (int i = 0; i < count; i++) {
-          right[i] = Math.max(left[i], right[i]);
+          right[i] = Bits.canonical(Math.max(left[i], right[i]));
         }
       }
       default -> throw new AssertionError(operator);
@@ -194,12 +194,12 @@ final class ArrayLoops {
       }
       case MIN -> {
         for (int i = 0; i < count; i++) {
-          right[i] = Math.min(left[i], right[i]);
+          right[i] = Bits.canonical(Math.min(left[i], right[i]));
         }
       }
       case MAX -> {
         for (int i = 0; i < count; i++) {
-          right[i] = Math.max(left[i], right[i]);
+          right[i] = Bits.canonical(Math.max(left[i], right[i]));
         }
       }
       default -> throw new AssertionError(operator);

@@ -49,11 +49,25 @@ public final class Bits {
         : combine(operator, integer(type, left), integer(type, right));
   }
 
-  /** Tells whether two elements have the same value, taking all NaNs as one. */
+  /** Tells whether two elements have the same value: 0.0 equals -0.0, and all NaNs are one. */
   static boolean same(ElementType type, long left, long right) {
-    return isReal(type)
-        ? Double.compare(real(type, left), real(type, right)) == 0
-        : integer(type, left) == integer(type, right);
+    if (!isReal(type)) {
+      return integer(type, left) == integer(type, right);
+    }
+    double one = real(type, left);
+    double other = real(type, right);
+    return one == other || (Double.isNaN(one) && Double.isNaN(other));
+  }
+
+  /**
+   * Returns the one NaN that stands for all, since which of two NaNs wins depends on their order.
+   */
+  static double canonical(double value) {
+    return Double.isNaN(value) ? Double.NaN : value;
+  }
+
+  static float canonical(float value) {
+    return Float.isNaN(value) ? Float.NaN : value;
   }
 
   static double real(ElementType type, long bits) {
@@ -81,8 +95,8 @@ public final class Bits {
     return switch (operator) {
       case SUM -> left + right;
       case PRODUCT -> left * right;
-      case MIN -> Math.min(left, right);
-      case MAX -> Math.max(left, right);
+      case MIN -> canonical(Math.min(left, right));
+      case MAX -> canonical(Math.max(left, right));
       default -> throw new AssertionError(operator);
     };
   }

@@ -36,19 +36,21 @@ final class ElementLoops {
 
   private static void locate(
       Operator choice, ElementType pair, MemorySegment left, MemorySegment right, long at) {
-    long leftValue = load(pair.first(), left, at);
-    long rightValue = load(pair.first(), right, at);
-    long best = Bits.combine(choice, pair.first(), leftValue, rightValue);
-    if (Bits.same(pair.first(), best, leftValue)) {
-      long locationAt = at + pair.first().bytes();
-      long location = load(pair.second(), left, locationAt);
-      if (Bits.same(pair.first(), best, rightValue)) {
-        long other = load(pair.second(), right, locationAt);
-        location = Bits.combine(Operator.MIN, pair.second(), location, other);
-      }
-      store(pair.first(), right, at, best);
-      store(pair.second(), right, locationAt, location);
+    ElementType value = pair.first();
+    ElementType location = pair.second();
+    long locationAt = at + value.bytes();
+    long leftValue = load(value, left, at);
+    long rightValue = load(value, right, at);
+    long leftLocation = load(location, left, locationAt);
+    long rightLocation = load(location, right, locationAt);
+    long best = Bits.combine(choice, value, leftValue, rightValue);
+    boolean leftHasIt = Bits.same(value, best, leftValue);
+    long where = leftHasIt ? leftLocation : rightLocation;
+    if (leftHasIt && Bits.same(value, best, rightValue)) {
+      where = Bits.combine(Operator.MIN, location, leftLocation, rightLocation);
     }
+    store(value, right, at, best);
+    store(location, right, locationAt, where);
   }
 
   private static void multiply(ElementType part, MemorySegment left, MemorySegment right, long at) {

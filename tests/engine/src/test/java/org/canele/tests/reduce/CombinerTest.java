@@ -129,8 +129,9 @@ class CombinerTest {
 
   private static double[] located(double value, double[] a, double[] b) {
     return Stream.of(a, b)
-        .filter(element -> Double.compare(element[0], value) == 0)
+        .filter(element -> element[0] == value || Double.compare(element[0], value) == 0)
         .min((one, other) -> Double.compare(one[1], other[1]))
+        .map(element -> of(value, element[1]))
         .orElseThrow();
   }
 
