@@ -13,7 +13,9 @@ final class Calls {
 
   static <T extends @Nullable Object> T get(String call, Supplier<T> work) {
     try {
-      return work.get();
+      T result = work.get();
+      Library.storeFreedReceives();
+      return result;
     } catch (RuntimeException failure) {
       throw raise(call, failure);
     }
@@ -22,6 +24,7 @@ final class Calls {
   static void run(String call, Runnable work) {
     try {
       work.run();
+      Library.storeFreedReceives();
     } catch (RuntimeException failure) {
       throw raise(call, failure);
     }

@@ -47,7 +47,9 @@ abstract sealed class CommBase permits MessageCalls {
 
   final <T extends @Nullable Object> T get(String call, Function<Communicator, T> work) {
     try {
-      return work.apply(live());
+      T result = work.apply(live());
+      Library.storeFreedReceives();
+      return result;
     } catch (RuntimeException failure) {
       throw Calls.raise("Comm." + call, failure);
     }
@@ -56,6 +58,7 @@ abstract sealed class CommBase permits MessageCalls {
   final void run(String call, Consumer<Communicator> work) {
     try {
       work.accept(live());
+      Library.storeFreedReceives();
     } catch (RuntimeException failure) {
       throw Calls.raise("Comm." + call, failure);
     }

@@ -64,6 +64,14 @@ final class Library {
     return now;
   }
 
+  /** A program may conclude from any call's return that a receive which it freed has ended. */
+  static void storeFreedReceives() {
+    Session now = session;
+    if (now != null) {
+      now.orphans().storeEnded();
+    }
+  }
+
   static boolean isRunning() {
     Session now = session;
     return now != null && now.isOpen();

@@ -45,6 +45,7 @@ abstract sealed class MessageCalls extends CommBase permits Comm {
   private void send(String call, SendMode mode, Items items, int dest, int tag) {
     try {
       Transfer.send(live(), mode, items, dest, tag);
+      Library.storeFreedReceives();
     } catch (RuntimeException failure) {
       throw Calls.raise(call, failure);
     }
@@ -117,7 +118,10 @@ abstract sealed class MessageCalls extends CommBase permits Comm {
       int source,
       int tag) {
     try {
-      return Transfer.receive(live(), new Items(buf, offset, count, datatype, ""), source, tag);
+      Items items = new Items(buf, offset, count, datatype, "");
+      Status status = Transfer.receive(live(), items, source, tag);
+      Library.storeFreedReceives();
+      return status;
     } catch (RuntimeException failure) {
       throw Calls.raise("Comm.Recv", failure);
     }

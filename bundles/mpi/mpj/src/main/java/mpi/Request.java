@@ -36,10 +36,7 @@ public sealed class Request permits Prequest {
         });
   }
 
-  /**
-   * Lets the operation go on with nobody to wait for it, so a receive of objects or of a packed
-   * buffer stores nothing.
-   */
+  /** Lets the operation go on with nobody to wait for it. Its failure then fails the job. */
   public void Free() {
     Calls.run(
         "Request.Free",

@@ -3,7 +3,7 @@ package mpi;
 import java.lang.foreign.MemorySegment;
 import mpjbuf.sections.SectionHeader;
 import org.canele.mpi.error.MpiError;
-import org.canele.mpi.type.Packing;
+import org.canele.mpi.type.Scratch;
 
 /**
  * Keeps a message of primitives out of the program's array until a wait or test opens it. MPJ
@@ -13,7 +13,7 @@ import org.canele.mpi.type.Packing;
 final class StagedInbox implements Inbox {
   private final Frame frame;
   private final long elementBytes;
-  private MemorySegment staged = Packing.scratch(SectionHeader.BYTES);
+  private MemorySegment staged = Scratch.allocate(SectionHeader.BYTES);
   private long filled;
   private boolean released;
 
@@ -46,7 +46,9 @@ final class StagedInbox implements Inbox {
 
   /** Stores what has come, and has the rest go straight to the array. */
   synchronized void release() {
-    frame.copyIn(0, staged, 0, filled);
+    if (!released) {
+      frame.copyIn(0, staged, 0, filled);
+    }
     released = true;
   }
 
@@ -56,7 +58,7 @@ final class StagedInbox implements Inbox {
       long elements = SectionHeader.elements(staged.get(SectionHeader.LAYOUT, 0));
       long announced = SectionHeader.BYTES + elements * elementBytes;
       long wanted = announced >= end ? announced : 2 * staged.byteSize();
-      staged = Packing.scratch(Math.clamp(wanted, end, size())).copyFrom(staged);
+      staged = Scratch.allocate(Math.clamp(wanted, end, size())).copyFrom(staged);
     }
     return staged;
   }

@@ -1,5 +1,6 @@
 package mpi;
 
+import java.lang.foreign.Arena;
 import mpjbuf.Buffer;
 import mpjbuf.sections.Sections;
 import org.canele.CaneleException;
@@ -10,7 +11,7 @@ import org.canele.mpi.request.MpiRequest;
 import org.canele.mpi.request.Statuses;
 import org.canele.mpi.spi.PointToPoint;
 import org.canele.mpi.spi.SendMode;
-import org.canele.mpi.type.Packing;
+import org.canele.mpi.type.Scratch;
 import org.canele.mpi.type.TypeMap;
 import org.canele.mpi.type.Typed;
 import org.canele.reduce.ElementType;
@@ -36,7 +37,7 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
     int peer = Numbers.peer(dest, "dest");
     // MPJ Express's programs change their array at once, and often never wait.
     if (message instanceof Frame && mode != SendMode.BUFFERED) {
-      message = Data.of(Packing.copyOf(message));
+      message = Scratch.copyOf(message);
     }
     return new Transfer(
         calls(comm).startSend(comm, mode, message, sizeOf(message), BYTES, peer, tag), null);
@@ -69,11 +70,11 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
   static Status exchange(
       Communicator comm, Items sent, int dest, int sendTag, Items received, int source, int tag) {
     Data message = outgoing(sent, dest);
-    if (message instanceof Frame && sent.buf() == received.buf()) {
-      message = Data.of(Packing.copyOf(message));
-    }
     Inbox inbox = incoming(received, source);
-    try {
+    try (Arena arena = Arena.ofConfined()) {
+      if (message instanceof Frame && inbox != null && sent.buf() == received.buf()) {
+        message = Scratch.copyOf(message, arena);
+      }
       return open(
           inbox,
           calls(comm)
@@ -127,7 +128,24 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
     if (inbox instanceof StagedInbox staged) {
       staged.release();
     }
-    request.free();
+    if (inbox == null) {
+      request.free();
+    } else {
+      ClassLoader classes = Thread.currentThread().getContextClassLoader();
+      request.free(() -> finishWith(classes));
+    }
+  }
+
+  /** Objects get their classes as if the thread that freed the receive had waited for it. */
+  private void finishWith(@Nullable ClassLoader classes) {
+    Thread thread = Thread.currentThread();
+    ClassLoader own = thread.getContextClassLoader();
+    thread.setContextClassLoader(classes);
+    try {
+      finish();
+    } finally {
+      thread.setContextClassLoader(own);
+    }
   }
 
   private static Status open(@Nullable Inbox inbox, org.canele.Status envelope) {

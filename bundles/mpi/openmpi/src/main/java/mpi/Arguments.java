@@ -1,6 +1,8 @@
 package mpi;
 
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Special;
+import org.canele.mpi.type.BigEndian;
 import org.canele.mpi.type.Blocks;
 import org.canele.mpi.type.TypeMap;
 import org.canele.mpi.type.Typed;
@@ -37,12 +40,23 @@ final class Arguments {
     return new Typed(memory(buf, type), count, Datatype.usable(type), role);
   }
 
-  /** Gives a type that reaches before the start of a slice the memory that is there. */
+  /**
+   * Gives a type that reaches before the start of a slice the memory that is there, and marks a
+   * ByteBuffer whose elements are big-endian.
+   */
   static @Nullable Object memory(@Nullable Object buf, @Nullable Datatype type) {
     TypeMap map = Datatype.usable(type);
-    return map != null && map.reachesBack() && buf instanceof Buffer slice
-        ? Slices.widen(slice)
-        : buf;
+    if (map == null || !(buf instanceof Buffer buffer)) {
+      return buf;
+    }
+    Object reached = map.reachesBack() ? Slices.widen(buffer) : buffer;
+    return map.isWide() ? ordered(buffer, reached) : reached;
+  }
+
+  private static Object ordered(Buffer buffer, Object memory) {
+    return buffer instanceof ByteBuffer bytes && Slices.orderOf(bytes).equals(ByteOrder.BIG_ENDIAN)
+        ? new BigEndian(memory)
+        : memory;
   }
 
   static Blocks mixed(
@@ -55,7 +69,8 @@ final class Arguments {
     for (Datatype type : ErrorClass.TYPE.nonNull(types, role + "types")) {
       maps.add(Datatype.usable(type));
     }
-    return new Blocks.Mixed(new Typed(buf, 0, null, role), counts, displacements, maps);
+    Object memory = buf instanceof Buffer buffer ? ordered(buffer, buf) : buf;
+    return new Blocks.Mixed(new Typed(memory, 0, null, role), counts, displacements, maps);
   }
 
   static Reduction reduction(@Nullable Op op, @Nullable Datatype type, @Nullable Object buf) {

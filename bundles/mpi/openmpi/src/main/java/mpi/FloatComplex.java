@@ -33,12 +33,12 @@ public final class FloatComplex {
     return get(FloatBuffer.wrap(array), index);
   }
 
-  /** Returns the first number of bytes that are in native order. */
+  /** Returns the first number of a buffer, in its byte order. */
   public static FloatComplex get(ByteBuffer buffer) {
     return get(buffer, 0);
   }
 
-  /** Returns a number of bytes that are in native order. */
+  /** Returns a number of a buffer, in its byte order. */
   public static FloatComplex get(ByteBuffer buffer, int index) {
     return get(MPI.slice(buffer, 0).asFloatBuffer(), index);
   }

@@ -334,14 +334,14 @@ public final class MPI {
     return Slices.allocate(capacity, Double.BYTES).asDoubleBuffer();
   }
 
-  /** Returns a view from index {@code offset} to the capacity. */
+  /** Returns a view from index {@code offset} to the capacity, in the buffer's byte order. */
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
     return Slices.remembered(buf)
         .duplicate()
         .clear()
         .position(offset)
         .slice()
-        .order(ByteOrder.nativeOrder());
+        .order(Slices.orderOf(buf));
   }
 
   /** Returns a view from index {@code offset} to the end. */

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Iterator;
 import java.util.TreeMap;
+import org.canele.core.memory.Memory;
 import org.canele.mpi.type.Anchored;
 import org.jspecify.annotations.Nullable;
 
@@ -47,22 +48,46 @@ final class Slices {
     }
   }
 
+  /**
+   * Returns the order of a buffer's elements. Java's own slice and duplicate call any buffer
+   * big-endian, so one that they cut from a buffer in native order keeps that.
+   */
+  static ByteOrder orderOf(ByteBuffer buffer) {
+    if (buffer.order().equals(ByteOrder.nativeOrder()) || !buffer.isDirect()) {
+      return buffer.order();
+    }
+    ByteBuffer around = enclosing(whole(buffer));
+    return around == null ? buffer.order() : around.order();
+  }
+
   /** Returns the slice with all that lies before it, as far as that is known. */
   static Object widen(Buffer slice) {
     if (!slice.isDirect()) {
       return slice;
     }
     MemorySegment part = whole(slice);
-    MemorySegment around = enclosing(part);
-    if (around == null) {
+    ByteBuffer buffer = enclosing(part);
+    if (buffer == null) {
       return slice;
     }
-    long origin = part.address() - around.address();
-    MemorySegment wider = around.asSlice(0, origin + part.byteSize());
-    return new Anchored(slice.isReadOnly() ? wider.asReadOnly() : wider, origin);
+    int width = Arguments.width(slice);
+    long before = part.address() - whole(buffer).address();
+    long origin = before - before % width;
+    MemorySegment all = whole(buffer).asSlice(before - origin, origin + part.byteSize());
+    MemorySegment wider = slice.isReadOnly() ? all.asReadOnly() : all;
+    return new Anchored(Memory.isBigEndian(slice) ? bigEndian(wider, width) : wider, origin);
   }
 
-  private static synchronized @Nullable MemorySegment enclosing(MemorySegment part) {
+  private static Object bigEndian(MemorySegment memory, int width) {
+    return switch (width) {
+      case Short.BYTES -> memory.asByteBuffer().asShortBuffer();
+      case Integer.BYTES -> memory.asByteBuffer().asIntBuffer();
+      case Long.BYTES -> memory.asByteBuffer().asLongBuffer();
+      default -> memory;
+    };
+  }
+
+  private static synchronized @Nullable ByteBuffer enclosing(MemorySegment part) {
     Iterator<WeakReference<ByteBuffer>> below =
         BY_ADDRESS.headMap(part.address(), true).reversed().values().iterator();
     while (below.hasNext()) {
@@ -70,7 +95,7 @@ final class Slices {
       MemorySegment around = buffer == null ? null : whole(buffer);
       if (around != null && around.scope().isAlive()) {
         return part.address() + part.byteSize() <= around.address() + around.byteSize()
-            ? around
+            ? buffer
             : null;
       }
       below.remove();

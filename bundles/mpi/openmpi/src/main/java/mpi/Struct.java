@@ -185,7 +185,7 @@ public abstract class Struct {
     if (type == null) {
       TypeBuilder builder = new TypeBuilder();
       fields.forEach(field -> builder.add(field.offset(), field.length(), field.map()));
-      TypeMap map = builder.build();
+      TypeMap map = builder.build().ofRecords();
       // Room that setOffset left before the first field or after the last belongs to the record.
       boolean padded = map.bounds().lower() != 0 || map.bounds().upper() < end;
       type =

@@ -72,6 +72,11 @@ final class BlockListData implements BuiltInData {
   }
 
   @Override
+  public boolean hasUnknownOrder() {
+    return Arrays.stream(blocks).anyMatch(BuiltInData::anyOfUnknownOrder);
+  }
+
+  @Override
   public boolean isConfined() {
     return confined;
   }

@@ -10,6 +10,16 @@ sealed interface BuiltInData extends Data
   /** See {@link Memory#borrow}. */
   Data unconfined();
 
+  /**
+   * Tells whether any of it is a ByteBuffer that is not in native order. Its elements may yet be,
+   * since Java's slice and duplicate call any buffer big-endian.
+   */
+  boolean hasUnknownOrder();
+
+  static boolean anyOfUnknownOrder(Data data) {
+    return data instanceof BuiltInData builtIn && builtIn.hasUnknownOrder();
+  }
+
   static boolean anyConfined(Data data) {
     return data instanceof BuiltInData builtIn && builtIn.isConfined();
   }

@@ -48,8 +48,14 @@ final class Elements {
     return buffer instanceof ByteBuffer || order(buffer).equals(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static ByteOrder order(Buffer buffer) {
-    if (buffer instanceof DoubleBuffer typed) {
+  static boolean hasUnknownOrder(Buffer buffer) {
+    return buffer instanceof ByteBuffer bytes && !bytes.order().equals(ByteOrder.nativeOrder());
+  }
+
+  static ByteOrder order(Buffer buffer) {
+    if (buffer instanceof ByteBuffer bytes) {
+      return bytes.order();
+    } else if (buffer instanceof DoubleBuffer typed) {
       return typed.order();
     } else if (buffer instanceof LongBuffer typed) {
       return typed.order();
@@ -83,7 +89,8 @@ final class Elements {
 
   private static Data describe(Buffer buffer, boolean readOnly) {
     MemorySegment segment = MemorySegment.ofBuffer(buffer);
-    SegmentData bytes = new SegmentData(readOnly ? segment.asReadOnly() : segment);
+    SegmentData bytes =
+        new SegmentData(readOnly ? segment.asReadOnly() : segment, hasUnknownOrder(buffer));
     return inWireOrder(buffer) ? bytes : new SwappedData(bytes, width(buffer));
   }
 

@@ -3,9 +3,11 @@ package org.canele.core.memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Objects;
 import org.canele.Data;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Operations on <em>memory</em>: a primitive array, the remaining elements of a {@link Buffer}, a
@@ -13,6 +15,12 @@ import org.canele.Data;
  * allocate nothing. Offsets and lengths are in bytes.
  */
 public final class Memory {
+  /** Why a reduction refuses a buffer, and the remedy. The buffer's name goes before it. */
+  public static final String NOT_IN_NATIVE_ORDER =
+      "is a ByteBuffer that is not in native byte order, so its elements cannot be reduced: call"
+          + " order(ByteOrder.nativeOrder()) on it before filling it and after slice() or"
+          + " duplicate(), or pass a typed view such as asDoubleBuffer()";
+
   private Memory() {}
 
   /** Returns the length of {@code memory}. */
@@ -37,6 +45,18 @@ public final class Memory {
     return memory instanceof MemorySegment segment
         ? segment.isReadOnly()
         : ((Data) memory).isReadOnly();
+  }
+
+  /** Tells whether a buffer's own accessors are big-endian. */
+  public static boolean isBigEndian(Buffer buffer) {
+    return Elements.order(buffer).equals(ByteOrder.BIG_ENDIAN);
+  }
+
+  /** Tells whether {@code memory} is, or describes, a ByteBuffer that is not in native order. */
+  public static boolean hasUnknownOrder(@Nullable Object memory) {
+    return memory instanceof Buffer buffer
+        ? Elements.hasUnknownOrder(buffer)
+        : memory instanceof BuiltInData builtIn && builtIn.hasUnknownOrder();
   }
 
   /** Copies from {@code memory} to {@code target}. */
@@ -104,7 +124,7 @@ public final class Memory {
    * Returns the form of {@code data} that is quickest to copy: its segment, if that is all it is.
    */
   public static Object unwrap(Data data) {
-    return data instanceof SegmentData(MemorySegment segment) ? segment : data;
+    return data instanceof SegmentData(MemorySegment segment, _) ? segment : data;
   }
 
   /** Returns {@code memory} as data. */
@@ -131,8 +151,8 @@ public final class Memory {
   public static Data slice(Data data, long offset, long length) {
     long whole = data.size();
     Objects.checkFromIndexSize(offset, length, whole);
-    return data instanceof SegmentData(MemorySegment segment)
-        ? new SegmentData(segment.asSlice(offset, length))
+    return data instanceof SegmentData(MemorySegment segment, boolean hasUnknownOrder)
+        ? new SegmentData(segment.asSlice(offset, length), hasUnknownOrder)
         : new StridedData(data, offset, 1, length, length);
   }
 

@@ -2,10 +2,18 @@ package org.canele.core.memory;
 
 import java.lang.foreign.MemorySegment;
 
-/** Contiguous bytes that are already in the order of the wire. */
-record SegmentData(MemorySegment segment) implements BuiltInData {
+/**
+ * Contiguous bytes that are already in the order of the wire.
+ *
+ * @param hasUnknownOrder see {@link BuiltInData#hasUnknownOrder}
+ */
+record SegmentData(MemorySegment segment, boolean hasUnknownOrder) implements BuiltInData {
   /** Never started: a segment that it may reach is not confined. */
   private static final Thread STRANGER = new Thread(null, null, "canele-stranger", 0, false);
+
+  SegmentData(MemorySegment segment) {
+    this(segment, false);
+  }
 
   @Override
   public long size() {
@@ -51,6 +59,6 @@ record SegmentData(MemorySegment segment) implements BuiltInData {
       return this;
     }
     MemorySegment view = MemorySegment.ofAddress(segment.address()).reinterpret(size());
-    return new SegmentData(segment.isReadOnly() ? view.asReadOnly() : view);
+    return new SegmentData(segment.isReadOnly() ? view.asReadOnly() : view, hasUnknownOrder);
   }
 }

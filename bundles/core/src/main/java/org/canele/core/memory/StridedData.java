@@ -55,6 +55,11 @@ record StridedData(Data base, long start, long count, long blockBytes, long stri
   }
 
   @Override
+  public boolean hasUnknownOrder() {
+    return BuiltInData.anyOfUnknownOrder(base);
+  }
+
+  @Override
   public boolean isConfined() {
     return BuiltInData.anyConfined(base);
   }

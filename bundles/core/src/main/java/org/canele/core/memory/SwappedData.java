@@ -60,6 +60,11 @@ record SwappedData(SegmentData bytes, int width) implements BuiltInData {
   }
 
   @Override
+  public boolean hasUnknownOrder() {
+    return false;
+  }
+
+  @Override
   public boolean isConfined() {
     return bytes.isConfined();
   }

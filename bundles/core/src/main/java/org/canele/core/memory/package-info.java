@@ -3,7 +3,7 @@
  * For the engine and interfaces; programs use {@code Data}.
  */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.canele.core.memory;
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
@@ -24,6 +25,9 @@ final class Channels {
   private final ReferenceQueue<Communicator> unused = new ReferenceQueue<>();
   private final Map<WeakReference<Communicator>, TagSpace> retired = new ConcurrentHashMap<>();
 
+  /** Those that are open, or that were closed with messages under way. */
+  private final Set<TagSpace> inUse = ConcurrentHashMap.newKeySet();
+
   Channels(Engine engine, Client client) {
     this.engine = engine;
     this.client = client;
@@ -31,9 +35,24 @@ final class Channels {
 
   TagSpace open(String name) {
     for (Object gone = unused.poll(); gone != null; gone = unused.poll()) {
-      requireNonNull(retired.remove(gone)).close();
+      close(requireNonNull(retired.remove(gone)));
     }
-    return client.own(engine.open(name, MASK, false));
+    TagSpace channel = client.own(engine.open(name, MASK, false));
+    inUse.add(channel);
+    return channel;
+  }
+
+  /** Closes all channels, and tells whether every message that they had under way has gone. */
+  boolean closeAll() {
+    inUse.forEach(this::close);
+    return inUse.isEmpty();
+  }
+
+  private void close(TagSpace channel) {
+    channel.close();
+    if (channel.isDrained()) {
+      inUse.remove(channel);
+    }
   }
 
   void retire(Communicator freed) {

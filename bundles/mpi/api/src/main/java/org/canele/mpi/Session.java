@@ -9,6 +9,7 @@ import org.canele.mpi.buffered.SendBuffer;
 import org.canele.mpi.directory.Directory;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
+import org.canele.mpi.file.Disks;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.request.Orphans;
 import org.canele.mpi.spi.MpiProvider;
@@ -24,7 +25,8 @@ public final class Session {
   private final Client client;
   private final Groups groups;
   private final Channels channels;
-  private final Orphans orphans = new Orphans();
+  private final Orphans orphans;
+  private final Disks disks;
   private final AtomicReference<@Nullable SendBuffer> buffer = new AtomicReference<>();
   private final Communicator world;
   private final Communicator self;
@@ -37,6 +39,8 @@ public final class Session {
     this.engine = engine;
     this.provider = provider;
     this.client = client;
+    this.orphans = new Orphans(engine);
+    this.disks = new Disks(engine.steps());
     this.groups = client.use(Groups.class);
     this.channels = new Channels(engine, client);
     this.directory = new Directory(engine, client);
@@ -80,6 +84,11 @@ public final class Session {
     return orphans;
   }
 
+  /** Returns the files that are open. */
+  public Disks disks() {
+    return disks;
+  }
+
   /** Returns the attached buffer, or null. */
   public @Nullable SendBuffer buffer() {
     return buffer.get();
@@ -110,6 +119,11 @@ public final class Session {
     return open;
   }
 
+  /** Tells whether the session has been ended by Finalize. */
+  public boolean isFinalized() {
+    return finalized;
+  }
+
   /** Returns the error of a call that comes after the session's end. */
   public MpiError tooLate() {
     return ErrorClass.OTHER.error(
@@ -117,6 +131,11 @@ public final class Session {
             ? "called after MPI.Finalize"
             : "MPI has ended because its engine has stopped; in a container, refresh the bundle of"
                 + " the package mpi to start it again");
+  }
+
+  /** Closes the communicators' channels, and tells whether no message was under way on them. */
+  public boolean closeChannels() {
+    return channels.closeAll();
   }
 
   /** Frees all that the session holds, and withdraws what has not matched, without waiting. */
@@ -127,9 +146,10 @@ public final class Session {
 
   private void end() {
     open = false;
+    disks.startClosing();
     SendBuffer left = buffer.getAndSet(null);
     if (left != null) {
-      left.release(engine.steps());
+      left.release(finalized);
     }
   }
 

@@ -126,6 +126,31 @@ class BufferManagerTest {
   }
 
   @Test
+  void aMessageThatStaysDoesNotMakeAllocationQuadratic() {
+    assertThat(flagsReadBehindOneThatStays(10_000))
+        .isLessThan(12 * flagsReadBehindOneThatStays(1000));
+  }
+
+  private long flagsReadBehindOneThatStays(int messages) {
+    waiting.clear();
+    long[] reads = new long[1];
+    BufferManager manager =
+        new BufferManager(
+            (long) messages * OVERHEAD, id -> ++reads[0] > 0 && waiting.containsKey(id));
+    Deque<Integer> passing = new ArrayDeque<>();
+    waiting.put(manager.allocate(0), 0);
+    for (int i = 0; i < 3 * messages; i++) {
+      if (waiting.size() == messages) {
+        waiting.remove(passing.removeFirst());
+      }
+      passing.add(manager.allocate(0));
+      waiting.put(passing.getLast(), 0);
+    }
+    assertThat(waiting).hasSize(messages).doesNotContainKey(NO_ROOM);
+    return reads[0];
+  }
+
+  @Test
   void theUsualAllocationReadsAFewFlagsHoweverManyMessagesWait() {
     int[] reads = new int[1];
     BufferManager manager =

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
  *
  * <p>A message takes its size plus {@link #OVERHEAD}, exactly as in the standard's model of a
  * circular queue, and goes where the model would put it. Taking less would move the point at which
- * the queue wraps, and could fail where the model has room. Only when the model has none are all
- * flags and gaps searched.
+ * the queue wraps, and could fail where the model has room. Only when the model has none are the
+ * other flags and gaps searched, from the newest message on.
  *
  * <pre>
  * offset                   address(id), a multiple of 16
@@ -70,7 +70,7 @@ public final class BufferManager {
     }
     int before = byAge.last();
     if (!fitsAfter(before, size)) {
-      before = fitsAfter(NONE, size) ? NONE : searchEverywhere(size);
+      before = fitsAfter(NONE, size) ? NONE : search(before, size);
     }
     return before == NO_GAP ? NO_ROOM : link(before, size);
   }
@@ -85,20 +85,37 @@ public final class BufferManager {
     return IntStream.iterate(byAddress.first(), id -> id != NONE, byAddress::after).toArray();
   }
 
-  private int searchEverywhere(long size) {
-    for (int id : linked()) {
-      if (!used.test(id)) {
-        unlink(id);
-      }
+  /**
+   * Goes on where the last search ended, and stops at the first gap. So a message that stays for
+   * long does not make each allocation read all flags.
+   */
+  private int search(int newest, long size) {
+    int start = newest;
+    while (start != NONE && !used.test(start)) {
+      int fetched = start;
+      start = byAddress.before(fetched);
+      unlink(fetched);
     }
-    int before = NONE;
+    int before = start;
     do {
-      if (fitsAfter(before, size)) {
+      if (makeRoomAfter(before, start, size)) {
         return before;
       }
       before = byAddress.after(before);
-    } while (before != NONE);
+    } while (before != start);
     return NO_GAP;
+  }
+
+  /** Unlinks the fetched messages that follow one, up to {@code kept}, until there is room. */
+  private boolean makeRoomAfter(int id, int kept, long size) {
+    while (!fitsAfter(id, size)) {
+      int following = byAddress.after(id);
+      if (following == NONE || following == kept || used.test(following)) {
+        return false;
+      }
+      unlink(following);
+    }
+    return true;
   }
 
   private boolean fitsAfter(int id, long size) {

@@ -22,6 +22,10 @@ final class IdList {
     return next[id + 1];
   }
 
+  int before(int id) {
+    return previous[id + 1];
+  }
+
   /** Links {@code id} after {@code before}; first, if that is {@link #NONE}. */
   void insert(int id, int before) {
     if (id + 1 >= next.length) {
@@ -34,7 +38,7 @@ final class IdList {
   }
 
   void remove(int id) {
-    link(previous[id + 1], after(id));
+    link(before(id), after(id));
   }
 
   private void link(int one, int other) {

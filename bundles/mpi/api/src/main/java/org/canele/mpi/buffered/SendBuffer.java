@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.canele.CaneleException;
 import org.canele.Request;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.SharedBlock;
-import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.Waits;
 import org.canele.core.memory.Memory;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class SendBuffer {
   private static final int CACHE_LINE = 128;
 
+  private final Engine engine;
   private final Object attached;
   private final long capacity;
   private final long flagsOffset;
@@ -43,6 +44,7 @@ public final class SendBuffer {
 
   /** Makes room for {@code capacity} bytes, in place of the program's {@code attached}. */
   public SendBuffer(Engine engine, Object attached, long capacity) {
+    this.engine = engine;
     this.attached = attached;
     this.capacity = capacity;
     this.flagsOffset = (capacity / CACHE_LINE + 1) * CACHE_LINE;
@@ -94,13 +96,12 @@ public final class SendBuffer {
     return false;
   }
 
+  /** The send's own call has long returned, so a failure fails the job. */
   private void settle(int id) {
     Request offer = offers.set(id, null);
-    try {
-      if (offer != null) {
-        Waits.joinUninterruptibly(offer);
-      }
-    } catch (CaneleException failure) {
+    CaneleException failure = offer == null ? null : Waits.failureOf(offer);
+    if (failure != null) {
+      engine.unreadFailures().report(failure);
       firstFailure = firstFailure == null ? failure : firstFailure;
     }
   }
@@ -131,10 +132,52 @@ public final class SendBuffer {
     }
   }
 
-  /** Frees the memory once the engine has let go of it, without waiting. */
-  public synchronized void release(Steps steps) {
+  /**
+   * Waits for the messages that have matched, when no more receives will be posted. If one has not,
+   * it and those that are left are lost.
+   */
+  public synchronized void finish() {
+    if (closed) {
+      return;
+    }
     closed = true;
-    steps.after(offers.stream().filter(Objects::nonNull).toList(), block::close);
+    for (int id = 0; id < offers.size(); id++) {
+      Request offer = offers.get(id);
+      if (offer != null && !offer.test() && offer.cancel()) {
+        offers.set(id, null);
+        long others = IntStream.range(id, offers.size()).filter(this::isUsed).count();
+        engine.unreadFailures().report(neverReceived(offer, others));
+        return;
+      }
+      settle(id);
+    }
+  }
+
+  private CaneleException neverReceived(Request offer, long others) {
+    return new CaneleException(
+        CaneleException.Reason.REFUSED,
+        "rank %s: %s was buffered and never received%s"
+            .formatted(engine.rank(), offer, others == 0 ? "" : ", nor were " + others + " more"));
+  }
+
+  /**
+   * Frees the memory once the engine has let go of it, without waiting.
+   *
+   * @param finished whether {@link #finish} has accounted for the messages that are left
+   */
+  public synchronized void release(boolean finished) {
+    closed = true;
+    List<Request> left = offers.stream().filter(Objects::nonNull).toList();
+    engine
+        .steps()
+        .after(
+            left,
+            () -> {
+              if (!finished) {
+                IntStream.range(0, offers.size()).forEach(this::settle);
+              }
+              block.close();
+            });
   }
 
   private long flagOffset(int id) {

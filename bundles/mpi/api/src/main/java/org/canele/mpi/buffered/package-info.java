@@ -1,6 +1,6 @@
 /** Buffered mode, after the buffer manager of "MPI On Cell". */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.mpi.buffered;
 

@@ -9,10 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.canele.Request;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.UnreadFailures;
 import org.canele.core.engine.Waits;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
@@ -31,6 +33,7 @@ public final class Directory {
   private static final int MOST_BYTES = 16 << 20;
 
   private final Steps steps;
+  private final UnreadFailures failures;
   private final TagSpace channel;
   private final AtomicLong lastAnswerTag = new AtomicLong(QUESTIONS);
   private final Map<String, ByteBuffer> names = new HashMap<>();
@@ -42,6 +45,7 @@ public final class Directory {
   /** Answers from now until {@code client} goes. */
   public Directory(Engine engine, Client client) {
     steps = engine.steps();
+    failures = engine.unreadFailures();
     try {
       channel = client.own(engine.open("mpi/directory", 0, false));
     } catch (IllegalStateException taken) {
@@ -111,15 +115,22 @@ public final class Directory {
                 .put((byte) 1)
                 .put(value.duplicate())
                 .array();
-    channel.startSend(
-        caller.jobRank(), caller.question().answerTag(), answer, 0, answer.length, 0, false);
+    long tag = caller.question().answerTag();
+    // An answer fails only if its caller has gone, or hears of the failure itself.
+    failures.disregard(
+        channel.startSend(caller.jobRank(), tag, answer, 0, answer.length, 0, false));
   }
 
   private void receive(TagSpace.Claim claim) {
     byte[] bytes = roomFor(claim);
+    Request question = claim.startReceive(bytes, 0, bytes.length, 0);
     steps.after(
-        List.of(claim.startReceive(bytes, 0, bytes.length, 0)),
-        () -> handle(new Caller(claim.status().source(), Question.decode(bytes))));
+        List.of(question),
+        () -> {
+          if (Waits.failureOf(question) == null) {
+            handle(new Caller(claim.status().source(), Question.decode(bytes)));
+          }
+        });
   }
 
   private synchronized void handle(Caller caller) {

@@ -10,13 +10,16 @@ import java.nio.file.Path;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.canele.CaneleException;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.Operation;
 import org.canele.core.engine.Steps;
+import org.canele.core.engine.Waits;
 import org.canele.mpi.Session;
 import org.canele.mpi.error.MpiError;
+import org.canele.mpi.file.RangeLocks.Range;
 import org.canele.mpi.group.Special;
 import org.canele.mpi.request.Retries;
 import org.jspecify.annotations.Nullable;
@@ -31,17 +34,24 @@ public final class Disk {
   private final Steps steps;
   private final Path path;
   private final ThreadPoolExecutor worker;
-  private final Runnable forget;
+  private final Disks disks;
 
-  /** The worker's alone. */
+  /** Ends once the file is closed. The engine's shutdown waits for it. */
+  private final Operation closed;
+
+  private final AtomicBoolean closing = new AtomicBoolean();
+
+  // The worker's alone.
   private @Nullable FileChannel channel;
+  private boolean locks;
+  private boolean readable;
 
   /** What the thread does; it returns a number of bytes. */
   interface Job {
     long run() throws IOException;
   }
 
-  /** Opens nothing yet. It is closed, at the latest, when the session ends. */
+  /** Opens nothing yet. It is closed, at the latest, when the session or the engine ends. */
   public Disk(Session session, @Nullable String name) {
     steps = session.engine().steps();
     path = DiskErrors.path(name);
@@ -53,7 +63,10 @@ public final class Disk {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             Thread.ofPlatform().name("canele-file").daemon().factory());
-    forget = session.client().own(() -> worker.execute(this::abandon));
+    disks = session.disks();
+    closed = steps.newOperation("closing '" + path + "'");
+    disks.add(this);
+    steps.finishBeforeShutdown(closed);
   }
 
   /** Deletes a file. */
@@ -66,42 +79,45 @@ public final class Disk {
     }
   }
 
-  /** Opens the file. One rank makes it, and the others then find it. */
-  public void open(Modes modes, boolean mayCreate) {
+  /** Opens the file. The {@code first} rank makes it, and the others then find it. */
+  public void open(Modes modes, boolean first) {
     call(
         () -> {
-          channel = FileChannel.open(DiskErrors.noDirectory(path), modes.options(mayCreate));
+          channel = FileChannel.open(DiskErrors.noDirectory(path), modes.options(first));
+          locks = RangeLocks.areNeeded(path);
+          readable = !modes.has(Modes.WRITE_ONLY);
           return 0;
         });
   }
 
   /** Returns the file's length, after all that has been started. */
   public long size() {
-    return call(() -> channel().size());
+    return call(() -> coherently(Range.FIRST_BYTE, !readable, channel()::size));
   }
 
   /** Cuts or extends the file. */
   public void resize(long bytes) {
-    call(
-        () -> {
-          if (channel().truncate(bytes).size() < bytes) {
-            Transfer.writeFully(channel(), ByteBuffer.allocate(1), bytes - 1);
-          }
-          return bytes;
-        });
+    call(() -> coherently(Range.ALL, true, () -> cutOrExtend(bytes)));
+  }
+
+  private long cutOrExtend(long bytes) throws IOException {
+    if (channel().truncate(bytes).size() < bytes) {
+      Transfer.writeFully(channel(), ByteBuffer.allocate(1), bytes - 1);
+    }
+    return bytes;
   }
 
   /** Extends the file with zeros that take room on the device, unless it is that long. */
   public void allocate(long bytes) {
-    call(
-        () -> {
-          ByteBuffer zeros = ByteBuffer.allocate(Math.clamp(bytes, 0, ZEROS));
-          for (long at = channel().size(); at < bytes; at += ZEROS) {
-            Transfer.writeFully(
-                channel(), zeros.clear().limit(Math.clamp(bytes - at, 0, ZEROS)), at);
-          }
-          return bytes;
-        });
+    call(() -> coherently(Range.ALL, true, () -> appendZeros(bytes)));
+  }
+
+  private long appendZeros(long bytes) throws IOException {
+    ByteBuffer zeros = ByteBuffer.allocate(Math.clamp(bytes, 0, ZEROS));
+    for (long at = channel().size(); at < bytes; at += ZEROS) {
+      Transfer.writeFully(channel(), zeros.clear().limit(Math.clamp(bytes - at, 0, ZEROS)), at);
+    }
+    return bytes;
   }
 
   /** Waits until what has been written is on the device. */
@@ -115,8 +131,14 @@ public final class Disk {
 
   /** Waits for all that has been started, and closes the file if it is open. */
   public void close() {
-    forget.run();
-    call(this::closeChannel);
+    Waits.joinUninterruptibly(startClosing());
+  }
+
+  Request startClosing() {
+    if (!closing.getAndSet(true)) {
+      execute(closed, this::closeChannel);
+    }
+    return closed;
   }
 
   /** Returns the file's name, as the program gave it. */
@@ -128,37 +150,54 @@ public final class Disk {
     return requireNonNull(channel);
   }
 
-  private long closeChannel() throws IOException {
-    if (channel != null) {
-      channel.close();
-    }
-    return 0;
+  /** Runs a job on the file's thread, so that it and other hosts see each other's writes. */
+  long coherently(Range range, boolean writes, Job job) throws IOException {
+    return locks ? RangeLocks.whileLocked(channel(), range, !writes, job) : job.run();
   }
 
-  private void abandon() {
+  private long closeChannel() throws IOException {
     try {
-      closeChannel();
-    } catch (IOException unreported) {
-      // The program has gone, and nobody is left to tell.
+      if (locks) {
+        RangeLocks.close(channel());
+      } else if (channel != null) {
+        channel.close();
+      }
+      return 0;
+    } finally {
+      disks.remove(this);
     }
   }
 
   private long call(Job job) {
-    return Retries.uninterrupted(start(job)::await).size();
+    return Retries.uninterrupted(start("an operation on", job)::await).size();
   }
 
-  Request start(Job job) {
-    Operation operation = steps.newOperation("an operation on '" + path + "'");
-    worker.execute(
-        () -> {
-          try {
-            operation.succeed(new Status(Special.ANY_SOURCE, Special.ANY_TAG, job.run()));
-          } catch (IOException | RuntimeException | OutOfMemoryError failure) {
-            MpiError error = DiskErrors.from(path, failure);
-            operation.fail(
-                new CaneleException(CaneleException.Reason.REFUSED, error.describe(), error));
-          }
-        });
+  /** Starts a job; {@code what} goes before the file's name in messages. */
+  Request start(String what, Job job) {
+    Operation operation = steps.newOperation(what + " '" + path + "'");
+    execute(operation, job);
     return operation;
+  }
+
+  private void execute(Operation operation, Job job) {
+    try {
+      worker.execute(() -> run(operation, job));
+    } catch (OutOfMemoryError noThread) {
+      fail(operation, noThread);
+    }
+  }
+
+  /** Whatever the job throws ends its operation, or a wait for that would never end. */
+  private void run(Operation operation, Job job) {
+    try {
+      operation.succeed(new Status(Special.ANY_SOURCE, Special.ANY_TAG, job.run()));
+    } catch (IOException | RuntimeException | Error failure) {
+      fail(operation, failure);
+    }
+  }
+
+  private void fail(Operation operation, Throwable failure) {
+    MpiError error = DiskErrors.from(path, failure);
+    operation.fail(new CaneleException(CaneleException.Reason.REFUSED, error.describe(), error));
   }
 }

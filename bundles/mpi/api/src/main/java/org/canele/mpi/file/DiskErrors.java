@@ -49,7 +49,8 @@ final class DiskErrors {
       case IllegalStateException _ ->
           new MpiError(ErrorClass.BUFFER, "buf cannot be used: " + failure.getMessage(), failure);
       case RuntimeException other -> MpiError.from(other);
-      default -> about(path, ErrorClass.NO_MEM, failure.toString(), failure);
+      case OutOfMemoryError _ -> about(path, ErrorClass.NO_MEM, failure.toString(), failure);
+      default -> about(path, ErrorClass.INTERN, failure.toString(), failure);
     };
   }
 

@@ -63,7 +63,7 @@ public record Modes(int bits) {
     }
   }
 
-  Set<StandardOpenOption> options(boolean mayCreate) {
+  Set<StandardOpenOption> options(boolean first) {
     Set<StandardOpenOption> options = new HashSet<>();
     if (!has(WRITE_ONLY)) {
       options.add(StandardOpenOption.READ);
@@ -71,8 +71,10 @@ public record Modes(int bits) {
     if (!has(READ_ONLY)) {
       options.add(StandardOpenOption.WRITE);
     }
-    if (mayCreate && has(CREATE)) {
-      options.add(has(EXCLUSIVE) ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
+    // The others ask to create it too, since an NFS client may remember that it was not there.
+    if (has(CREATE)) {
+      options.add(
+          first && has(EXCLUSIVE) ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
     }
     return options;
   }

@@ -103,8 +103,9 @@ public final class OpenFile {
   /** Starts to write or read {@code memory}, which is the data of {@code items}. */
   public Request start(long offset, Typed items, Data memory, boolean writes) {
     Transfer transfer = new Transfer(view, offset, items, memory);
-    Disk.Job job = () -> writes ? transfer.write(disk.channel()) : transfer.read(disk.channel());
-    return disk.start(atomic ? () -> underLock(job, writes) : job);
+    Disk.Job job = () -> transfer.run(disk, writes);
+    return disk.start(
+        writes ? "a write to" : "a read from", atomic ? () -> underLock(job, writes) : job);
   }
 
   private long underLock(Disk.Job job, boolean exclusive) throws IOException {

@@ -7,8 +7,8 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import org.canele.Data;
+import org.canele.mpi.file.RangeLocks.Range;
 import org.canele.mpi.type.BlockVisitor;
-import org.canele.mpi.type.Packing;
 import org.canele.mpi.type.Typed;
 
 /** One read or write, block by block of a view. The file's thread runs it. */
@@ -20,7 +20,6 @@ final class Transfer {
 
   private final View view;
   private final long skipped;
-  private final Typed items;
   private final Data memory;
   private long done;
   private boolean atEnd;
@@ -32,25 +31,33 @@ final class Transfer {
   Transfer(View view, long offset, Typed items, Data memory) {
     this.view = view;
     this.skipped = view.checkedStart(offset, memory.size());
-    this.items = items;
-    this.memory = memory;
+    this.memory = view.bigEndian() ? items.checkedType().reversed(memory) : memory;
   }
 
-  /** Returns the number of bytes written. */
-  long write(FileChannel channel) {
-    Data source = view.bigEndian() ? Data.of(reversed(Packing.copyOf(memory))) : memory;
+  /**
+   * Returns the number of bytes moved, which is less than was asked for if a read meets the end.
+   */
+  long run(Disk disk, boolean writes) throws IOException {
+    if (memory.size() == 0) {
+      return 0;
+    }
+    Range span = view.span(skipped, memory.size());
+    FileChannel channel = disk.channel();
+    return disk.coherently(span, writes, () -> writes ? write(channel) : read(channel, span));
+  }
+
+  private long write(FileChannel channel) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment staging = arena.allocate(Math.min(source.size(), MOST_STAGED));
-      walk((at, length) -> write(channel, at, length, source, staging));
+      MemorySegment staging = arena.allocate(Math.min(memory.size(), MOST_STAGED));
+      walk((at, length) -> write(channel, at, length, staging));
     }
     return done;
   }
 
-  private void write(
-      FileChannel channel, long at, long length, Data source, MemorySegment staging) {
+  private void write(FileChannel channel, long at, long length, MemorySegment staging) {
     for (long written = 0; written < length; ) {
       long part = Math.min(length - written, staging.byteSize());
-      source.copyOut(done, staging, 0, part);
+      memory.copyOut(done, staging, 0, part);
       writeFully(channel, staging.asSlice(0, part).asByteBuffer(), at + written);
       written += part;
       done += part;
@@ -67,36 +74,24 @@ final class Transfer {
     }
   }
 
-  /** Returns the number of bytes read, which is less than was asked for if the file ends. */
-  long read(FileChannel channel) {
-    if (!view.bigEndian()) {
-      return read(channel, memory);
-    }
-    MemorySegment packed = Packing.scratch(memory.size());
-    read(channel, Data.of(packed));
-    memory.copyIn(0, reversed(packed.asSlice(0, done)), 0, done);
-    return done;
-  }
-
-  private long read(FileChannel channel, Data target) {
-    if (target.size() == 0) {
-      return 0;
-    }
-    long span = view.addressOfByte(skipped + target.size() - 1) + 1 - view.addressOfByte(skipped);
+  /** What is read ahead serves this transfer alone, so it is never stale. */
+  private long read(FileChannel channel, Range span) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment staging = arena.allocate(Math.clamp(span, 1, MOST_STAGED));
-      walk((at, length) -> read(channel, at, at + length, target, staging));
+      MemorySegment staging = arena.allocate(Math.min(span.length(), MOST_STAGED));
+      long end = span.start() + span.length();
+      walk((at, length) -> read(channel, at, at + length, end, staging));
     }
     return done;
   }
 
-  private void read(FileChannel channel, long from, long to, Data target, MemorySegment staging) {
+  private void read(FileChannel channel, long from, long to, long spanEnd, MemorySegment staging) {
     for (long at = from; at < to && !atEnd; ) {
       if (at < stagedFrom || at >= stagedTo) {
-        stage(channel, at, Math.min(Math.max(to - at, FEWEST_READ), staging.byteSize()), staging);
+        long wanted = Math.max(to - at, Math.min(FEWEST_READ, spanEnd - at));
+        stage(channel, at, Math.min(wanted, staging.byteSize()), staging);
       }
       long part = Math.min(to, stagedTo) - at;
-      target.copyIn(done, staging, at - stagedFrom, part);
+      memory.copyIn(done, staging, at - stagedFrom, part);
       at += part;
       done += part;
     }
@@ -115,10 +110,5 @@ final class Transfer {
 
   private void walk(BlockVisitor visitor) {
     view.filetype().walk(visitor, view.displacement(), skipped, memory.size());
-  }
-
-  private MemorySegment reversed(MemorySegment packed) {
-    items.checkedType().reverseWords(packed);
-    return packed;
   }
 }

@@ -1,6 +1,7 @@
 package org.canele.mpi.file;
 
 import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.file.RangeLocks.Range;
 import org.canele.mpi.type.BlockVisitor;
 import org.canele.mpi.type.TypeMap;
 import org.canele.reduce.ElementType;
@@ -76,7 +77,14 @@ public record View(long displacement, TypeMap etype, TypeMap filetype, boolean b
     return offset * etype.size();
   }
 
-  long addressOfByte(long index) {
+  /** Returns the file's bytes from the first to the last of some, more than none, of the view's. */
+  Range span(long index, long bytes) {
+    long first = addressOfByte(index);
+    // The blocks of a filetype that is only read may overlap.
+    return new Range(first, Math.max(1, addressOfByte(index + bytes - 1) + 1 - first));
+  }
+
+  private long addressOfByte(long index) {
     long[] found = {displacement};
     filetype.walk((at, _) -> found[0] = at, displacement, index, Math.min(1, filetype.size()));
     return found[0];

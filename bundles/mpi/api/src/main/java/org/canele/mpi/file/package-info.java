@@ -1,6 +1,6 @@
 /** Open files: their views, and the reads and writes that are under way. */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.canele.mpi.file;
 

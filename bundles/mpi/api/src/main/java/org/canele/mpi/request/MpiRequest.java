@@ -24,6 +24,7 @@ public final class MpiRequest {
   private final Communicator communicator;
   private final Kind kind;
   private final @Nullable Request operation;
+  private boolean cancelled;
 
   /** Wraps the engine's request; null stands for one that was over at once, as with PROC_NULL. */
   public MpiRequest(Communicator communicator, Kind kind, @Nullable Request operation) {
@@ -79,15 +80,37 @@ public final class MpiRequest {
       throw ErrorClass.REQUEST.error("a collective's request cannot be cancelled");
     }
     if (operation != null) {
-      operation.cancel();
+      cancelled = operation.cancel();
     }
   }
 
-  /** Lets the operation go on with nobody to wait for it. */
+  /** Lets the operation go on with nobody to wait for it. Its failure then fails the job. */
   public void free() {
-    if (!test()) {
-      communicator.session().orphans().adopt(this);
+    if (operation != null) {
+      communicator.session().orphans().adopt(this, operation);
     }
+  }
+
+  /** Frees a receive, whose message {@code store} hands to the program once it has come. */
+  public void free(Runnable store) {
+    if (operation != null) {
+      communicator.session().orphans().adopt(this, operation, store);
+    }
+  }
+
+  /** Tells whether a failure of this request is one that the program must hear of. */
+  boolean losesDataBy(CaneleException failure) {
+    return switch (failure.reason()) {
+      // Finalize gives its own account of the sends that it withdraws.
+      case CANCELLED -> kind == Kind.SEND && !cancelled && !communicator.session().isFinalized();
+      // The receive had no message, or else its sender has failed the job already.
+      case PEER_GONE, CLOSED -> kind != Kind.RECEIVE;
+      default -> true;
+    };
+  }
+
+  Kind kind() {
+    return kind;
   }
 
   @Nullable Request operation() {

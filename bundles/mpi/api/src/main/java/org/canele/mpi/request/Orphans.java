@@ -1,20 +1,138 @@
 package org.canele.mpi.request;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.CompletionQueue;
+import org.canele.Request;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Waits;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.request.MpiRequest.Kind;
 
-/** Requests that were freed while under way. Holding one keeps its communicator's channel open. */
+/**
+ * Requests that were freed while under way. Holding one keeps its communicator's channel open. No
+ * call can throw its failure, so that is reported, and fails the job. Any thread may call any
+ * method.
+ */
 public final class Orphans {
-  private static final int FEWEST_SWEPT = 16;
+  private final Engine engine;
 
-  private final List<MpiRequest> requests = new ArrayList<>();
-  private int sweepAt = FEWEST_SWEPT;
+  /** The receives and transfers that Finalize waits for. */
+  private final Set<MpiRequest> awaited = new LinkedHashSet<>();
 
-  synchronized void adopt(MpiRequest request) {
-    requests.add(request);
-    if (requests.size() >= sweepAt) {
-      requests.removeIf(MpiRequest::test);
-      sweepAt = Math.max(FEWEST_SWEPT, 2 * requests.size());
+  /** The receives whose message a binding has yet to hand to the program. */
+  private final Map<Request, Runnable> unstored = new ConcurrentHashMap<>();
+
+  private final CompletionQueue received;
+  private final Object storing = new Object();
+
+  /** Starts with no request. */
+  public Orphans(Engine engine) {
+    this.engine = engine;
+    this.received = engine.newCompletionQueue();
+  }
+
+  void adopt(MpiRequest request, Request operation) {
+    if (request.test()) {
+      settle(request, operation);
+      return;
     }
+    if (request.kind() == Kind.RECEIVE || request.kind() == Kind.OTHER) {
+      hold(request);
+    }
+    engine.steps().after(List.of(operation), () -> settle(request, operation));
+  }
+
+  /** Storing may run the program's code, so no step does it. */
+  void adopt(MpiRequest receive, Request operation, Runnable store) {
+    hold(receive);
+    unstored.put(
+        operation,
+        () -> {
+          if (settle(receive, operation)) {
+            reportIfFails(store, operation);
+          }
+        });
+    received.add(operation);
+    operation.onCompletion(_ -> storeEnded());
+  }
+
+  private synchronized void hold(MpiRequest request) {
+    awaited.add(request);
+  }
+
+  /** Reads a request that has ended, and tells whether it succeeded. */
+  private synchronized boolean settle(MpiRequest request, Request operation) {
+    awaited.remove(request);
+    CaneleException failure = Waits.failureOf(operation);
+    if (failure != null && request.losesDataBy(failure)) {
+      engine.unreadFailures().report(failure);
+    }
+    return failure == null;
+  }
+
+  private void reportIfFails(Runnable store, Request operation) {
+    try {
+      store.run();
+    } catch (RuntimeException failure) {
+      report(operation, MpiError.from(failure).describe(), failure);
+    } catch (Error failure) {
+      report(operation, failure.toString(), failure);
+      throw failure;
+    }
+  }
+
+  private void report(Request operation, String problem, Throwable cause) {
+    String message =
+        "rank %s: %s was freed, and failed with %s".formatted(engine.rank(), operation, problem);
+    engine.unreadFailures().report(new CaneleException(Reason.REFUSED, message, cause));
+  }
+
+  /**
+   * Hands the program the messages of all freed receives that have ended. A binding calls this as
+   * each of its calls returns, since the program may conclude from that call that they have.
+   */
+  public void storeEnded() {
+    if (unstored.isEmpty()) {
+      return;
+    }
+    synchronized (storing) {
+      for (Optional<Request> ended = received.poll(); ended.isPresent(); ended = received.poll()) {
+        try {
+          requireNonNull(unstored.get(ended.get())).run();
+        } finally {
+          // Until now another thread must wait here, and not take the message for stored.
+          unstored.remove(ended.get());
+        }
+      }
+    }
+  }
+
+  /** Withdraws the receives that have no message, and waits for the others and for transfers. */
+  public void finish() {
+    List<MpiRequest> left;
+    synchronized (this) {
+      left = List.copyOf(awaited);
+    }
+    for (MpiRequest request : left) {
+      request.cancel();
+      Request operation = requireNonNull(request.operation());
+      // It waits without reading, so that a failure is never out of the count.
+      Retries.uninterrupted(() -> engine.awaitAny(List.of(operation), Long.MAX_VALUE));
+    }
+    storeEnded();
+  }
+
+  /** Returns the engine's summary of unread failures, once none is on its way to be reported. */
+  public synchronized Optional<CaneleException> failures() {
+    return engine.unreadFailures().summary();
   }
 }

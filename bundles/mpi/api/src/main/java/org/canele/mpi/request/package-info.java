@@ -1,6 +1,6 @@
 /** Operations under way, and the ways to wait for them. */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.mpi.request;
 

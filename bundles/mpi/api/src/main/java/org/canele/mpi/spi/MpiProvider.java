@@ -33,7 +33,8 @@ public interface MpiProvider {
   FileCalls files();
 
   /**
-   * Waits for all ranks to get here and for this one's messages to arrive, and ends the session.
+   * Waits for all ranks to get here and for this one's messages to arrive, and ends the session. It
+   * throws if any operation that nobody waited for has failed.
    */
   void finish(Session session);
 }

@@ -1,6 +1,5 @@
 package org.canele.mpi.type;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.canele.Data;
 import org.canele.mpi.error.ErrorClass;
@@ -22,21 +21,6 @@ public final class Packing {
     Data data = items.data(Access.WRITE);
     data.copyIn(0, room(packed, position, data.size(), "inbuf"), position, data.size());
     return position + (int) data.size();
-  }
-
-  /** Returns a packed copy of {@code data}, of any length, which the collector frees. */
-  public static MemorySegment copyOf(Data data) {
-    MemorySegment copy = scratch(data.size());
-    data.copyOut(0, copy, 0, data.size());
-    return copy;
-  }
-
-  /** Returns memory of any length that any thread may use, which the collector frees. */
-  public static MemorySegment scratch(long bytes) {
-    long words = Math.ceilDiv(bytes, Long.BYTES);
-    return words < Integer.MAX_VALUE / 2
-        ? MemorySegment.ofArray(new long[(int) words]).asSlice(0, bytes)
-        : Arena.ofAuto().allocate(bytes, Long.BYTES);
   }
 
   private static MemorySegment room(

@@ -34,7 +34,8 @@ public final class Reductions {
 
   /** Makes each item of {@code inOut} the result of the item of {@code in} and itself. */
   public static void applyLocally(Reduction reduction, Typed in, Typed inOut) {
-    Data right = inOut.data(Access.WRITE);
-    new Combiner().combine(reduction, in.data(Access.READ), 0, right, 0, right, 0, right.size());
+    Data right = inOut.reducible().data(Access.WRITE);
+    Data left = in.reducible().data(Access.READ);
+    new Combiner().combine(reduction, left, 0, right, 0, right, 0, right.size());
   }
 }

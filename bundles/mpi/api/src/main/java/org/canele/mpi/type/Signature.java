@@ -1,42 +1,88 @@
 package org.canele.mpi.type;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.List;
 
 /**
  * The widths of a datatype's basic elements, in order: all that counting and converting them needs.
  *
- * @param wordBytes the width of a basic element, or of each half of a complex one; else 0
+ * @param wordBytes the width of all its words, which are basic elements or halves of complex ones;
+ *     0 if they differ
  */
 record Signature(long bytes, long elements, List<Run> runs, int wordBytes) {
-  /** Copies of a signature, one after the other. */
-  record Run(long count, Signature each) {}
+  /** Copies of a signature, one after the other, from byte {@code start} on. */
+  record Run(long start, long count, Signature each) {
+    long end() {
+      return start + count * each.bytes;
+    }
+  }
 
   /** One basic element. */
   static Signature basic(int bytes, int wordBytes) {
     return new Signature(bytes, 1, List.of(), wordBytes);
   }
 
-  /**
-   * Reverses the bytes of each whole word, in copies of this that lie from one place to another.
-   */
-  void reverseWords(MemorySegment packed, long from, long to) {
-    for (long at = from; wordBytes > 1 && at + wordBytes <= to; at += wordBytes) {
-      for (long low = at, high = at + wordBytes - 1; low < high; low++, high--) {
-        byte first = packed.get(JAVA_BYTE, low);
-        packed.set(JAVA_BYTE, low, packed.get(JAVA_BYTE, high));
-        packed.set(JAVA_BYTE, high, first);
+  /** Returns where the word that holds a byte starts, among copies of this. */
+  long wordStart(long at) {
+    if (wordBytes > 0) {
+      return at - at % wordBytes;
+    }
+    Run run = runs.get(runAt(at % bytes));
+    long start = at - at % bytes + run.start;
+    return start + run.each.wordStart(at - start);
+  }
+
+  /** Returns the width of the word that holds a byte, among copies of this. */
+  int wordBytesAt(long at) {
+    if (wordBytes > 0) {
+      return wordBytes;
+    }
+    Run run = runs.get(runAt(at % bytes));
+    return run.each.wordBytesAt(at % bytes - run.start);
+  }
+
+  private int runAt(long at) {
+    int low = 0;
+    int high = runs.size() - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (runs.get(middle).end() <= at) {
+        low = middle + 1;
+      } else {
+        high = middle;
       }
     }
-    for (long at = from; !runs.isEmpty() && at < to; ) {
-      for (Run run : runs) {
-        long next = Math.min(to, at + run.count * run.each.bytes);
-        run.each.reverseWords(packed, at, next);
-        at = next;
-      }
+    return low;
+  }
+
+  /** Reverses each of some whole words, which start at byte {@code from} of copies of this. */
+  void reverseWords(MemorySegment words, long from) {
+    if (wordBytes > 0) {
+      reverseEach(words, wordBytes);
+      return;
     }
+    for (long done = 0; done < words.byteSize(); ) {
+      long at = (from + done) % bytes;
+      Run run = runs.get(runAt(at));
+      long length = Math.min(run.end() - at, words.byteSize() - done);
+      run.each.reverseWords(words.asSlice(done, length), at - run.start);
+      done += length;
+    }
+  }
+
+  private static void reverseEach(MemorySegment words, int width) {
+    ValueLayout word =
+        switch (width) {
+          case Short.BYTES -> ValueLayout.JAVA_SHORT_UNALIGNED;
+          case Integer.BYTES -> ValueLayout.JAVA_INT_UNALIGNED;
+          case Long.BYTES -> ValueLayout.JAVA_LONG_UNALIGNED;
+          default -> ValueLayout.JAVA_BYTE;
+        };
+    ValueLayout big = word.withOrder(ByteOrder.BIG_ENDIAN);
+    ValueLayout little = word.withOrder(ByteOrder.LITTLE_ENDIAN);
+    MemorySegment.copy(words, big, 0, words, little, 0, words.byteSize() / width);
   }
 
   /**

@@ -22,6 +22,8 @@ public final class TypeBuilder {
   private long elements;
   private int alignment = 1;
   private int depth;
+  private int wordBytes;
+  private boolean records;
 
   /** Adds {@code count} items of {@code type}, the first at {@code displacement} bytes. */
   public TypeBuilder add(long displacement, long count, TypeMap type) {
@@ -50,13 +52,18 @@ public final class TypeBuilder {
   @SuppressWarnings("ReferenceEquality") // Comparing by value would walk both trees.
   private void addData(long count, TypeMap type) {
     only = size == 0 || only == type.only() ? type.only() : null;
+    int width = type.signature().wordBytes();
+    wordBytes = size == 0 || wordBytes == width ? width : 0;
+    records |= type.makeup().records();
+    long start = size;
     size = sum(size, product(count, type.size()));
     elements += count * type.signature().elements();
     alignment = Math.max(alignment, type.makeup().alignment());
     depth = Math.max(depth, type.makeup().depth() + 1);
     boolean repeats = !runs.isEmpty() && runs.getLast().each() == type.signature();
-    runs.add(
-        new Signature.Run(count + (repeats ? runs.removeLast().count() : 0), type.signature()));
+    Signature.Run earlier =
+        repeats ? runs.removeLast() : new Signature.Run(start, 0, type.signature());
+    runs.add(new Signature.Run(earlier.start(), earlier.count() + count, type.signature()));
   }
 
   /**
@@ -69,7 +76,7 @@ public final class TypeBuilder {
     long padding = upper.marked ? 0 : Math.floorMod(lower.value - upper.value, alignment);
     return new TypeMap(
         layout.build(),
-        new Signature(size, elements, List.copyOf(runs), 0),
+        new Signature(size, elements, List.copyOf(runs), wordBytes),
         new Bounds(
             lower.value,
             upper.value + padding,
@@ -77,7 +84,7 @@ public final class TypeBuilder {
             upper.marked,
             trueLower.value,
             trueUpper.value),
-        new TypeMap.Makeup(only, alignment, depth));
+        new TypeMap.Makeup(only, alignment, depth, records));
   }
 
   /** Multiplies a count and a length, or throws if no memory could be that large. */

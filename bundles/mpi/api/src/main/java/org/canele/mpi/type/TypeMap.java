@@ -1,8 +1,8 @@
 package org.canele.mpi.type;
 
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.canele.Data;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.reduce.ElementType;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,9 @@ public final class TypeMap {
    *
    * @param only the one predefined type in it, or null if there are several or none
    * @param depth how many constructors are nested in it
+   * @param records whether it holds a type that {@link #ofRecords} made
    */
-  record Makeup(@Nullable ElementType only, int alignment, int depth) {}
+  record Makeup(@Nullable ElementType only, int alignment, int depth, boolean records) {}
 
   TypeMap(Layout layout, Signature signature, Bounds bounds, Makeup makeup) {
     this.layout = layout;
@@ -48,7 +49,8 @@ public final class TypeMap {
     return new TypeBuilder()
         .add(0, 1, basic(type, valueBytes, valueBytes))
         .add(Math.max(valueBytes, indexBytes), 1, basic(type, indexBytes, indexBytes))
-        .build();
+        .build()
+        .ofRecords();
   }
 
   private static TypeMap basic(ElementType type, int bytes, int alignment) {
@@ -56,7 +58,7 @@ public final class TypeMap {
         new Layout.Block(0, bytes),
         Signature.basic(bytes, alignment),
         new Bounds(0, bytes, false, false, 0, bytes),
-        new Makeup(type, alignment, 0));
+        new Makeup(type, alignment, 0, false));
   }
 
   /** Returns MPI-1's LB or UB: no data, but a bound for a struct that holds it. */
@@ -65,7 +67,7 @@ public final class TypeMap {
         new Layout.Block(0, 0),
         new Signature(0, 0, List.of(), 0),
         new Bounds(0, 0, lower, !lower, 0, 0),
-        new Makeup(null, 1, 0));
+        new Makeup(null, 1, 0, false));
   }
 
   /** Returns {@code count} items of this type, one after the other. */
@@ -111,6 +113,22 @@ public final class TypeMap {
         signature,
         new Bounds(lower, lower + extent, true, true, bounds.trueLower(), bounds.trueUpper()),
         makeup);
+  }
+
+  /** Returns this as the type of records, whose accessors use native order in any buffer. */
+  public TypeMap ofRecords() {
+    return new TypeMap(
+        layout, signature, bounds, new Makeup(makeup.only, makeup.alignment, makeup.depth, true));
+  }
+
+  /** Tells whether any element is wider than a byte, and so has a byte order. */
+  public boolean isWide() {
+    return makeup.alignment > 1;
+  }
+
+  /** Tells whether items in a {@code ByteBuffer} have that buffer's byte order. */
+  public boolean followsBufferOrder() {
+    return isWide() && !makeup.records;
   }
 
   /** Returns the length of one item in a message. */
@@ -181,9 +199,9 @@ public final class TypeMap {
     }
   }
 
-  /** Turns the packed items of a message from one byte order to the other. */
-  public void reverseWords(MemorySegment packed) {
-    signature.reverseWords(packed, 0, packed.byteSize());
+  /** Returns a view of a message of whole items, in the other byte order. */
+  public Data reversed(Data message) {
+    return isWide() ? new ReversedData(message, signature) : message;
   }
 
   Layout layout() {

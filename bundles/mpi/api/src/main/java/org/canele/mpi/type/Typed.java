@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A program's buffer, count and datatype, not yet checked: some calls ignore some on some ranks.
  *
  * @param memory a primitive array, a buffer from index 0 to its capacity, a segment, a {@link Data}
- *     or an {@link Anchored}; it may be null if no byte is selected
+ *     or an {@link Anchored}, or else a {@link BigEndian} of one of these; it may be null if no
+ *     byte is selected
  * @param type null if the program's is null, freed or not committed
  * @param role what the arguments' names start with, such as "send" in sendbuf; it may be empty
  */
@@ -92,16 +93,40 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
   /** Returns {@code items} of another type, {@code offset} bytes further on. */
   public Typed atByte(long offset, long items, @Nullable TypeMap itemType) {
     return new Typed(
-        memory == null || offset == 0 ? memory : new Anchored(memory, offset),
-        items,
-        itemType,
-        role);
+        memory == null || offset == 0 ? memory : anchored(memory, offset), items, itemType, role);
+  }
+
+  private static Object anchored(Object memory, long offset) {
+    return memory instanceof BigEndian(Object bytes)
+        ? new BigEndian(new Anchored(bytes, offset))
+        : new Anchored(memory, offset);
+  }
+
+  /** Returns these items with a ByteBuffer's order ignored, so that its bytes move as they are. */
+  public Typed asBytes() {
+    return memory instanceof BigEndian(Object bytes) ? new Typed(bytes, count, type, role) : this;
+  }
+
+  /**
+   * Returns these items if a reduction can know their values. The label of a ByteBuffer does not
+   * tell, since Java's slice and duplicate call any buffer big-endian.
+   */
+  public Typed reducible() {
+    boolean foreign = memory instanceof BigEndian || Memory.hasUnknownOrder(whole());
+    if (foreign && count > 0 && checkedType().isWide()) {
+      throw ErrorClass.BUFFER.error(role + "buf " + Memory.NOT_IN_NATIVE_ORDER);
+    }
+    return this;
+  }
+
+  private @Nullable Object whole() {
+    return Anchored.strip(asBytes().memory);
   }
 
   /** Tells whether the program passed one object for both. */
   @SuppressWarnings("ReferenceEquality")
   public boolean sharesMemoryWith(Typed other) {
-    return memory != null && Anchored.strip(memory) == Anchored.strip(other.memory);
+    return memory != null && whole() == other.whole();
   }
 
   /** Checks everything, and returns the message's bytes where they lie. */
@@ -111,6 +136,10 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
       return Data.of(new byte[0]);
     }
     TypeMap map = checkedType();
+    if (memory instanceof BigEndian) {
+      Data message = asBytes().data(access);
+      return map.followsBufferOrder() ? map.reversed(message) : message;
+    }
     if (memory != null
         && map.isDense()
         && !access.outlivesCall()

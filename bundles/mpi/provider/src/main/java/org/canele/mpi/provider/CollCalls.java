@@ -12,7 +12,7 @@ import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Special;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.type.Blocks;
-import org.canele.mpi.type.Packing;
+import org.canele.mpi.type.Scratch;
 import org.canele.mpi.type.Typed;
 import org.canele.reduce.Reduction;
 import org.jspecify.annotations.Nullable;
@@ -131,28 +131,28 @@ final class CollCalls implements CollectiveCalls {
     int at = checkedRoot(root);
     if (!isRoot(root)) {
       return coll.startReduce(
-          at == Bridge.IDLE ? null : operands.input(input == null ? output : input),
+          at == Bridge.IDLE ? null : operands.input((input == null ? output : input).reducible()),
           null,
           reduction,
           at);
     }
-    Data room = operands.output(output);
+    Data room = operands.output(output.reducible());
     return coll.startReduce(
-        isInter() ? null : inputOrInPlace(input, output, room), room, reduction, at);
+        isInter() ? null : inputOrInPlace(reducible(input), output, room), room, reduction, at);
   }
 
   @Override
   public Request allReduce(@Nullable Typed input, Typed output, Reduction reduction) {
-    Data room = operands.output(output);
-    return coll.startAllReduce(inputOrInPlace(input, output, room), room, reduction);
+    Data room = operands.output(output.reducible());
+    return coll.startAllReduce(inputOrInPlace(reducible(input), output, room), room, reduction);
   }
 
   @Override
   public Request reduceScatter(@Nullable Typed input, Typed output, Reduction reduction) {
     Typed all = new Blocks.Even(output).whole(communicator.size());
-    Data room = operands.output(input == null ? all : output);
+    Data room = operands.output((input == null ? all : output).reducible());
     return coll.startReduceScatter(
-        inputOrInPlace(input == null ? null : input.at(0, all.count()), output, room),
+        inputOrInPlace(input == null ? null : input.at(0, all.count()).reducible(), output, room),
         room,
         reduction);
   }
@@ -166,8 +166,9 @@ final class CollCalls implements CollectiveCalls {
             .mapToLong(count -> ErrorClass.COUNT.nonNegative(count, "an entry of recvcounts"))
             .toArray();
     long total = Arrays.stream(items).sum();
-    Data room = operands.output(output.at(0, input == null ? total : items[communicator.rank()]));
-    Data sent = inputOrInPlace(input == null ? null : input.at(0, total), output, room);
+    Typed mine = output.at(0, input == null ? total : items[communicator.rank()]);
+    Data room = operands.output(mine.reducible());
+    Data sent = inputOrInPlace(input == null ? null : input.at(0, total).reducible(), output, room);
     long elementsInItem = output.checkedType().size() / reduction.elementBytes();
     return coll.startReduceScatterUneven(
         sent, room, Arrays.stream(items).map(count -> count * elementsInItem).toArray(), reduction);
@@ -179,11 +180,16 @@ final class CollCalls implements CollectiveCalls {
     // The first rank has no result of an exclusive scan, and may have no buffer for one.
     boolean unused =
         exclusive && communicator.rank() == 0 && input != null && output.memory() == null;
-    Data room = unused ? Data.of(Packing.scratch(output.bytes())) : operands.output(output);
-    Data sent = inputOrInPlace(input, output, room);
+    Data room =
+        unused ? Data.of(Scratch.allocate(output.bytes())) : operands.output(output.reducible());
+    Data sent = inputOrInPlace(reducible(input), output, room);
     return exclusive
         ? group.startExclusiveScan(sent, room, reduction)
         : group.startScan(sent, room, reduction);
+  }
+
+  private static @Nullable Typed reducible(@Nullable Typed input) {
+    return input == null ? null : input.reducible();
   }
 
   private Data inputOrInPlace(@Nullable Typed input, Typed output, Data inPlace) {

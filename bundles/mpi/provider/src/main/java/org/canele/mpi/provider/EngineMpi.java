@@ -1,12 +1,8 @@
 package org.canele.mpi.provider;
 
-import java.time.Duration;
 import java.util.List;
-import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.Session;
-import org.canele.mpi.error.ErrorClass;
-import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.spi.Constructors;
 import org.canele.mpi.spi.FileCalls;
@@ -34,10 +30,9 @@ public final class EngineMpi implements MpiProvider {
           Meetings.class,
           EdgeExchange.class,
           Agreement.class,
+          Finalization.class,
           Footprint.class,
           Footprint.Tracer.class);
-
-  private static final Duration LONGEST_FLUSH = Duration.ofMinutes(10);
 
   private final PointToPoint pointToPoint = new Messages();
   private final Constructors constructors = new Communicators();
@@ -81,30 +76,8 @@ public final class EngineMpi implements MpiProvider {
     return files;
   }
 
-  /**
-   * Past the barrier every rank has finished its receives, so whatever is to be delivered has been,
-   * buffered or not. What is left would never be received, and is withdrawn.
-   */
   @Override
   public void finish(Session session) {
-    try {
-      Waits.joinUninterruptibly(session.world().collectives().startBarrier());
-    } finally {
-      // Also when a rank has died, for the survivors' sake.
-      flushAndClose(session);
-    }
-  }
-
-  private static void flushAndClose(Session session) {
-    try {
-      if (!Retries.uninterrupted(() -> session.engine().flush(LONGEST_FLUSH))) {
-        throw ErrorClass.OTHER.error(
-            "other ranks have not acknowledged this one's messages in "
-                + LONGEST_FLUSH.toMinutes()
-                + " minutes");
-      }
-    } finally {
-      session.close();
-    }
+    new Finalization(session).run();
   }
 }

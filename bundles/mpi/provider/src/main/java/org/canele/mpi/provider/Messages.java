@@ -3,6 +3,7 @@ package org.canele.mpi.provider;
 import static org.canele.mpi.group.Special.ANY_TAG;
 import static org.canele.mpi.group.Special.PROC_NULL;
 
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import org.canele.CaneleException;
 import org.canele.Data;
@@ -21,7 +22,7 @@ import org.canele.mpi.request.Statuses;
 import org.canele.mpi.spi.PointToPoint;
 import org.canele.mpi.spi.SendMode;
 import org.canele.mpi.type.Access;
-import org.canele.mpi.type.Packing;
+import org.canele.mpi.type.Scratch;
 import org.canele.mpi.type.TypeMap;
 import org.canele.mpi.type.Typed;
 import org.jspecify.annotations.Nullable;
@@ -201,9 +202,23 @@ final class Messages implements PointToPoint {
         return receive(communicator, from, receiveTag, Memory.unwrap(in), in.size());
       }
       if (sent.sharesMemoryWith(received)) {
-        out = Data.of(Packing.copyOf(out));
+        try (Arena arena = Arena.ofConfined()) {
+          Data copy = Scratch.copyOf(out, arena);
+          return exchange(communicator, copy, to, sendTag, in, from, receiveTag);
+        }
       }
     }
+    return exchange(communicator, out, to, sendTag, in, from, receiveTag);
+  }
+
+  private static Status exchange(
+      Communicator communicator,
+      @Nullable Data out,
+      int to,
+      int sendTag,
+      @Nullable Data in,
+      int from,
+      int receiveTag) {
     MpiRequest receive =
         in == null
             ? new MpiRequest(communicator, Kind.RECEIVE, null)

@@ -4,7 +4,7 @@ import java.util.List;
 import org.canele.Data;
 import org.canele.mpi.type.Access;
 import org.canele.mpi.type.Blocks;
-import org.canele.mpi.type.Packing;
+import org.canele.mpi.type.Scratch;
 import org.canele.mpi.type.Typed;
 
 /**
@@ -21,11 +21,12 @@ record Operands(boolean blocking) {
   }
 
   Data input(Typed items, Typed output) {
-    return items.sharesMemoryWith(output) ? Data.of(Packing.copyOf(input(items))) : input(items);
+    return items.sharesMemoryWith(output) ? Scratch.copyOf(input(items)) : input(items);
   }
 
   List<Data> inputs(Blocks blocks, int peers, Typed output) {
-    return blocks.split(peers).stream().map(block -> input(block, output)).toList();
+    List<Data> inputs = blocks.split(peers).stream().map(this::input).toList();
+    return blocks.base().sharesMemoryWith(output) ? Scratch.copiesOf(inputs) : inputs;
   }
 
   List<Data> outputs(Blocks blocks, int peers) {

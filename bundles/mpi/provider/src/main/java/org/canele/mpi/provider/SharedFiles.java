@@ -138,7 +138,8 @@ final class SharedFiles implements FileCalls {
         () -> {
           file.modes().checkAllows(writes);
           file.view().etypesIn(items.bytes());
-          return items.data(access);
+          // Files hold a ByteBuffer's bytes as they are, whatever its order.
+          return items.asBytes().data(access);
         };
     Data memory = place == Place.RANK_ORDER ? all(file).on(checked) : checked.get();
     long at = claim(file, place, offset, file.view().etypesIn(memory.size()));

@@ -83,10 +83,10 @@ class MemoryTest {
   }
 
   @MpiTest
-  void aBuffersPositionLimitAndOrderAreIgnoredAndLeftAlone() throws Exception {
+  void aBuffersPositionAndLimitAreIgnoredAndLeftAlone() throws Exception {
     ByteBuffer sent =
         ByteBuffer.allocateDirect(8)
-            .put(0, new byte[] {1, 0, 0, 0, 2, 0, 0, 0})
+            .put(0, new byte[] {0, 0, 0, 1, 0, 0, 0, 2})
             .limit(5)
             .position(3);
     IntBuffer got = direct(0, 0).limit(1);

@@ -1,0 +1,69 @@
+package org.canele.mpi.type;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.canele.Data;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+
+/** Room for the copy of a message. Only a short one takes it from the program's heap. */
+public final class Scratch {
+  private static final long MAX_HEAP_BYTES =
+      Math.min(Runtime.getRuntime().maxMemory() / 32, 1L << 30);
+
+  private Scratch() {}
+
+  /** Returns zeros that any thread may use, which the collector frees. */
+  public static MemorySegment allocate(long bytes) {
+    if (bytes <= MAX_HEAP_BYTES) {
+      return onHeap(bytes);
+    }
+    return offHeap(bytes, Arena.ofAuto(), "; raise the limit with -J-XX:MaxDirectMemorySize");
+  }
+
+  /** Returns a packed copy of {@code data}, in what {@link #allocate} returns. */
+  public static Data copyOf(Data data) {
+    return filled(allocate(data.size()), data);
+  }
+
+  /** Returns a packed copy that lasts until {@code arena} closes, and needs no collection. */
+  public static Data copyOf(Data data, Arena arena) {
+    long bytes = data.size();
+    return filled(bytes <= MAX_HEAP_BYTES ? onHeap(bytes) : offHeap(bytes, arena, ""), data);
+  }
+
+  /** Returns a packed copy of each block. They share one allocation, so their total counts. */
+  public static List<Data> copiesOf(List<Data> blocks) {
+    MemorySegment room = allocate(blocks.stream().mapToLong(Data::size).sum());
+    List<Data> copies = new ArrayList<>();
+    long at = 0;
+    for (Data block : blocks) {
+      copies.add(filled(room.asSlice(at, block.size()), block));
+      at += block.size();
+    }
+    return copies;
+  }
+
+  private static Data filled(MemorySegment room, Data data) {
+    data.copyOut(0, room, 0, data.size());
+    return Data.of(room);
+  }
+
+  private static MemorySegment onHeap(long bytes) {
+    return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)]).asSlice(0, bytes);
+  }
+
+  private static MemorySegment offHeap(long bytes, Arena arena, String remedy) {
+    try {
+      return arena.allocate(bytes, Long.BYTES);
+    } catch (OutOfMemoryError refused) {
+      throw new MpiError(
+          ErrorClass.NO_MEM,
+          "the call needs a copy of %s bytes, and there is no room for it outside the heap%s"
+              .formatted(bytes, remedy),
+          refused);
+    }
+  }
+}

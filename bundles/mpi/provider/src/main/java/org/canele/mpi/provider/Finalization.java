@@ -1,0 +1,102 @@
+package org.canele.mpi.provider;
+
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.core.engine.EngineStatus;
+import org.canele.core.engine.EngineStatus.Waiting;
+import org.canele.core.engine.Waits;
+import org.canele.mpi.Session;
+import org.canele.mpi.buffered.SendBuffer;
+import org.canele.mpi.error.MpiError;
+import org.canele.mpi.request.Retries;
+
+/**
+ * What Finalize does. It never waits for a receive to be posted, so messages that nobody wants make
+ * it fail and not hang.
+ */
+record Finalization(Session session) {
+  void run() {
+    try {
+      finishFiles();
+      // Past this, every receive has been posted and has its message, if there is one.
+      flushAndMeet();
+      finishMatched();
+      // Past this, a send that has not ended never will.
+      flushAndMeet();
+    } finally {
+      // Also when a rank has died, for the survivors' sake.
+      close();
+    }
+    Optional<CaneleException> unread = session.orphans().failures();
+    if (unread.isPresent()) {
+      String problem = String.valueOf(unread.get().getMessage()).replaceFirst("^rank \\d+: ", "");
+      throw new MpiError(MpiError.from(unread.get()).errorClass(), problem, unread.get());
+    }
+  }
+
+  /** Writes in atomic mode need rank 0, which cannot leave before this rank has met it. */
+  private void finishFiles() {
+    for (Request closing : session.disks().startClosing()) {
+      CaneleException failure = Waits.failureOf(closing);
+      if (failure != null) {
+        session.engine().unreadFailures().report(failure);
+      }
+    }
+  }
+
+  private void finishMatched() {
+    session.orphans().finish();
+    SendBuffer buffer = session.buffer();
+    if (buffer != null) {
+      buffer.finish();
+    }
+  }
+
+  private void flushAndMeet() {
+    flush();
+    Waits.joinUninterruptibly(session.world().collectives().startBarrier());
+  }
+
+  /** The engine ends the wait if a peer dies, so one that is only slow needs no limit. */
+  private void flush() {
+    Retries.uninterrupted(() -> session.engine().flush(ChronoUnit.FOREVER.getDuration()));
+  }
+
+  private void close() {
+    try {
+      flush();
+      // This has done its work already, unless the first barrier failed.
+      finishMatched();
+      if (!session.closeChannels() && session.orphans().failures().isEmpty()) {
+        session.engine().unreadFailures().report(neverReceived());
+      }
+    } finally {
+      session.close();
+    }
+  }
+
+  private CaneleException neverReceived() {
+    EngineStatus status = session.engine().status();
+    List<Waiting> sends =
+        status.waiting().stream()
+            .filter(each -> each.kind() == EngineStatus.Kind.SEND)
+            .filter(
+                each ->
+                    each.channel().startsWith("mpi/")
+                        || each.channel().startsWith(Waiting.NOT_OPEN))
+            .toList();
+    String what =
+        sends.isEmpty()
+            ? "a message that this rank sent, or took with a matched probe,"
+            : "the send of %s bytes to rank %s with tag %s"
+                .formatted(
+                    sends.getFirst().size(), sends.getFirst().peer(), sends.getFirst().tag());
+    String others = sends.size() > 1 ? ", nor were at least " + (sends.size() - 1) + " more" : "";
+    return new CaneleException(
+        CaneleException.Reason.REFUSED,
+        "rank " + status.rank() + ": " + what + " was never received" + others);
+  }
+}
