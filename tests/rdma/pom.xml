@@ -12,6 +12,13 @@
   <description>The verbs driver: on Soft-RoCE in a guest, against OpenSM, and with injected faults</description>
 
   <dependencies>
+    <!-- It comes first, since the distribution has another package named mpi. -->
+    <dependency>
+      <groupId>org.canele</groupId>
+      <artifactId>canele-mpi-openmpi</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-dist</artifactId>
