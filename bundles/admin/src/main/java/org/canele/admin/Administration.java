@@ -17,7 +17,9 @@ import org.canele.admin.swap.Swapper;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Refusal;
 import org.canele.core.engine.Engine;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -27,12 +29,14 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 @Component(service = Administration.class)
 public final class Administration {
   private final List<Engine> engines = new CopyOnWriteArrayList<>();
+  private final Bundle framework;
   private final Bundles bundles;
   private final Swapper swapper;
 
   /** Administers the framework of {@code context}. */
   @Activate
   public Administration(BundleContext context, @Reference ServiceComponentRuntime components) {
+    framework = context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION);
     bundles = new Bundles(context);
     swapper = new Swapper(context, bundles, new Health(context, components, engines));
   }
@@ -52,6 +56,18 @@ public final class Administration {
    * @throws Refusal with the reason, if it was not done
    */
   String carryOut(Order order) {
+    try {
+      return dispatch(order);
+    } catch (RuntimeException failure) {
+      // Whatever has gone wrong then is only a symptom, such as a context that is no longer valid.
+      if ((framework.getState() & (Bundle.STARTING | Bundle.ACTIVE)) == 0) {
+        throw new Refusal("it has ended");
+      }
+      throw failure;
+    }
+  }
+
+  private String dispatch(Order order) {
     return switch (order.action()) {
       case STATUS -> status(StatusText::of);
       case STATUS_AS_JSON -> status(Json::of);

@@ -83,8 +83,8 @@ public final class OrderServer {
       return new Reply(true, administration.carryOut(Order.readFrom(in, room)));
     } catch (Refusal refusal) {
       return new Reply(false, String.valueOf(refusal.getMessage()));
-    } catch (RuntimeException asWhenTheRankIsEnding) {
-      return new Reply(false, asWhenTheRankIsEnding.toString());
+    } catch (RuntimeException unforeseen) {
+      return new Reply(false, unforeseen.toString());
     }
   }
 }

@@ -15,11 +15,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.trust.Authenticator;
 import org.canele.launcher.ctl.Addressee;
+import org.canele.launcher.ctl.Courier;
 import org.canele.launcher.ctl.NearbyJob;
+import org.canele.launcher.ctl.Replies;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.sendrecv.Channel;
 import org.canele.tests.jobs.Result;
@@ -123,6 +126,24 @@ class CtlCommandIT {
     Authenticator stranger = new Authenticator(JobDirectory.newSecret(), 0, 3);
     assertThatThrownBy(() -> stranger.dial(Wire.localAddress(directory.path(), 0), 0, Wire.PURPOSE))
         .hasMessageContaining("hung up in the handshake");
+  }
+
+  @Test
+  void anUpdateAsTheJobEndsIsToldThatItHasEnded() throws Exception {
+    Running job = shell.start(named("-n 2"));
+    job.awaitLines(1);
+    Courier courier = new Courier(Addressee.find(shell.temporary(), NAME));
+    Order update = new Order(Order.Action.UPDATE, "prio", null);
+    assertThat(courier.deliver(update, List.of(0)).get(0).done()).isTrue();
+
+    job.process().getOutputStream().close();
+    List<String> refusals = new ArrayList<>();
+    while (refusals.isEmpty()) {
+      refusals.addAll(new Replies(courier.deliver(update, List.of(0))).failures());
+    }
+
+    assertThat(refusals.getFirst()).containsAnyOf("has ended", "hung up");
+    assertThat(job.finish().lines()).containsExactly("hung");
   }
 
   @Test
