@@ -65,6 +65,12 @@ class FailureTest {
       MPI.COMM_WORLD.barrier();
     }
 
+    @OnRanks(1)
+    void losing() throws InterruptedException {
+      channel.startReceive(0, 0, new int[1]);
+      channel.send(0, 0, new int[2]);
+    }
+
     @OnRanks(2)
     void throwing() throws Exception {
       if (channel.rank() == 1) {
@@ -144,6 +150,11 @@ class FailureTest {
         .hasMessageContainingAll("rank 1 of 2", "not here");
     assertThat(failureOf("aborting"))
         .hasMessageContainingAll("rank 0 of 1", "Comm.abort", "exit status 7");
+  }
+
+  @Test
+  void aFailureThatNobodyWaitedForFailsTheTest() {
+    assertThat(failureOf("losing")).hasMessageContainingAll("rank 0 of 1", "data was lost");
   }
 
   @ParameterizedTest

@@ -1,10 +1,13 @@
 package org.canele.junit.job;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
+import org.canele.CaneleException;
 import org.canele.core.engine.Engine;
 import org.canele.mpi.Mpi;
 
@@ -13,7 +16,6 @@ import org.canele.mpi.Mpi;
  * engines have stopped, and what is run on it is only clean-up.
  */
 public final class TestJob implements AutoCloseable {
-  private static final Duration TO_FINISH = Duration.ofSeconds(30);
   private static final Duration TO_CLEAN_UP = Duration.ofSeconds(5);
 
   private final InProcessJob job;
@@ -77,9 +79,13 @@ public final class TestJob implements AutoCloseable {
   public void finish() throws InterruptedException, RankFailure {
     run(
         rank -> {
-          if (!engines.get(rank).shutdown(TO_FINISH)) {
-            throw new AssertionError(
-                "transfers were unfinished " + TO_FINISH.toSeconds() + " s after the test");
+          Engine engine = engines.get(rank);
+          if (!engine.shutdown(ChronoUnit.FOREVER.getDuration())) {
+            throw new AssertionError("the rank was interrupted with transfers unfinished");
+          }
+          Optional<CaneleException> lost = engine.unreadFailures().summary();
+          if (lost.isPresent()) {
+            throw new AssertionError("data was lost: " + lost.get().getMessage(), lost.get());
           }
         });
     reportWhereabouts();
