@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedWriter;
 import java.io.FileWriter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,9 @@ import org.canele.core.job.Settings;
 public record Outputs(boolean printsReport, Optional<Path> report, Optional<Path> timeline) {
   private static final String REPORT = "canele.cellsim.report";
   private static final String TIMELINE = "canele.cellsim.timeline";
+
+  /** The file by which whoever ends the rank or the job learns to fail it. */
+  private static final String FAILED = "unwritten-cellsim-report";
 
   /** Reads the settings, and refuses a file that could not be written when the run is over. */
   public static Outputs of(Settings settings) throws IOException {
@@ -56,16 +60,30 @@ public record Outputs(boolean printsReport, Optional<Path> report, Optional<Path
     try {
       for (Path file : JobMachine.filesIn(directory)) {
         try (JobMachine machine = JobMachine.inspect(file)) {
-          of(settings).give(machine, user);
+          of(settings).give(machine, directory, user);
         }
       }
     } catch (IOException failure) {
-      user.accept("cellsim: no report: " + failure.getMessage());
+      fail(directory, user, "cellsim: no report: " + failure.getMessage());
+    }
+  }
+
+  /** Tells whether the job of this directory has lost its report or its timeline. */
+  public static boolean haveFailed(Path directory) {
+    return Files.exists(directory.resolve(FAILED));
+  }
+
+  private static void fail(Path directory, Consumer<String> user, String message) {
+    user.accept(message);
+    try {
+      Files.write(directory.resolve(FAILED), new byte[0]);
+    } catch (IOException cannotMark) {
+      throw new UncheckedIOException(message, cannotMark);
     }
   }
 
   /** Gives the report and the timeline, unless nothing has happened since they were last given. */
-  public void give(JobMachine machine, Consumer<String> user) {
+  public void give(JobMachine machine, Path directory, Consumer<String> user) {
     Report totals = machine.report();
     if (!machine.claim(totals)) {
       return;
@@ -85,7 +103,10 @@ public record Outputs(boolean printsReport, Optional<Path> report, Optional<Path
         }
       }
     } catch (IOException failure) {
-      user.accept("cellsim: cannot write the report or the timeline: " + failure.getMessage());
+      fail(
+          directory,
+          user,
+          "cellsim: cannot write the report or the timeline: " + failure.getMessage());
     }
   }
 

@@ -124,7 +124,7 @@ final class Station {
     synchronized (cell) {
       try (machine) {
         if (machine.detach()) {
-          outputs.give(machine, job::warn);
+          outputs.give(machine, job.directory(), job::warn);
         }
       }
     }

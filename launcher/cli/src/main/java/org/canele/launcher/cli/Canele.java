@@ -11,6 +11,7 @@ import org.canele.CaneleException;
 import org.canele.core.control.WireProtocol;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
+import org.canele.launcher.message.StandardStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -75,7 +76,13 @@ public final class Canele {
         .setExecutionExceptionHandler(Canele::failed);
     Optional.ofNullable(line.getSubcommands().get("ctl"))
         .ifPresent(ctl -> ctl.setStopAtPositional(false));
-    System.exit(line.execute(args));
+    int status = line.execute(args);
+    for (StandardStream stream : List.of(StandardStream.OUT, StandardStream.ERR)) {
+      Optional<String> loss = stream.printerLoss();
+      loss.ifPresent(Messages::print);
+      status = status == 0 && loss.isPresent() ? 1 : status;
+    }
+    System.exit(status);
   }
 
   private static int misused(ParameterException mistake, String[] args) {

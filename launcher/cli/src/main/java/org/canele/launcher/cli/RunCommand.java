@@ -1,6 +1,7 @@
 package org.canele.launcher.cli;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,8 +12,8 @@ import org.canele.core.job.Settings;
 import org.canele.launcher.handover.Hosts;
 import org.canele.launcher.handover.Launcher;
 import org.canele.launcher.job.Exec;
+import org.canele.launcher.job.ForeignJob;
 import org.canele.launcher.job.LocalJob;
-import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.pmi.LaunchEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -89,12 +90,9 @@ final class RunCommand implements Callable<Integer> {
     // Here a mistake is reported once, and not by every rank.
     boolean keepGoing = program.toJob(ranks).settings().flag(JobKeys.KEEP_GOING);
     List<String> words = launcher.get().command(environment, hosts, ranks, keepGoing);
-    if (keepGoing && launcher.get() == Launcher.OPENMPI) {
-      Messages.print("with --keep-going, mpirun exits with 0 even if a rank fails; Hydra does not");
-    }
-    words.add(Installation.command());
-    words.addAll(RankArguments.wrap(commandLine().getParent().getParseResult().originalArgs()));
-    return Exec.command(words);
+    List<String> rank = new ArrayList<>(List.of(Installation.command()));
+    rank.addAll(RankArguments.wrap(commandLine().getParent().getParseResult().originalArgs()));
+    return ForeignJob.run(launcher.get(), words, rank, ranks, keepGoing);
   }
 
   private int ranks(long slots, int most) {

@@ -32,7 +32,12 @@ public final class Exec {
     if (!spec.program().compiled().isEmpty()) {
       Path classes = JobDirectory.create().path();
       properties.add("-D" + JobKeys.CLASSES + "=" + classes);
-      classPath = spec.program().install(classes);
+      try {
+        classPath = spec.program().install(classes);
+      } catch (IOException failure) {
+        new JobDirectory(classes).remove(spec.settings());
+        throw SetupFailure.of(SetupFailure.cannotWrite(classes, failure));
+      }
     }
     return command(Jvm.rankCommand(spec, classPath, properties));
   }

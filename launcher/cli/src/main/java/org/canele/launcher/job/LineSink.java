@@ -14,16 +14,16 @@ final class LineSink {
     this.lock = lock;
   }
 
-  /** Writes what is pending and then {@code length} bytes. */
-  void write(PendingLine pending, byte[] bytes, int length) throws IOException {
+  /** Writes what is pending and then a range of bytes. */
+  void write(PendingLine pending, byte[] bytes, int from, int to) throws IOException {
     synchronized (lock) {
       // A rank's last line may lack its end, which is supplied only if more follows.
       if (inMidLine) {
         stream.write('\n');
       }
       pending.moveTo(stream);
-      stream.write(bytes, 0, length);
-      inMidLine = length == 0 || bytes[length - 1] != '\n';
+      stream.write(bytes, from, to - from);
+      inMidLine = to == from || bytes[to - 1] != '\n';
     }
   }
 

@@ -9,20 +9,27 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.canele.cell.job.Outputs;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
 import org.canele.launcher.ctl.NearbyJob;
 import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.runtime.Lifeline;
 import org.canele.launcher.runtime.Reports;
+import org.canele.launcher.runtime.Reports.End;
+import org.jspecify.annotations.Nullable;
 
 /** One job on this machine, from its first process to the removal of its last file. */
 public final class LocalJob {
   /** For the last output and reports after a signal. Whoever reads them may have stopped. */
   private static final long LAST_WORDS_SECONDS = 2;
+
+  /** Stands among the ranks' ends for the loss of their output. */
+  private static final End OUTPUT_LOST = new End(-1, 1);
 
   private final JobSpec spec;
   private final JobDirectory directory;
@@ -30,14 +37,13 @@ public final class LocalJob {
   private final List<Process> ranks = new ArrayList<>();
   private final BlockingQueue<End> ends = new LinkedBlockingQueue<>();
   private final CountDownLatch supervised = new CountDownLatch(1);
+  private final AtomicReference<@Nullable String> loss = new AtomicReference<>();
   private volatile boolean signalled;
-
-  private record End(int rank, int status) {}
 
   private LocalJob(JobSpec spec, JobDirectory directory) {
     this.spec = spec;
     this.directory = directory;
-    this.output = new Output(directory.path());
+    this.output = new Output(directory.path(), this::lose);
   }
 
   /** Runs the job, and returns the exit status of the first rank to fail, or 0. */
@@ -50,6 +56,8 @@ public final class LocalJob {
         new NearbyJob(spec.name(), spec.size(), job.directory).publish();
       }
       return job.supervise(roster);
+    } catch (IOException failure) {
+      throw SetupFailure.of(SetupFailure.cannotWrite(job.directory.path(), failure));
     } finally {
       job.supervised.countDown();
       job.removeFiles();
@@ -65,9 +73,11 @@ public final class LocalJob {
       startRanks();
       for (int running = spec.size(); running > 0 && failure == null; running--) {
         End end = ends.take();
-        status = status == 0 ? end.status() : status;
-        if (end.status() == 0) {
-          reports.neglectOf(end.rank()).ifPresent(output::report);
+        End blamed = status != 0 || end.status() == 0 ? end : reports.firstFailing().orElse(end);
+        status = status == 0 ? blamed.status() : status;
+        if (end.equals(OUTPUT_LOST)) {
+          failure = end;
+        } else if (end.status() == 0) {
           roster.ended(end.rank(), "has exited");
         } else if (keepGoing && !signalled && !reports.hasAborted(end.rank())) {
           output.report(
@@ -75,7 +85,7 @@ public final class LocalJob {
           roster.ended(end.rank(), "has ended with status " + end.status());
         } else {
           // The others are not told: they would only add their own failures to the real one.
-          failure = end;
+          failure = blamed;
         }
       }
     } finally {
@@ -83,10 +93,20 @@ public final class LocalJob {
       output.drain();
     }
     Outputs.giveOutstanding(directory.path(), spec.settings(), Messages::print);
-    if (failure != null) {
+    if (failure != null && !failure.equals(OUTPUT_LOST)) {
       report(failure);
     }
-    return status;
+    String lost = loss.get();
+    if (lost != null) {
+      output.report(lost);
+    }
+    return status == 0 && (lost != null || Outputs.haveFailed(directory.path())) ? 1 : status;
+  }
+
+  private void lose(String message) {
+    if (loss.compareAndSet(null, message)) {
+      ends.add(OUTPUT_LOST);
+    }
   }
 
   private synchronized void startRanks() throws IOException {
@@ -133,7 +153,10 @@ public final class LocalJob {
   private void report(End failure) throws IOException {
     String reason = new Reports(directory).failureOf(failure.rank()).orElse(null);
     if (reason != null) {
-      output.report(reason);
+      // A rank that could not store its reason has printed it.
+      if (!reason.isEmpty()) {
+        output.report(reason);
+      }
     } else if (spec.size() > 1 && !signalled) {
       output.report(
           "rank %d ended with status %d, so the job was stopped"

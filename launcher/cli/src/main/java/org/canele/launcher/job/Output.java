@@ -1,27 +1,29 @@
 package org.canele.launcher.job;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.StandardStream;
 
 /** Merges the ranks' standard output and error into the launcher's. */
 final class Output {
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
-
   // One lock for both, since they often lead to the same terminal or file.
   private final Object lock = new Object();
-  private final LineSink out = new LineSink(new FileOutputStream(FileDescriptor.out), lock);
-  private final LineSink err = new LineSink(new FileOutputStream(FileDescriptor.err), lock);
-  private final List<LinePump> pumps = new CopyOnWriteArrayList<>();
+  private final LineSink out;
+  private final LineSink err;
+  private final List<Pump> pumps = new CopyOnWriteArrayList<>();
   private final Path scratch;
+  private final Consumer<String> lost;
 
-  Output(Path scratch) {
+  /** {@code lost} takes a message whenever output cannot be written. */
+  Output(Path scratch, Consumer<String> lost) {
     this.scratch = scratch;
+    this.lost = lost;
+    out = new LineSink(new StreamWriter(StandardStream.OUT, lost), lock);
+    err = new LineSink(new StreamWriter(StandardStream.ERR, lost), lock);
   }
 
   void carry(Process rank) {
@@ -31,8 +33,8 @@ final class Output {
 
   /** Waits until all that ended ranks have written is out, however slowly it is being read. */
   void drain() throws InterruptedException {
-    for (LinePump pump : pumps) {
-      pump.drain(PATIENCE);
+    for (Pump pump : pumps) {
+      pump.drain();
     }
   }
 
@@ -46,7 +48,7 @@ final class Output {
   }
 
   private void pump(InputStream from, LineSink to) {
-    LinePump pump = new LinePump(from, to, scratch);
+    Pump pump = new Pump(from, new WholeLines(to, scratch, lost));
     pumps.add(pump);
     pump.start();
   }

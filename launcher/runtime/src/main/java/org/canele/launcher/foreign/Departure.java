@@ -3,6 +3,8 @@ package org.canele.launcher.foreign;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.pmi.Pmi;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How a rank leaves its job, or ends it. The ranks stop each other where they can: the launcher's
  * own abort is a SIGKILL, which loses their last output and, under Slurm, the status.
  */
-final class Departure implements Ring.News {
+public final class Departure implements Ring.News {
   /** A launcher that stops the job itself knows more of the cause, and goes first. */
   private static final Duration LAUNCHERS_TURN = Duration.ofSeconds(1);
 
@@ -21,14 +23,24 @@ final class Departure implements Ring.News {
 
   private final Pmi pmi;
   private final boolean keepGoing;
+  private final IntConsumer stop;
+  private final BooleanSupplier orphaned;
+  private volatile @Nullable Janitor janitor;
   private volatile @Nullable Ring ring;
   private volatile boolean aborting;
   private volatile boolean reported;
   private volatile boolean obeying;
+  private boolean exited;
 
-  Departure(Pmi pmi, boolean keepGoing) {
+  Departure(Pmi pmi, boolean keepGoing, IntConsumer stop, BooleanSupplier orphaned) {
     this.pmi = pmi;
     this.keepGoing = keepGoing;
+    this.stop = stop;
+    this.orphaned = orphaned;
+  }
+
+  void sweepWith(Janitor hired) {
+    janitor = hired;
   }
 
   void joined(Ring joined) {
@@ -36,19 +48,37 @@ final class Departure implements Ring.News {
   }
 
   /** The exit that follows ends the job, even one that would keep going. */
-  void abort() {
+  public void abort() {
     aborting = true;
   }
 
-  void leave() {
+  /** Says that this rank's end, which is near, is no reason to stop the job. */
+  public void leave() {
     Ring joined = ring;
     if (joined != null) {
       joined.leave();
     }
   }
 
-  /** Called from a shutdown hook. {@code sweep} removes the rank's files. */
-  void exit(int status, Runnable sweep) throws IOException, InterruptedException {
+  /** Tells the other ranks and the launcher, and removes the rank's files. Only once. */
+  public synchronized void exit(int status, boolean signalled) {
+    if (exited) {
+      return;
+    }
+    exited = true;
+    try {
+      if (signalled || orphaned.getAsBoolean()) {
+        // The launcher is stopping the job; if not, the ring takes this for a death.
+        sweep();
+      } else {
+        announce(status);
+      }
+    } catch (IOException | InterruptedException launcherHasGone) {
+      // There is nobody left to tell.
+    }
+  }
+
+  private void announce(int status) throws IOException, InterruptedException {
     Ring joined = ring;
     boolean carryOn = status == 0 || (keepGoing && !aborting);
     if (joined != null && status != 0 && !obeying && !reported && pmi.size() > 1) {
@@ -56,14 +86,25 @@ final class Departure implements Ring.News {
     }
     if (joined != null && (carryOn || obeying || joined.stopAll(status, ROUND_THE_RING))) {
       joined.leave();
-      sweep.run();
+      sweep();
       pmi.finish();
     } else {
-      sweep.run();
+      sweep();
       Thread.sleep(FOR_OUTPUT);
       pmi.abort(Math.max(status, 1));
       // If this rank went first, the launcher would report a crash.
       Thread.sleep(LAUNCHERS_TURN);
+    }
+  }
+
+  private void sweep() {
+    Janitor hired = janitor;
+    try {
+      if (hired != null) {
+        hired.sweep();
+      }
+    } catch (IOException | InterruptedException hurried) {
+      // It sweeps when this process has ended.
     }
   }
 
@@ -80,7 +121,7 @@ final class Departure implements Ring.News {
               }
               if (!obeying && !keepGoing) {
                 reported = true;
-                exitSoon(1);
+                exitSoon(stop, 1);
               }
             });
   }
@@ -92,7 +133,7 @@ final class Departure implements Ring.News {
     if (joined != null) {
       joined.pass(status);
     }
-    exitSoon(status);
+    exitSoon(stop, status);
   }
 
   private static void report(String what, boolean carryOn) {
@@ -100,8 +141,13 @@ final class Departure implements Ring.News {
   }
 
   /** Runs the program's shutdown hooks, but does not let one hold up the job. */
-  static void exitSoon(int status) {
-    Thread.ofPlatform().name("canele-stop").daemon().start(() -> System.exit(status));
+  static void exitSoon(IntConsumer stop, int status) {
+    Thread.ofPlatform().name("canele-stop").daemon().start(() -> stop.accept(status));
+    haltSoon(status);
+  }
+
+  /** Ends the process if its shutdown hooks have not ended in a few seconds. */
+  public static void haltSoon(int status) {
     Thread.ofPlatform()
         .name("canele-halt")
         .daemon()

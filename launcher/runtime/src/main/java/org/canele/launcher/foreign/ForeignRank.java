@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.canele.control.directory.Contact;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
@@ -18,7 +21,6 @@ import org.canele.core.job.Settings;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.pmi.LaunchEnvironment;
 import org.canele.launcher.pmi.Pmi;
-import org.jspecify.annotations.Nullable;
 
 /** This process as a rank of someone else's launcher. It does what {@code canele run} would. */
 public final class ForeignRank {
@@ -26,39 +28,36 @@ public final class ForeignRank {
   private static final Duration FIRST_CALL = Duration.ofSeconds(60);
 
   private final Settings settings;
-  private final Program program;
-  private final ExitStatus exit = new ExitStatus();
+  private final IntConsumer stop;
+  private final AtomicBoolean orphaned = new AtomicBoolean();
   private final CountDownLatch started = new CountDownLatch(1);
   private final Pmi pmi;
   private final Departure departure;
   private final WireUp wireUp;
   private final JobDirectory directory;
-  private volatile @Nullable Janitor janitor;
-  private volatile boolean orphaned;
 
-  /** What has to be done for a program that ends with status 0. */
-  @FunctionalInterface
-  public interface Program {
-    /** Settles its transfers. {@code returned} tells that it did not call exit. */
-    void settle(boolean returned) throws InterruptedException;
-  }
-
-  /** Joins the job, which waits until all ranks have come this far. */
-  public ForeignRank(LaunchEnvironment launch, Settings settings, Program program)
+  /**
+   * Joins the job, which waits until all ranks have come this far.
+   *
+   * @param connected takes the way to leave, as soon as the launcher expects to be told
+   * @param stop ends this rank with a status
+   */
+  public ForeignRank(
+      LaunchEnvironment launch, Settings settings, Consumer<Departure> connected, IntConsumer stop)
       throws IOException {
     this.settings = settings;
-    this.program = program;
+    this.stop = stop;
     long startSeconds = settings.number(START_KEY, 600, 1, Integer.MAX_VALUE);
     Thread.ofPlatform().name("canele-start").daemon().start(() -> limitStart(startSeconds));
     pmi = launch.connect(settings, this::launcherLost);
-    departure = new Departure(pmi, settings.flag(JobKeys.KEEP_GOING));
-    Runtime.getRuntime().addShutdownHook(new Thread(this::atExit, "canele-exit"));
+    departure = new Departure(pmi, settings.flag(JobKeys.KEEP_GOING), stop, orphaned::get);
+    connected.accept(departure);
     wireUp = new WireUp(pmi, Card.ofThisProcess(), SecretFile.read(secretFile()));
     directory = JobDirectory.share(wireUp.id() + "-" + wireUp.hostOf(pmi.rank()));
     List<Path> own = new ArrayList<>();
     settings.text(JobKeys.CLASSES).map(Path::of).ifPresent(own::add);
     contactName().ifPresent(_ -> own.add(Contact.file(wireUp.id())));
-    janitor = new Janitor(directory, pmi.rank(), JobDirectory.mapped(settings), own);
+    departure.sweepWith(new Janitor(directory, pmi.rank(), JobDirectory.mapped(settings), own));
   }
 
   /** Returns the service from which the control bundle learns the job. */
@@ -82,16 +81,6 @@ public final class ForeignRank {
     departure.joined(ring);
     pmi.fence();
     started.countDown();
-  }
-
-  /** Says that this rank's end, which is near, is no reason to stop the job. */
-  public void leave() {
-    departure.leave();
-  }
-
-  /** Has the exit that follows end the job, even one that would keep going. */
-  public void abort() {
-    departure.abort();
   }
 
   private String secretFile() {
@@ -124,7 +113,7 @@ public final class ForeignRank {
       if (!started.await(seconds, TimeUnit.SECONDS)) {
         Messages.print(
             "not every rank has joined the job in " + seconds + " s (" + START_KEY + ")");
-        Departure.exitSoon(1);
+        Departure.exitSoon(stop, 1);
       }
     } catch (InterruptedException unexpected) {
       Thread.currentThread().interrupt();
@@ -132,35 +121,7 @@ public final class ForeignRank {
   }
 
   private void launcherLost() {
-    orphaned = true;
-    Departure.exitSoon(1);
-  }
-
-  private void atExit() {
-    try {
-      ExitStatus.Cause cause = exit.cause();
-      if (orphaned || cause == ExitStatus.Cause.SIGNAL) {
-        // The launcher is stopping the job; if not, the ring takes this for a death.
-        sweep();
-        return;
-      }
-      if (exit.status() == 0 && started.getCount() == 0) {
-        program.settle(cause == ExitStatus.Cause.LAST_THREAD);
-      }
-      departure.exit(exit.status(), this::sweep);
-    } catch (IOException | InterruptedException launcherHasGone) {
-      // There is nobody left to tell.
-    }
-  }
-
-  private void sweep() {
-    Janitor hired = janitor;
-    try {
-      if (hired != null) {
-        hired.sweep();
-      }
-    } catch (IOException | InterruptedException hurried) {
-      // It sweeps when this process has ended.
-    }
+    orphaned.set(true);
+    Departure.exitSoon(stop, 1);
   }
 }

@@ -6,6 +6,6 @@ public final class Messages {
 
   /** Prints one on standard error. */
   public static void print(String message) {
-    System.err.println("canele: " + message);
+    StandardStream.ERR.printer().println("canele: " + message);
   }
 }

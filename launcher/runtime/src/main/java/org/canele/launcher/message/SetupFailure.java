@@ -1,5 +1,7 @@
 package org.canele.launcher.message;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import org.canele.CaneleException;
 
 /** A failure before the program has started, which is reported in a line and not as a trace. */
@@ -12,5 +14,11 @@ public final class SetupFailure {
   /** Returns the exception to throw. */
   public static CaneleException of(String message) {
     return new CaneleException(CaneleException.Reason.SETUP, message);
+  }
+
+  /** Returns the reason why a job's files cannot be made. A full disk's error names no file. */
+  public static String cannotWrite(Path directory, IOException failure) {
+    return "cannot write in %s (%s); if that disk is full, set TMPDIR to another"
+        .formatted(directory, failure);
   }
 }

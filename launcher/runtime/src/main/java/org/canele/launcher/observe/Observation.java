@@ -24,6 +24,7 @@ public final class Observation {
   private static final Duration TICK = Duration.ofSeconds(1);
 
   private final List<Runnable> endings = new ArrayList<>();
+  private final List<Runnable> ticks = new ArrayList<>();
   private final Engine engine;
   private final Stalls stalls;
   private volatile boolean ended;
@@ -47,8 +48,15 @@ public final class Observation {
     Optional<String> file = settings.text(TRACE);
     if (file.isPresent()) {
       Trace trace =
-          new Trace(new TraceFile(file.get()), engine.rank(), Clocks.offsetNs(link), user);
+          new Trace(
+              new TraceFile(file.get()),
+              engine.rank(),
+              Clocks.offsetNs(link),
+              user,
+              engine.unreadFailures());
       engine.observe(trace);
+      // A rank may be killed at any time.
+      ticks.add(trace::flush);
       endings.add(trace::flush);
     }
     if (settings.flag(STATS) || settings.flag(JMX)) {
@@ -85,6 +93,7 @@ public final class Observation {
     try {
       for (boolean following = followed; !ended; following = following || followRecorder()) {
         Thread.sleep(TICK);
+        ticks.forEach(Runnable::run);
         stalls.check();
       }
     } catch (InterruptedException stop) {
@@ -92,12 +101,14 @@ public final class Observation {
     }
   }
 
+  /** Tells whether someone has started JFR. */
+  public static boolean hasRecorder() {
+    return ModuleLayer.boot().findModule("jdk.jfr").isPresent() && FlightRecorder.isInitialized();
+  }
+
   /** Loading the events would slow every start, so it waits until someone has started JFR. */
   private boolean followRecorder() {
-    if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
-      return true;
-    }
-    boolean started = FlightRecorder.isInitialized();
+    boolean started = hasRecorder();
     if (started) {
       FlightEvents.follow(engine);
     }

@@ -7,7 +7,9 @@ import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.canele.CaneleException;
 import org.canele.Status;
+import org.canele.core.engine.UnreadFailures;
 import org.canele.core.observe.Observer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class Trace implements Observer {
   private final int rank;
   private final long offsetNs;
   private final Consumer<String> user;
+  private final UnreadFailures losses;
   private final StringBuilder events = new StringBuilder();
   private final Set<Long> namedThreads = new HashSet<>();
   private long messages;
@@ -33,11 +36,12 @@ final class Trace implements Observer {
     }
   }
 
-  Trace(TraceFile file, int rank, long offsetNs, Consumer<String> user) {
+  Trace(TraceFile file, int rank, long offsetNs, Consumer<String> user, UnreadFailures losses) {
     this.file = file;
     this.rank = rank;
     this.offsetNs = offsetNs;
     this.user = user;
+    this.losses = losses;
     begin("M", "process_name").append(",\"args\":{\"name\":\"rank " + rank + "\"}}");
   }
 
@@ -126,18 +130,15 @@ final class Trace implements Observer {
 
   synchronized void flush() {
     try {
-      if (!failed) {
+      if (!failed && !events.isEmpty()) {
         file.append(events);
       }
     } catch (IOException failure) {
       failed = true;
-      user.accept(
-          "rank "
-              + rank
-              + ": the trace ends early, since "
-              + file.name()
-              + " cannot be written: "
-              + failure.getMessage());
+      String message =
+          "rank %d: the trace ends early, since %s cannot be written: %s"
+              .formatted(rank, file.name(), failure.getMessage());
+      losses.report(new CaneleException(CaneleException.Reason.LIMIT, message, failure));
     }
     events.setLength(0);
   }

@@ -34,6 +34,7 @@ public final class Container implements AutoCloseable {
   /** Lets the engine end this process, which in someone else's container it must not. */
   private static final String OWN_PROCESS = "canele.process.own";
 
+  private final Path directory;
   private final Framework framework;
   private final Catalog catalog = Catalog.carried();
   private final Set<CarriedBundle> started = new HashSet<>();
@@ -44,6 +45,7 @@ public final class Container implements AutoCloseable {
   }
 
   Container(Configuration configuration, JobDirectory directory, @Nullable ProcessManager manager) {
+    this.directory = directory.path();
     String rank =
         manager == null ? configuration.text(JobKeys.RANK).orElse("") : "" + manager.rank();
     Path storage = directory.path().resolve("felix-" + rank);
@@ -65,7 +67,7 @@ public final class Container implements AutoCloseable {
       start(catalog.startingWith(configuration.drivers(), strategy));
     } catch (BundleException | CaneleException failure) {
       close();
-      throw SetupFailure.of("the framework cannot start: " + failure.getMessage());
+      throw SetupFailure.of("the framework cannot start: " + explain(failure));
     }
   }
 
@@ -105,9 +107,15 @@ public final class Container implements AutoCloseable {
     }
   }
 
-  private static CaneleException unusable(CarriedBundle bundle, Exception failure) {
-    return SetupFailure.of(
-        "the bundle " + bundle.name() + " cannot start: " + failure.getMessage());
+  private CaneleException unusable(CarriedBundle bundle, Exception failure) {
+    return SetupFailure.of("the bundle " + bundle.name() + " cannot start: " + explain(failure));
+  }
+
+  /** Felix says neither where nor why it cannot store a bundle. */
+  private String explain(Exception failure) {
+    return failure.getCause() instanceof IOException cause
+        ? SetupFailure.cannotWrite(directory, cause)
+        : String.valueOf(failure.getMessage());
   }
 
   /**

@@ -43,12 +43,12 @@ public final class Lifeline {
 
   void start() {
     watcher.start();
-    Runtime.getRuntime().addShutdownHook(new Thread(this::letCleanUpEnd, "canele-lifeline-exit"));
   }
 
   /** Ends the watch. The JVM's exit would wait 300 ms for a thread that is in a system call. */
   void release() {
     watcher.interrupt();
+    letCleanUpEnd();
   }
 
   private void watch(Runnable orphaned) {

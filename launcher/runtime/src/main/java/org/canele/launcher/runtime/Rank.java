@@ -6,11 +6,13 @@ import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.control.ControlLink;
+import org.canele.core.control.ProcessManager;
 import org.canele.core.engine.Engine;
 import org.canele.launcher.foreign.ForeignRank;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.observe.Observation;
+import org.canele.launcher.observe.RecordingFiles;
 import org.canele.launcher.pmi.LaunchEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +21,14 @@ final class Rank {
   static final Rank OF_THIS_PROCESS = new Rank();
 
   private @Nullable CompletableFuture<Container> starting;
-  private final RankExit exit = new RankExit(this::container);
+  private final RankExit exit = new RankExit();
 
   private Rank() {}
 
   /** Returns the running framework, or throws the reason why it did not start. */
   synchronized Container container() {
     if (starting == null) {
+      exit.install();
       starting = StartThread.run(this::start);
     }
     return StartThread.join(starting);
@@ -48,7 +51,8 @@ final class Rank {
     ForeignRank joined = joinForeignJob(configuration);
     JobDirectory directory = joined == null ? directory(configuration) : joined.directory();
     Reports told = new Reports(directory);
-    exit.joined(joined, told);
+    exit.joined(told);
+    separateRecordings(configuration, directory, joined);
     Container container =
         new Container(configuration, directory, joined == null ? null : joined.manager());
     try {
@@ -61,7 +65,8 @@ final class Rank {
       }
       Engine engine = container.service(Engine.class);
       ControlLink link = container.service(ControlLink.class);
-      exit.started(engine, new Observation(engine, link, configuration, Messages::print));
+      Observation observation = new Observation(engine, link, configuration, Messages::print);
+      exit.started(container, engine, observation, told);
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;
@@ -79,11 +84,27 @@ final class Rank {
       return null;
     }
     try {
-      ForeignRank joined = new ForeignRank(launch, configuration, exit::settle);
+      ForeignRank joined = new ForeignRank(launch, configuration, exit::connected, exit::stop);
       configuration.checkSize(joined.manager().size());
       return joined;
     } catch (IOException failure) {
       throw cannotJoin(failure);
+    }
+  }
+
+  private static void separateRecordings(
+      Configuration configuration, JobDirectory directory, @Nullable ForeignRank joined) {
+    if (!Observation.hasRecorder()) {
+      return;
+    }
+    if (joined != null) {
+      ProcessManager job = joined.manager();
+      new RecordingFiles(job.rank(), job.size(), job.localSize()).separate(() -> true);
+    } else if (JobDirectory.named(configuration).isPresent()) {
+      int rank = (int) configuration.number(JobKeys.RANK, 0, 0, Integer.MAX_VALUE);
+      int size = (int) configuration.number(JobKeys.SIZE, 1, 1, Integer.MAX_VALUE);
+      new RecordingFiles(rank, size, size)
+          .separate(() -> new Reports(directory).startedLast(rank, size));
     }
   }
 
@@ -94,12 +115,12 @@ final class Rank {
   private JobDirectory directory(Configuration configuration) {
     JobDirectory given = JobDirectory.named(configuration).orElse(null);
     if (given != null) {
-      exit.addHook(() -> whileNotStarting(() -> {}));
+      exit.onEnd(() -> whileNotStarting(() -> {}));
       return given;
     }
     try {
       JobDirectory own = JobDirectory.create();
-      exit.addHook(() -> whileNotStarting(() -> own.remove(configuration)));
+      exit.onEnd(() -> whileNotStarting(() -> own.remove(configuration)));
       return own;
     } catch (IOException failure) {
       throw SetupFailure.of(String.valueOf(failure.getMessage()));

@@ -1,80 +1,122 @@
 package org.canele.launcher.runtime;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.canele.cell.job.Outputs;
 import org.canele.core.engine.Engine;
-import org.canele.launcher.foreign.ForeignRank;
+import org.canele.launcher.foreign.Departure;
 import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.StandardStream;
 import org.canele.launcher.observe.Observation;
+import org.canele.launcher.runtime.JvmShutdown.Cause;
+import org.canele.launcher.runtime.JvmShutdown.Exit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways in which a rank ends. One can come at any moment and on any thread, so {@link Rank}
- * hands over each part as soon as it has started.
+ * How a rank ends, which is always within the JVM's shutdown. That can begin at any moment and on
+ * any thread, so {@link Rank} hands over each part as soon as it has started.
+ *
+ * <pre>
+ * the program's hooks --+-- status 0 --> finish all transfers --> report losses --+--> clean up
+ *                       +-- a failure --> flush briefly, with no goodbye ---------+
+ * </pre>
+ *
+ * A failing rank says no goodbye. Peers would fail on hearing one, perhaps before the launcher has
+ * this rank's status, and be blamed in its place.
  */
 final class RankExit {
-  private static final Duration FLUSH_AT_EXIT = Duration.ofSeconds(3);
+  private static final Duration FLUSH_AT_FAILURE = Duration.ofSeconds(3);
 
-  private static final Duration LONGEST_FINISH = Duration.ofMinutes(10);
+  /** How long a failing rank's hooks may wait for peers, which may be waiting for this rank. */
+  private static final Duration HOOKS_WAIT_AT_FAILURE = Duration.ofSeconds(2);
 
-  /** Under another launcher the rank knows that it is not being stopped, and can take its time. */
-  private static final Duration FLUSH_AT_CLEAN_EXIT = Duration.ofMinutes(1);
+  private static final Duration TICK = Duration.ofMillis(100);
 
-  private final Supplier<Container> framework;
-  private volatile @Nullable Engine engine;
-  private volatile @Nullable ForeignRank foreign;
+  private final UncaughtFailures uncaught = new UncaughtFailures();
+  private final List<Runnable> cleanUps = new CopyOnWriteArrayList<>();
+  private final CountDownLatch hooksEnded = new CountDownLatch(1);
+
+  /** The status of the first failure, or 0. */
+  private final AtomicInteger failure = new AtomicInteger();
+
+  private volatile @Nullable Departure departure;
+  private volatile @Nullable Started started;
   private volatile @Nullable Reports reports;
   private volatile @Nullable String duty;
-  private volatile @Nullable Observation observation;
+  private volatile List<StandardStream> ownStreams = List.of();
+  private volatile boolean signalled;
+  private volatile boolean finishing;
+  private boolean installed;
 
-  RankExit(Supplier<Container> framework) {
-    this.framework = framework;
+  private record Started(
+      Container container, Engine engine, Observation observation, Reports reports) {}
+
+  /** Takes over the process's end. The caller may itself be a shutdown hook. */
+  synchronized void install() {
+    if (installed) {
+      return;
+    }
+    JvmShutdown.surroundHooks(this::beforeHooks, this::afterHooks);
+    installed = true;
+    uncaught.watchMain();
+    if (JvmShutdown.hasBegun()) {
+      watchHooks(List.of(Thread.currentThread()));
+    }
   }
 
-  void joined(@Nullable ForeignRank job, Reports told) {
-    foreign = job;
+  /** Has the rank fail if its standard output or error could not be written. */
+  void ownStreams() {
+    ownStreams = List.of(StandardStream.OUT, StandardStream.ERR);
+  }
+
+  void onEnd(Runnable cleanUp) {
+    cleanUps.add(cleanUp);
+  }
+
+  void connected(Departure fromLauncher) {
+    departure = fromLauncher;
+  }
+
+  void joined(Reports told) {
     reports = told;
   }
 
-  void started(Engine running, Observation watching) {
-    observation = watching;
-    engine = running;
-  }
-
-  /** Lets unfinished transfers end, says goodbye, and stops. Returns false if time ran out. */
-  boolean finish() {
-    try (Container container = framework.get()) {
-      Engine running = container.service(Engine.class);
-      reportDuty(running);
-      observed(Observation::finishing);
-      boolean finished = running.shutdown(LONGEST_FINISH);
-      observed(Observation::end);
-      engine = null;
-      ForeignRank joined = foreign;
-      if (!finished) {
-        Messages.print(
-            "rank %d: transfers were still unfinished %d minutes after main returned"
-                .formatted(running.rank(), LONGEST_FINISH.toMinutes()));
-      } else if (joined != null) {
-        joined.leave();
-      }
-      return finished;
-    }
+  void started(Container container, Engine engine, Observation observation, Reports told) {
+    started = new Started(container, engine, observation, told);
   }
 
   /** See {@link org.canele.core.engine.ServiceLocator#abort}. */
   void abort(int status) {
-    ForeignRank joined = foreign;
-    Reports told = reports;
-    Engine running = engine;
-    if (joined != null) {
-      joined.abort();
-    } else if (told != null && running != null) {
-      told.abort(running.rank());
+    // Once the program has ended, a fatal error is a leftover thread's call that we have cut off.
+    if (!finishing) {
+      Departure foreign = departure;
+      Started rank = started;
+      if (foreign != null) {
+        foreign.abort();
+      } else if (rank != null) {
+        rank.reports().abort(rank.engine().rank());
+      }
+      stop(status);
+      Departure.haltSoon(failure.get());
     }
-    System.exit(status);
+    // The JVM is shutting down, and may be waiting for this thread to end.
+    Thread.currentThread().setUncaughtExceptionHandler((_, _) -> {});
+    throw new Error("the job was aborted with status " + status);
+  }
+
+  /** Ends the rank with a failure. It returns if the JVM is shutting down already. */
+  void stop(int status) {
+    failure.compareAndSet(0, status & 0xFF);
+    if (!JvmShutdown.hasBegun()) {
+      System.exit(status);
+    }
   }
 
   /** See {@link org.canele.core.engine.ServiceLocator#owe}. */
@@ -83,64 +125,164 @@ final class RankExit {
   }
 
   /** Reports a failure to start, which all ranks on this machine may have, once. */
-  void reportOnce(String failure) {
+  void reportOnce(String reason) {
     Reports told = reports;
     if (told == null) {
-      Messages.print(failure);
+      Messages.print(reason);
     } else {
-      told.warnOnce(failure);
+      told.warnOnce(reason);
     }
   }
 
-  /** See {@link ForeignRank.Program#settle}. */
-  void settle(boolean returned) throws InterruptedException {
-    Engine running = engine;
-    if (running != null && returned) {
-      finish();
-    } else if (running != null) {
-      reportDuty(running);
-      running.flush(FLUSH_AT_CLEAN_EXIT);
-      observed(Observation::end);
+  private void beforeHooks() {
+    readExit();
+    watchHooks(JvmShutdown.hooks());
+  }
+
+  private Exit readExit() {
+    Exit exit = JvmShutdown.exit();
+    boolean mainThrew = exit.cause() == Cause.LAST_THREAD && uncaught.inMain();
+    if (failure.compareAndSet(0, mainThrew ? 1 : exit.status())) {
+      signalled = exit.cause() == Cause.SIGNAL;
+    }
+    return exit;
+  }
+
+  private void watchHooks(List<Thread> hooks) {
+    if (!hooks.isEmpty()) {
+      hooks.forEach(uncaught::watchHook);
+      Thread.ofPlatform().name("canele-hooks").daemon().start(this::freeHooksAtFailure);
     }
   }
 
-  /**
-   * An exit says no goodbye. Peers would fail on hearing one, perhaps before the launcher has this
-   * rank's status, and be blamed in its place.
-   */
-  void addHook(Runnable cleanUp) {
-    Runnable hook =
-        () -> {
-          try {
-            Engine running = engine;
-            Reports told = reports;
-            String owed = duty;
-            if (running != null && told != null && owed != null) {
-              // Only the launcher will know the status, and so whether this is worth a word.
-              told.neglected(running.rank(), owed);
-            }
-            if (running != null) {
-              running.flush(FLUSH_AT_EXIT);
-            }
-          } catch (InterruptedException hurried) {
-            Thread.currentThread().interrupt();
-          } finally {
-            observed(Observation::end);
-            cleanUp.run();
-          }
-        };
-    Runtime.getRuntime().addShutdownHook(new Thread(hook, "canele-exit"));
+  /** A hook that calls MPI.Finalize after a failure would otherwise wait for ever. */
+  private void freeHooksAtFailure() {
+    if (awaitUnlessFailing(hooksEnded) || await(hooksEnded, HOOKS_WAIT_AT_FAILURE)) {
+      return;
+    }
+    takeBlame();
+    while (!await(hooksEnded, TICK)) {
+      Started rank = started;
+      if (rank != null && rank.engine().waitingTime().compareTo(HOOKS_WAIT_AT_FAILURE) >= 0) {
+        UncaughtFailures.ignoreClosing();
+        finishing = true;
+        rank.engine().shutdown(Duration.ZERO);
+        return;
+      }
+    }
   }
 
-  private void observed(Consumer<Observation> news) {
-    Optional.ofNullable(observation).ifPresent(news);
+  private void takeBlame() {
+    Departure foreign = departure;
+    Started rank = started;
+    if (foreign != null) {
+      foreign.exit(failure.get(), signalled);
+    } else if (rank != null) {
+      rank.reports().failing(rank.engine().rank(), failure.get());
+    }
   }
 
-  private void reportDuty(Engine running) {
-    String owed = duty;
-    duty = null;
-    if (owed != null) {
-      Messages.print(Reports.neglect(running.rank(), owed));
+  private void afterHooks() {
+    hooksEnded.countDown();
+    // The exiting thread may have been interrupted, which would close the channels that it uses.
+    Thread.interrupted();
+    try {
+      Exit exit = readExit();
+      end();
+      if (failure.get() == exit.status()) {
+        return;
+      }
+    } catch (Throwable thrown) {
+      failure.compareAndSet(0, 1);
+      try {
+        Messages.print("the rank could not end in order: " + thrown);
+      } finally {
+        Runtime.getRuntime().halt(failure.get());
+      }
+    }
+    Runtime.getRuntime().halt(failure.get());
+  }
+
+  private void end() throws InterruptedException {
+    Started rank = started;
+    Departure foreign = departure;
+    try {
+      if (rank != null && failure.get() == 0) {
+        finish(rank);
+      } else if (rank != null) {
+        flush(rank);
+      }
+      if (foreign != null) {
+        foreign.exit(failure.get(), signalled);
+      }
+    } finally {
+      cleanUps.forEach(Runnable::run);
+    }
+  }
+
+  private void flush(Started rank) throws InterruptedException {
+    if (!finishing) {
+      rank.engine().flush(FLUSH_AT_FAILURE);
+    }
+    rank.observation().end();
+  }
+
+  private void finish(Started rank) {
+    Engine engine = rank.engine();
+    Optional.ofNullable(duty)
+        .ifPresent(owed -> Messages.print("rank " + engine.rank() + " ended without " + owed));
+    rank.observation().finishing();
+    UncaughtFailures.ignoreClosing();
+    finishing = true;
+    CountDownLatch stopped = new CountDownLatch(1);
+    var shutdown = StartThread.run(() -> engine.shutdown(ChronoUnit.FOREVER.getDuration()));
+    var _ = shutdown.whenComplete((_, _) -> stopped.countDown());
+    boolean finished = awaitUnlessFailing(stopped) && StartThread.join(shutdown);
+    rank.observation().end();
+    List<String> losses = losses(rank);
+    losses.forEach(Messages::print);
+    if (!finished || !losses.isEmpty() || Outputs.haveFailed(rank.reports().directory().path())) {
+      failure.compareAndSet(0, 1);
+    } else if (failure.get() == 0) {
+      Optional.ofNullable(departure).ifPresent(Departure::leave);
+      rank.container().close();
+    }
+  }
+
+  private List<String> losses(Started rank) {
+    String self = "rank " + rank.engine().rank();
+    List<String> losses = new ArrayList<>();
+    rank.engine()
+        .unreadFailures()
+        .summary()
+        .ifPresent(lost -> losses.add(self + " has lost data: " + lost.getMessage()));
+    if (uncaught.inHook()) {
+      losses.add(self + " has failed in a shutdown hook");
+    }
+    ownStreams.forEach(stream -> stream.printerLoss().ifPresent(losses::add));
+    return losses;
+  }
+
+  /** Returns false once the rank has failed, which includes a signal. */
+  private boolean awaitUnlessFailing(CountDownLatch done) {
+    while (failure.get() == 0) {
+      if (await(done, TICK)) {
+        return true;
+      }
+      int status = JvmShutdown.ignoredSignal().orElse(0);
+      if (status != 0 && failure.compareAndSet(0, status)) {
+        signalled = true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean await(CountDownLatch done, Duration timeout) {
+    try {
+      return done.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException byTheProgram) {
+      // An interrupt must not cut the rank's end short, so the caller looks again.
+      return false;
     }
   }
 }

@@ -1,7 +1,6 @@
 package org.canele.launcher.runtime;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
@@ -15,7 +14,7 @@ public final class RankMain {
   private RankMain() {}
 
   /** Takes the program's main class and then its arguments. */
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) {
     Settings settings =
         key -> Optional.ofNullable(System.getProperty(key)).filter(value -> !value.isBlank());
     Rank self = Rank.OF_THIS_PROCESS;
@@ -27,8 +26,11 @@ public final class RankMain {
                 new Lifeline(
                     directory, () -> self.whileNotStarting(() -> abandon(directory, settings))));
     lifeline.ifPresent(Lifeline::start);
+    lifeline.ifPresent(watch -> self.exit().onEnd(watch::release));
+    self.exit().ownStreams();
     MainMethod main;
     try {
+      self.exit().install();
       if (given.isEmpty()) {
         // First, or the others would wait at their start for a rank that lacks the class.
         self.container();
@@ -41,19 +43,10 @@ public final class RankMain {
       given.ifPresentOrElse(
           directory -> new Reports(directory).fail(Integer.getInteger(JobKeys.RANK), reason),
           () -> self.exit().reportOnce(reason));
-      lifeline.ifPresent(Lifeline::release);
       self.exit().abort(SetupFailure.STATUS);
       return;
     }
-    // The program gets a main thread of its own, since its other threads may wait for that to end.
-    Thread.currentThread().setName("canele-rank");
-    new Thread(() -> run(main, Arrays.copyOfRange(args, 1, args.length)), "main").start();
-    awaitProgram();
-    boolean finished = self.exit().finish();
-    lifeline.ifPresent(Lifeline::release);
-    if (!finished) {
-      System.exit(1);
-    }
+    run(main, Arrays.copyOfRange(args, 1, args.length));
   }
 
   private static void run(MainMethod main, String[] arguments) {
@@ -64,22 +57,12 @@ public final class RankMain {
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
       } finally {
-        System.exit(1);
+        // During the shutdown an exit would block, and a hook may be waiting for this thread.
+        if (!JvmShutdown.hasBegun()) {
+          System.exit(1);
+        }
       }
     }
-  }
-
-  private static void awaitProgram() throws InterruptedException {
-    List<Thread> running;
-    do {
-      running =
-          Thread.getAllStackTraces().keySet().stream()
-              .filter(thread -> !thread.isDaemon() && !thread.equals(Thread.currentThread()))
-              .toList();
-      for (Thread thread : running) {
-        thread.join();
-      }
-    } while (!running.isEmpty());
   }
 
   /** With the launcher gone, no one else will clean up, or stop a shutdown hook that hangs. */

@@ -8,11 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.canele.control.directory.JobDirectory;
 import org.canele.launcher.message.Messages;
 
 /** What ranks leave for their launcher to tell, and trouble that should be told only once. */
 public record Reports(JobDirectory directory) {
+  private static final String FAILING = "failing";
+
+  /** A rank and its exit status. */
+  public record End(int rank, int status) {}
+
   /** Returns why {@code rank} could not start its program, if that is how it ended. */
   public Optional<String> failureOf(int rank) throws IOException {
     return read("failure-" + rank);
@@ -23,9 +29,14 @@ public record Reports(JobDirectory directory) {
     return failureOf(rank).isPresent() || read("abort-" + rank).isPresent();
   }
 
-  /** Returns the complaint about a rank that has exited with something left undone. */
-  public Optional<String> neglectOf(int rank) throws IOException {
-    return read("neglect-" + rank);
+  /** Returns the first rank to have failed that its shutdown hooks kept from ending at once. */
+  public Optional<End> firstFailing() throws IOException {
+    Path link = directory.path().resolve(FAILING);
+    if (!Files.isSymbolicLink(link)) {
+      return Optional.empty();
+    }
+    String[] words = Files.readSymbolicLink(link).toString().split("-", 2);
+    return Optional.of(new End(Integer.parseInt(words[0]), Integer.parseInt(words[1])));
   }
 
   /** Leaves the reason for the launcher, which prints that of the first rank to end. */
@@ -39,12 +50,20 @@ public record Reports(JobDirectory directory) {
     leave("abort-" + rank, "");
   }
 
-  void neglected(int rank, String duty) {
-    leave("neglect-" + rank, neglect(rank, duty));
+  /** A link is made whole in one step, and by the first rank alone. */
+  void failing(int rank, int status) {
+    try {
+      Files.createSymbolicLink(directory.path().resolve(FAILING), Path.of(rank + "-" + status));
+    } catch (IOException notTheFirst) {
+      // The launcher blames the other rank, or the first to end.
+    }
   }
 
-  static String neglect(int rank, String duty) {
-    return "rank " + rank + " ended without " + duty;
+  /** Notes that {@code rank} has started, and tells whether all have. */
+  boolean startedLast(int rank, int size) {
+    leave("started-" + rank, "");
+    return IntStream.range(0, size)
+        .allMatch(each -> Files.exists(directory.path().resolve("started-" + each)));
   }
 
   void warnOnce(String warning) {

@@ -3,6 +3,8 @@ package org.canele.tests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
+import org.canele.tests.cluster.programs.Fate;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
@@ -56,8 +58,7 @@ class FailingIT {
     assertThat(result.err()).contains("rank 1 ended with status 7");
     assertThat(result.status()).isNotZero();
     if (launch.startsWith("srun")) {
-      // Slurm kills every process of the step, and with them whatever could remove its files.
-      lab.sh("rm -rf \"$TMPDIR\"/canele-*");
+      removeWhatSlurmLeaves();
     } else {
       assertThat(result.status()).isEqualTo(7);
     }
@@ -91,11 +92,59 @@ class FailingIT {
         .as(result.err())
         .contains("0: PEER_GONE of rank 1; the survivors add up to 2")
         .contains("2: PEER_GONE of rank 1; the survivors add up to 2");
-    if (launch.contains("openmpi")) {
-      assertThat(result.err()).contains("mpirun exits with 0 even if a rank fails");
-    } else {
-      assertThat(result.status()).as(result.err()).isEqualTo(137);
+    assertThat(result.status()).as(result.err()).isEqualTo(137);
+    assertThat(result.err()).doesNotContain("\u001e");
+  }
+
+  @Test
+  void withKeepGoingUnderMpirunAJobThatSucceedsHasStatusZero() throws Exception {
+    assertThat(lab.run("canele run --launcher openmpi -n 2 --keep-going OURS Greet").lines())
+        .hasSize(2);
+  }
+
+  @Test
+  void mpirunEndsWhenTheCommandThatWatchesItIsKilled() throws Exception {
+    Running job = lab.start("canele run --launcher openmpi -n 2 --keep-going OURS Fate exit 0");
+    job.awaitLines(2);
+
+    lab.sh("kill -KILL $(ps -o ppid= -C mpirun.openmpi)");
+
+    assertThat(job.finish().status()).isNotZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"canele run --launcher openmpi -n 1", "salloc --quiet -n 1 canele run"})
+  void aFullDiskFailsAJobThatWasHandedOver(String launch) throws Exception {
+    if (launch.startsWith("salloc")) {
+      lab.run("env", Lab.script("slurm")).lines();
     }
+    ProcessBuilder command = lab.command(launch + " OURS Greet");
+    command.command().addAll(0, List.of("sh", "-c", "exec \"$@\" >/dev/full", "-"));
+
+    Result result = lab.start(command).finish();
+
+    assertThat(result.err()).contains("output is lost: cannot write to standard output");
+    assertThat(result.status()).isEqualTo(1);
+    if (launch.startsWith("salloc")) {
+      removeWhatSlurmLeaves();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mpiexec.mpich -n 2 JAVA", "srun -n 2 --mpi=pmi2 canele java OURS"})
+  void theStatusIsRightWithALoggingBridgeAndAHookThatWaits(String launch) throws Exception {
+    lab.write("go", "");
+    lab.write("META-INF/services/java.lang.System$LoggerFinder", Fate.Bridge.class.getName());
+    ProcessBuilder command = lab.command(launch + " Fate hook 7");
+    command.command().replaceAll(word -> word.endsWith(Lab.PROGRAMS) ? word + ":." : word);
+    if (launch.startsWith("srun")) {
+      lab.run("env", Lab.script("slurm")).lines();
+    }
+
+    Result result = lab.start(command).finish();
+
+    assertThat(result.err()).containsOnlyOnce("rank 1 ended with status 7, so the job");
+    assertThat(result.status()).as(result.err()).isEqualTo(7);
   }
 
   @Test
@@ -123,6 +172,11 @@ class FailingIT {
     assertThat(lab.run("srun -n 3 --mpi=pmi2 JAVA Survive exit").lines())
         .contains("0: PEER_GONE of rank 1; the survivors add up to 2")
         .contains("2: PEER_GONE of rank 1; the survivors add up to 2");
+  }
+
+  /** Slurm kills every process of a step, and with them whatever could remove its files. */
+  private void removeWhatSlurmLeaves() throws Exception {
+    lab.sh("rm -rf \"$TMPDIR\"/canele-*");
   }
 
   private static String pid(Running job, int size, int rank) {

@@ -130,6 +130,18 @@ class ObserveIT {
   }
 
   @Test
+  void ranksThatAreGivenOneFileToRecordInEachHaveTheirOwn() throws Exception {
+    assertThat(talk("-J-XX:StartFlightRecording:settings=none,filename=a.jfr").status()).isZero();
+
+    assertThat(shell.directory().resolve("a.jfr")).doesNotExist();
+    for (int rank = 0; rank < 2; rank++) {
+      int peer = 1 - rank;
+      assertThat(RecordingFile.readAllEvents(shell.directory().resolve("a-rank" + rank + ".jfr")))
+          .anyMatch(event -> event.hasField("rail") && event.getInt("peer") == peer);
+    }
+  }
+
+  @Test
   void aDeadlockIsToldOfOnceEveryRankWaits() throws Exception {
     Running job =
         shell.start(shell.job("-n 3 -Dcanele.launcher.stall.seconds=1", Deadlock.class, "5000"));

@@ -1,0 +1,115 @@
+package org.canele.launcher.job;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.lang.foreign.FunctionDescriptor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.canele.launcher.handover.Launcher;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.message.StandardStream;
+import org.canele.launcher.natives.Natives;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that another launcher starts. This process becomes that launcher, unless it would report
+ * success after a failure. Then it stays as the launcher's parent, and passes on its output.
+ */
+public final class ForeignJob {
+  /** Its input closes when this process dies, however that happens. */
+  private static final String STOP_WHEN_ORPHANED = "trap '' HUP INT TERM; read -r _; kill \"$1\"";
+
+  private final AtomicReference<@Nullable String> loss = new AtomicReference<>();
+  private final List<Pump> pumps = new ArrayList<>();
+  private final RankStatuses statuses =
+      new RankStatuses(new StreamWriter(StandardStream.ERR, this::lose));
+  private volatile @Nullable Process launcher;
+
+  private ForeignJob() {}
+
+  /** Has the command {@code start} start {@code ranks} copies of {@code rank}. */
+  public static int run(
+      Launcher launcher, List<String> start, List<String> rank, int ranks, boolean keepGoing)
+      throws IOException, InterruptedException {
+    ForeignJob job = new ForeignJob();
+    boolean hidesStatus = keepGoing && launcher == Launcher.OPENMPI;
+    List<String> command = new ArrayList<>(start);
+    command.addAll(hidesStatus ? job.statuses.wrapper() : List.of());
+    command.addAll(rank);
+    // Only Hydra fails when it cannot write.
+    boolean hidesLoss =
+        launcher != Launcher.HYDRA && (isFile(StandardStream.OUT) || isFile(StandardStream.ERR));
+    if (!hidesStatus && !hidesLoss) {
+      return Exec.command(command);
+    }
+    int status = job.supervise(command);
+    String lost = job.loss.get();
+    if (lost != null) {
+      Messages.print(lost);
+      return 1;
+    }
+    return hidesStatus ? job.ranksStatus(status, ranks) : status;
+  }
+
+  private static boolean isFile(StandardStream stream) throws IOException {
+    return !stream.isPipe()
+        && Natives.libc()
+                .function("isatty", FunctionDescriptor.of(JAVA_INT, JAVA_INT))
+                .call(stream.descriptor())
+            == 0;
+  }
+
+  private int supervise(List<String> command) throws IOException, InterruptedException {
+    Process started = new ProcessBuilder(command).redirectInput(Redirect.INHERIT).start();
+    launcher = started;
+    Process lifeline =
+        new ProcessBuilder(
+                "/bin/sh", "-c", STOP_WHEN_ORPHANED, "canele-lifeline", "" + started.pid())
+            .redirectOutput(Redirect.DISCARD)
+            .redirectError(Redirect.DISCARD)
+            .start();
+    pumps.add(new Pump(started.getInputStream(), new StreamWriter(StandardStream.OUT, this::lose)));
+    pumps.add(new Pump(started.getErrorStream(), statuses));
+    pumps.forEach(Pump::start);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(started, lifeline), "canele-exit"));
+    return awaitEnd(started, lifeline);
+  }
+
+  private int awaitEnd(Process started, Process lifeline) throws InterruptedException {
+    int status = started.waitFor();
+    lifeline.toHandle().destroyForcibly();
+    for (Pump pump : pumps) {
+      pump.drain();
+    }
+    return status;
+  }
+
+  /** Also runs at a normal exit, and then finds nothing left to do. */
+  private void stop(Process started, Process lifeline) {
+    started.toHandle().destroy();
+    try {
+      awaitEnd(started, lifeline);
+    } catch (InterruptedException hurried) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void lose(String message) {
+    Process started = launcher;
+    if (loss.compareAndSet(null, message) && started != null) {
+      started.toHandle().destroy();
+    }
+  }
+
+  private int ranksStatus(int launchers, int ranks) {
+    int status = statuses.firstFailure() == 0 ? launchers : statuses.firstFailure();
+    if (status == 0 && statuses.firstSilent() < ranks) {
+      Messages.print("rank " + statuses.firstSilent() + " was killed, or its host was lost");
+      return 1;
+    }
+    return status;
+  }
+}

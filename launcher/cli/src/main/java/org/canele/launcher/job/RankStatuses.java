@@ -1,0 +1,98 @@
+package org.canele.launcher.job;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Learns the ranks' exit statuses from a launcher that keeps them to itself. A shell around each
+ * rank writes a record to its standard error, the only way back from another host, and this stream
+ * takes the records out again.
+ */
+final class RankStatuses extends OutputStream {
+  /** The ASCII record separator. */
+  private static final int START = 0x1E;
+
+  private static final int MAX_RECORD_BYTES = 48;
+
+  /** The launcher forwards in chunks, so another rank's output may cut one record but not two. */
+  private static final String SCRIPT =
+      """
+      key=$1; shift; "$@"; status=$?
+      printf '\\036%s\\n' "$key $PMIX_RANK $status" "$key $PMIX_RANK $status" >&2
+      exit $status""";
+
+  private final String key = Long.toHexString(ThreadLocalRandom.current().nextLong());
+  private final Pattern record = Pattern.compile("\\x1E" + key + " (\\d{1,9}) (\\d{1,3})\n");
+  private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+  private final BitSet ended = new BitSet();
+  private final OutputStream rest;
+  private int firstFailure;
+
+  RankStatuses(OutputStream rest) {
+    this.rest = rest;
+  }
+
+  /** Returns the words that go before a rank's command. */
+  List<String> wrapper() {
+    return List.of("/bin/sh", "-c", SCRIPT, "canele-rank", key);
+  }
+
+  /** Returns the status of the first rank to fail, or 0. */
+  synchronized int firstFailure() {
+    return firstFailure;
+  }
+
+  /** Returns the lowest rank whose end has not been heard of, which may be the job's size. */
+  synchronized int firstSilent() {
+    return ended.nextClearBit(0);
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    rest.write(withoutRecords(bytes, offset, length));
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    held.writeTo(rest);
+    held.reset();
+  }
+
+  private synchronized byte[] withoutRecords(byte[] bytes, int offset, int length) {
+    ByteArrayOutputStream others = new ByteArrayOutputStream(length);
+    for (int i = offset; i < offset + length; i++) {
+      if (bytes[i] == START) {
+        release(others);
+      }
+      (bytes[i] == START || held.size() > 0 ? held : others).write(bytes[i]);
+      if (held.size() > 0 && (bytes[i] == '\n' || held.size() == MAX_RECORD_BYTES)) {
+        release(others);
+      }
+    }
+    return others.toByteArray();
+  }
+
+  private void release(ByteArrayOutputStream others) {
+    Matcher found = record.matcher(held.toString(ISO_8859_1));
+    if (found.matches()) {
+      ended.set(Integer.parseInt(found.group(1)));
+      firstFailure = firstFailure == 0 ? Integer.parseInt(found.group(2)) : firstFailure;
+    } else {
+      others.writeBytes(held.toByteArray());
+    }
+    held.reset();
+  }
+}

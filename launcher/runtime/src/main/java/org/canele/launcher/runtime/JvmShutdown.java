@@ -1,0 +1,191 @@
+package org.canele.launcher.runtime;
+
+import java.lang.StackWalker.StackFrame;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.canele.launcher.message.SetupFailure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a rank needs of the JDK's private parts. No API runs code after the program's shutdown
+ * hooks or tells the exit status, and a program started by plain {@code java} has opened no package
+ * to us. The JDK logs the status, but through logging that the program may replace.
+ *
+ * <p>{@code java.lang.Shutdown} runs an array of steps on the exiting thread, of which one runs the
+ * program's hooks. The status is an argument on that thread's stack.
+ */
+final class JvmShutdown {
+  private static final String SHUTDOWN = "java.lang.Shutdown";
+  private static final int PROGRAM_HOOKS_SLOT = 1;
+  private static final int SIGNAL_BASE = 128;
+
+  /** The threads on which the JVM answers the signals that end it, and the signals' numbers. */
+  private static final Map<String, Integer> SIGNALS =
+      Map.of("SIGHUP handler", 1, "SIGINT handler", 2, "SIGTERM handler", 15);
+
+  private JvmShutdown() {}
+
+  /** What began the shutdown. */
+  enum Cause {
+    LAST_THREAD,
+    EXIT,
+    SIGNAL
+  }
+
+  /** How the JVM is ending. The status is from 0 to 255, as its parent will see it. */
+  record Exit(Cause cause, int status) {}
+
+  /** Has the exiting thread run these two around the program's hooks, or the last if too late. */
+  static void surroundHooks(Runnable before, Runnable after) {
+    boolean tooLate = hasBegun();
+    Runnable[] slots = (Runnable[]) staticField(SHUTDOWN, "hooks", Runnable[].class);
+    if (!tooLate) {
+      slots[PROGRAM_HOOKS_SLOT] = new Both(before, slots[PROGRAM_HOOKS_SLOT]);
+    }
+    slots[slots.length - 1] = new Both(after, slots[slots.length - 1]);
+  }
+
+  /** Tells whether the hooks have been started. Asking also makes the JDK fill their slot. */
+  static boolean hasBegun() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException inProgress) {
+      return true;
+    }
+  }
+
+  /** Returns the program's hooks, just before they start. */
+  static List<Thread> hooks() {
+    Map<?, ?> hooks =
+        (Map<?, ?>)
+            staticField("java.lang.ApplicationShutdownHooks", "hooks", IdentityHashMap.class);
+    return Arrays.asList(hooks.keySet().toArray(new Thread[0]));
+  }
+
+  /** Returns how the JVM is ending. Only the exiting thread can ask. */
+  static Exit exit() {
+    StackTraceElement[] stack = new Throwable().getStackTrace();
+    if (Stream.of(stack).noneMatch(JvmShutdown::isExit)) {
+      return new Exit(Cause.LAST_THREAD, 0);
+    }
+    boolean signal = isSignal(stack);
+    return new Exit(signal ? Cause.SIGNAL : Cause.EXIT, statusOnStack() & 0xFF);
+  }
+
+  /** Returns the status for a signal that has come during the shutdown, which the JVM ignores. */
+  static OptionalInt ignoredSignal() {
+    for (Thread thread : threads()) {
+      Integer signal = SIGNALS.get(thread.getName());
+      if (signal != null && isSignal(thread.getStackTrace())) {
+        return OptionalInt.of(SIGNAL_BASE + signal);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  /** Returns the platform threads, without stopping them for their stacks. */
+  static List<Thread> threads() {
+    ThreadGroup root = Thread.currentThread().getThreadGroup();
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    Thread[] threads = new Thread[2 * root.activeCount()];
+    return Arrays.asList(threads).subList(0, root.enumerate(threads));
+  }
+
+  /** A handler of the program's own has a thread of the same name, but not this class. */
+  private static boolean isSignal(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .anyMatch(frame -> frame.getClassName().startsWith("java.lang.Terminator"));
+  }
+
+  private static boolean isExit(StackTraceElement frame) {
+    return frame.getClassName().equals(SHUTDOWN) && frame.getMethodName().equals("exit");
+  }
+
+  private static int statusOnStack() {
+    try {
+      Class<?> live = Class.forName("java.lang.LiveStackFrame");
+      Class<?> slot = Class.forName("java.lang.LiveStackFrame$PrimitiveSlot");
+      Lookup lookup = lookupIn(live);
+      StackWalker walker =
+          (StackWalker)
+              lookup
+                  .findStatic(live, "getStackWalker", MethodType.methodType(StackWalker.class))
+                  .invoke();
+      Optional<StackFrame> frame =
+          walker.walk(all -> all.filter(each -> isExit(each.toStackTraceElement())).findFirst());
+      Object[] locals =
+          (Object[])
+              lookup
+                  .findVirtual(live, "getLocals", MethodType.methodType(Object[].class))
+                  .invoke(frame.orElseThrow());
+      long word =
+          (long)
+              lookup
+                  .findVirtual(slot, "longValue", MethodType.methodType(long.class))
+                  .invoke(locals[0]);
+      // An int is in the first four bytes of its slot, and the rest may hold anything.
+      return ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder()).putLong(word).getInt(0);
+    } catch (Throwable failure) {
+      throw unsupported(failure);
+    }
+  }
+
+  private static Object staticField(String className, String name, Class<?> type) {
+    try {
+      Class<?> owner = Class.forName(className);
+      return lookupIn(owner).findStaticGetter(owner, name, type).invoke();
+    } catch (Throwable failure) {
+      throw unsupported(failure);
+    }
+  }
+
+  /**
+   * The module jdk.unsupported gives serialization libraries any constructor. Its class is found by
+   * name because javac's warning about it cannot be suppressed.
+   */
+  private static Lookup lookupIn(Class<?> owner) throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Constructor<?> accessible =
+        (Constructor<?>)
+            factory
+                .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                .invoke(
+                    factory.getMethod("getReflectionFactory").invoke(null),
+                    Lookup.class,
+                    Lookup.class.getDeclaredConstructor(Class.class));
+    return (Lookup) accessible.newInstance(owner);
+  }
+
+  private static RuntimeException unsupported(Throwable failure) {
+    return SetupFailure.of(
+        "cannot follow this JVM's exit (%s); Canele needs OpenJDK 25, with jdk.unsupported"
+            .formatted(failure));
+  }
+
+  /** Runs what held a slot before even if ours fails. */
+  private record Both(Runnable ours, @Nullable Runnable earlier) implements Runnable {
+    @Override
+    public void run() {
+      try {
+        ours.run();
+      } finally {
+        if (earlier != null) {
+          earlier.run();
+        }
+      }
+    }
+  }
+}

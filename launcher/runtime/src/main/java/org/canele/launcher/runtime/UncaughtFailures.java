@@ -1,0 +1,89 @@
+package org.canele.launcher.runtime;
+
+import java.lang.Thread.UncaughtExceptionHandler;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+
+/** The exceptions that end the program's threads, as far as they bear on the rank's status. */
+final class UncaughtFailures {
+  /** A chain of causes may be a circle. */
+  private static final int MAX_CAUSES = 64;
+
+  private volatile boolean inMain;
+  private volatile boolean inHook;
+
+  /** When main throws, the {@code java} command exits with 1, but only after the shutdown. */
+  void watchMain() {
+    for (Thread thread : JvmShutdown.threads()) {
+      if (thread.getName().equals("main")) {
+        watch(thread, (_, _) -> inMain = true);
+      }
+    }
+  }
+
+  /** The JVM ignores what a hook throws, which may be the only report of a loss. */
+  void watchHook(Thread hook) {
+    watch(
+        hook,
+        (_, thrown) -> {
+          if (isCausedBy(thrown, UncaughtFailures::isOurs)) {
+            inHook = true;
+          }
+        });
+  }
+
+  boolean inMain() {
+    return inMain;
+  }
+
+  boolean inHook() {
+    return inHook;
+  }
+
+  /** Keeps quiet the threads that are still in a call when the engine stops beneath them. */
+  static void ignoreClosing() {
+    UncaughtExceptionHandler earlier = Thread.getDefaultUncaughtExceptionHandler();
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, thrown) -> {
+          if (isCausedBy(thrown, UncaughtFailures::isClosing)) {
+            return;
+          }
+          if (earlier != null) {
+            earlier.uncaughtException(thread, thrown);
+          } else {
+            System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+            thrown.printStackTrace(System.err);
+          }
+        });
+  }
+
+  private static void watch(Thread thread, UncaughtExceptionHandler first) {
+    UncaughtExceptionHandler printer = thread.getUncaughtExceptionHandler();
+    if (printer != null) {
+      thread.setUncaughtExceptionHandler(
+          (failed, thrown) -> {
+            first.uncaughtException(failed, thrown);
+            printer.uncaughtException(failed, thrown);
+          });
+    }
+  }
+
+  private static boolean isCausedBy(Throwable thrown, Predicate<Throwable> cause) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(cause);
+  }
+
+  /** Two APIs have a class of that name, and neither need be on the class path. */
+  private static boolean isOurs(Throwable thrown) {
+    return thrown instanceof CaneleException
+        || thrown.getClass().getName().equals("mpi.MPIException");
+  }
+
+  private static boolean isClosing(Throwable thrown) {
+    return thrown instanceof CaneleException failure && failure.reason() == Reason.CLOSED;
+  }
+}
