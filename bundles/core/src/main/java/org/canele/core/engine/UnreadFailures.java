@@ -28,6 +28,9 @@ public interface UnreadFailures {
   /** Declares that nothing of the program's is lost if {@code request} fails, now or later. */
   void disregard(Request request);
 
+  /** Tells whether {@code request} has failed or been cancelled, and leaves that unread. */
+  boolean hasFailed(Request request);
+
   /** Returns a failure that names the first and counts the rest, if there are any. They stay. */
   Optional<CaneleException> summary();
 }

@@ -47,6 +47,11 @@ public final class FailureLog implements UnreadFailures {
   }
 
   @Override
+  public boolean hasFailed(Request request) {
+    return request instanceof BaseRequest own && own.hasEnded() && own.outcome() == null;
+  }
+
+  @Override
   public synchronized Optional<CaneleException> summary() {
     if (count == 0) {
       return Optional.empty();
