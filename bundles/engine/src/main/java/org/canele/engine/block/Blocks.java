@@ -24,6 +24,7 @@ public final class Blocks {
 
   private final Job job;
   private final Threads threads;
+  private final MappingLimit limit = new MappingLimit();
   private final Map<Long, Path> named = new ConcurrentHashMap<>();
 
   public Blocks(Job job, Threads threads) {
@@ -36,13 +37,15 @@ public final class Blocks {
       throw new IllegalArgumentException("cannot allocate " + bytes + " bytes");
     }
     long id = ThreadLocalRandom.current().nextLong() | 1;
-    Mapping shared = bytes == 0 ? null : beyondInterrupts(() -> create(id, bytes));
+    Mapping shared = bytes == 0 ? null : mapWithinLimit(() -> create(id, bytes));
     return shared != null ? new Block(id, shared) : new Block(SharedBlock.PRIVATE, unshared(bytes));
   }
 
-  /** Returns null if the block is private, gone, or on another machine. */
+  /**
+   * Returns null if the block is private, gone or on another machine, or if too many are mapped.
+   */
   public @Nullable Mapping map(int rank, long id) {
-    return id == SharedBlock.PRIVATE ? null : beyondInterrupts(() -> open(rank, id));
+    return id == SharedBlock.PRIVATE ? null : mapWithinLimit(() -> open(rank, id));
   }
 
   /** Removes the names of the blocks that are still open. Their memory stays. */
@@ -58,7 +61,7 @@ public final class Blocks {
       if (bytes <= files.directory().toFile().getUsableSpace() / 2) {
         Path path = files.path(name(job.rank(), id));
         named.put(id, path);
-        return new Mapping(arena, MappedFiles.create(path, bytes, arena));
+        return new Mapping(arena, MappedFiles.create(path, bytes, arena), limit::release);
       }
     } catch (IOException noRoom) {
       unlink(id);
@@ -70,7 +73,8 @@ public final class Blocks {
   private @Nullable Mapping open(int rank, long id) {
     Arena arena = Arena.ofShared();
     try {
-      return new Mapping(arena, MappedFiles.map(MappedFiles.of(job).path(name(rank, id)), arena));
+      Path path = MappedFiles.of(job).path(name(rank, id));
+      return new Mapping(arena, MappedFiles.map(path, arena), limit::release);
     } catch (IOException notHere) {
       arena.close();
       return null;
@@ -80,7 +84,7 @@ public final class Blocks {
   private Mapping unshared(long bytes) {
     Arena arena = Arena.ofShared();
     try {
-      return new Mapping(arena, arena.allocate(bytes, PAGE_BYTES));
+      return new Mapping(arena, arena.allocate(bytes, PAGE_BYTES), () -> {});
     } catch (OutOfMemoryError tooMuch) {
       arena.close();
       throw new CaneleException(
@@ -102,6 +106,21 @@ public final class Blocks {
 
   private static String name(int rank, long id) {
     return "block-" + rank + "-" + Long.toHexString(id);
+  }
+
+  private @Nullable Mapping mapWithinLimit(Supplier<@Nullable Mapping> work) {
+    if (!limit.tryAcquire()) {
+      return null;
+    }
+    Mapping mapping = null;
+    try {
+      mapping = beyondInterrupts(work);
+      return mapping;
+    } finally {
+      if (mapping == null) {
+        limit.release();
+      }
+    }
   }
 
   private @Nullable Mapping beyondInterrupts(Supplier<@Nullable Mapping> work) {

@@ -1,0 +1,41 @@
+package org.canele.engine.block;
+
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Bounds the mappings of blocks, since a JVM crashes when the system refuses it one of its own. Any
+ * thread may call any method.
+ */
+final class MappingLimit {
+  /** A quarter of Linux's usual {@code vm.max_map_count}. */
+  private static final int MAX_MAPPINGS = 16_384;
+
+  /** An engine with fewer does not ask the JVM, whose management classes are slow to load. */
+  private static final int FEW_MAPPINGS = 256;
+
+  private final AtomicInteger held = new AtomicInteger();
+
+  /** Counts one more mapping, or returns false if there is no room for it. */
+  boolean tryAcquire() {
+    int count = held.incrementAndGet();
+    // Several engines may share the process, and the system's limit is for all of them.
+    if (count <= FEW_MAPPINGS || (count <= MAX_MAPPINGS && mappedInProcess() < MAX_MAPPINGS)) {
+      return true;
+    }
+    release();
+    return false;
+  }
+
+  void release() {
+    held.decrementAndGet();
+  }
+
+  private static long mappedInProcess() {
+    return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+        .filter(pool -> pool.getName().equals("mapped"))
+        .mapToLong(BufferPoolMXBean::getCount)
+        .sum();
+  }
+}
