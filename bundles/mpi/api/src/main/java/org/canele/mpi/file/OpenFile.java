@@ -109,7 +109,7 @@ public final class OpenFile {
   }
 
   private long underLock(Disk.Job job, boolean exclusive) throws IOException {
-    TicketLock lock = new TicketLock(words);
+    TicketLock lock = new TicketLock(words, communicator);
     lock.acquire(exclusive);
     try {
       return job.run();

@@ -1,9 +1,10 @@
 package org.canele.mpi.window;
 
 import java.lang.foreign.MemorySegment;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.canele.Data;
 import org.canele.mpi.error.ErrorClass;
@@ -17,41 +18,60 @@ public final class Attachments implements Data {
   private static final long SPAN = 1L << 60;
 
   private final NavigableMap<Long, Attached> byDisplacement = new ConcurrentSkipListMap<>();
+  private final IdentityHashMap<Object, Attached> byBase = new IdentityHashMap<>();
+  private final FreeRanges free = new FreeRanges(SPAN);
 
-  private record Attached(Object base, long displacement, Data data) {
-    /** An empty buffer takes a byte, so that no two share a displacement. */
-    long end() {
-      return displacement + Math.max(1, data.size());
-    }
-  }
+  /** It takes up the displacements from its own to {@code end}. */
+  private record Attached(long displacement, long end, Data data) {}
 
   /** Attaches {@code data}, which is known from now on by the program's {@code base}. */
   public synchronized void attach(Object base, Data data) {
-    if (find(base).isPresent()) {
+    if (byBase.containsKey(base)) {
       throw ErrorClass.RMA_ATTACH.error("base is attached already");
     }
-    Attached added = new Attached(base, 0, data);
-    for (Attached next : byDisplacement.values()) {
-      if (added.end() > next.displacement) {
-        added = new Attached(base, Math.ceilDiv(next.end(), Long.BYTES) * Long.BYTES, data);
-      }
+    // An empty buffer takes room too, so that no two share a displacement.
+    long length = Math.ceilDiv(Math.clamp(data.size(), 1, SPAN + 1), Long.BYTES) * Long.BYTES;
+    long start = free.firstFit(length);
+    if (start < 0) {
+      throw ErrorClass.RMA_ATTACH.error("the window has no free displacement for base");
     }
-    byDisplacement.put(added.displacement, added);
+    Attached added = new Attached(start, start + length, data);
+    byBase.put(base, added);
+    byDisplacement.put(start, added);
+    free.set(start, 0);
+    if (added.end < SPAN) {
+      free.set(added.end, nextStart(added.end) - added.end);
+    }
   }
 
   /** Undoes {@link #attach}. */
   public synchronized void detach(@Nullable Object base) {
-    byDisplacement.remove(displacementOf(base));
+    Attached gone = find(base);
+    byBase.remove(base);
+    byDisplacement.remove(gone.displacement);
+    if (gone.end < SPAN) {
+      free.set(gone.end, 0);
+    }
+    Map.Entry<Long, Attached> below = byDisplacement.lowerEntry(gone.displacement);
+    long start = below == null ? 0 : below.getValue().end;
+    free.set(start, nextStart(start) - start);
+  }
+
+  private long nextStart(long from) {
+    return Objects.requireNonNullElse(byDisplacement.ceilingKey(from), SPAN);
   }
 
   /** Returns where other ranks find an attached buffer, in bytes. */
-  public long displacementOf(@Nullable Object base) {
-    return find(base).orElseThrow(() -> ErrorClass.BASE.error("base is not attached")).displacement;
+  public synchronized long displacementOf(@Nullable Object base) {
+    return find(base).displacement;
   }
 
-  @SuppressWarnings("ReferenceEquality") // Buffers are equal if their contents are.
-  private Optional<Attached> find(@Nullable Object base) {
-    return byDisplacement.values().stream().filter(each -> each.base == base).findFirst();
+  private Attached find(@Nullable Object base) {
+    Attached found = byBase.get(base);
+    if (found == null) {
+      throw ErrorClass.BASE.error("base is not attached");
+    }
+    return found;
   }
 
   @Override

@@ -1,7 +1,12 @@
 package org.canele.mpi.window;
 
 import java.util.concurrent.locks.LockSupport;
+import org.canele.CaneleException;
+import org.canele.Status;
+import org.canele.mpi.Communicator;
+import org.canele.mpi.request.Retries;
 import org.canele.onesided.RemoteRegion;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fair lock for readers and writers, in the first two words of a region. Its keeper's program
@@ -12,8 +17,10 @@ import org.canele.onesided.RemoteRegion;
  * </pre>
  *
  * Readers are in the high half, where an overflow is lost and cannot look like a writer.
+ *
+ * @param users the ranks that may take it
  */
-public record TicketLock(RemoteRegion words) {
+public record TicketLock(RemoteRegion words, Communicator users) {
   /** The room that a lock takes. */
   public static final int BYTES = 2 * Long.BYTES;
 
@@ -21,11 +28,17 @@ public record TicketLock(RemoteRegion words) {
   private static final long DEPARTURES = Long.BYTES;
   private static final long WRITER = 1;
   private static final long READER = 1L << Integer.SIZE;
+  private static final long UNUSED_TAG = Integer.MAX_VALUE;
   private static final int YIELDS = 64;
   private static final long PAUSE_STEP_NS = 10_000;
   private static final long LONGEST_PAUSE_NS = 1_000_000;
+  private static final long TRIES_PER_CHECK = 256;
 
-  /** Waits for all who came before, or if not {@code exclusive} for the writers among them. */
+  /**
+   * Waits for all who came before, or if not {@code exclusive} for the writers among them.
+   *
+   * @throws CaneleException if it has to wait and one of the users has ended, perhaps as the holder
+   */
   @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core; nothing relies on it.
   public void acquire(boolean exclusive) {
     long before = words.fetchAndAdd(ARRIVALS, exclusive ? WRITER : READER);
@@ -36,7 +49,16 @@ public record TicketLock(RemoteRegion words) {
       } else {
         LockSupport.parkNanos(Math.min((tries - YIELDS) * PAUSE_STEP_NS, LONGEST_PAUSE_NS));
       }
+      if (tries % TRIES_PER_CHECK == TRIES_PER_CHECK - 1) {
+        users.local().jobRanks().forEach(this::requireAlive);
+      }
     }
+  }
+
+  /** A probe for a message that nobody sends fails only if its source has ended. */
+  private void requireAlive(int peer) {
+    Retries.<@Nullable Status>uninterrupted(
+        () -> users.channel().probe(peer, UNUSED_TAG, false, 0));
   }
 
   /** Undoes {@link #acquire}, which was given the same argument. */

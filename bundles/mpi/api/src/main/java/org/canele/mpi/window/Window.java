@@ -53,7 +53,7 @@ public final class Window {
 
   /** Returns the lock on a rank's memory. */
   public TicketLock lock(int rank) {
-    return new TicketLock(reach(share(rank).lock()));
+    return new TicketLock(reach(share(rank).lock()), communicator);
   }
 
   /** Attaches on first use, so that mappings follow the ranks talked to. */

@@ -1,6 +1,6 @@
 /** Windows: their memory, epochs and locks. */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.mpi.window;
 

@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.Status;
-import org.canele.coll.Group;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.Waits;
 import org.canele.mpi.Communicator;
@@ -40,21 +39,36 @@ final class WindowEpochs implements Windows {
 
   @Override
   public Window create(Communicator parent, @Nullable Data memory, long bytes, long unitBytes) {
-    Group group = parent.group();
+    // This refuses an intercommunicator, before anything has been made.
+    var _ = parent.group();
     Communicator own = Communicators.copyOf(parent);
     Domain domain = own.session().client().use(OneSided.class).open(own.name());
-    ByteBuffer mine =
-        ByteBuffer.allocate(SHARE_BYTES)
-            .put((memory == null ? domain.allocate(bytes) : domain.expose(memory)).key().toBytes())
-            .put(domain.allocate(TicketLock.BYTES).key().toBytes())
-            .putLong(unitBytes);
+    try {
+      byte[] mine = new Agreement(own).on(() -> share(domain, memory, bytes, unitBytes));
+      return new Window(own, domain, gather(own, mine));
+    } catch (RuntimeException failure) {
+      domain.close();
+      own.free();
+      throw failure;
+    }
+  }
+
+  private static byte[] share(Domain domain, @Nullable Data memory, long bytes, long unitBytes) {
+    return ByteBuffer.allocate(SHARE_BYTES)
+        .put((memory == null ? domain.allocate(bytes) : domain.expose(memory)).key().toBytes())
+        .put(domain.allocate(TicketLock.BYTES).key().toBytes())
+        .putLong(unitBytes)
+        .array();
+  }
+
+  private static List<Window.Share> gather(Communicator own, byte[] mine) {
     ByteBuffer all = ByteBuffer.allocate(SHARE_BYTES * own.size());
-    Waits.joinUninterruptibly(group.startAllGather(Data.of(mine.array()), Data.of(all.array())));
+    Waits.joinUninterruptibly(own.group().startAllGather(Data.of(mine), Data.of(all.array())));
     List<Window.Share> shares = new ArrayList<>();
     while (all.hasRemaining()) {
       shares.add(new Window.Share(nextKey(all), nextKey(all), all.getLong()));
     }
-    return new Window(own, domain, shares);
+    return shares;
   }
 
   private static RegionKey nextKey(ByteBuffer from) {
