@@ -72,7 +72,7 @@ public interface Procedure {
 
   /**
    * Calls without a reply, and returns when the body's memory may be used again. If the handler
-   * throws, its own rank logs that.
+   * throws, or the target closes the channel or ends without having run it, the job fails.
    */
   void send(Data body) throws InterruptedException;
 

@@ -8,6 +8,10 @@ import org.osgi.annotation.versioning.ProviderType;
  * rank does not serve yet waits there, as a message does for its receive. Any thread may call any
  * method.
  *
+ * <p>A name that is opened again takes no call that was meant for an earlier opening. Such a call
+ * fails with {@code REFUSED}, as do its channel's later calls to that rank, until the caller too
+ * closes the channel and opens it again.
+ *
  * {@snippet :
  * try (RpcChannel channel = RpcChannel.open("example")) {
  *   channel.serve(ECHO, call -> Data.of(call.body()));
@@ -44,9 +48,9 @@ public interface RpcChannel extends AutoCloseable {
   Procedure procedure(int rank, long tag);
 
   /**
-   * Closes the services, then fails this rank's calls that have no reply yet. Calling it again does
-   * nothing. An interrupt ends the wait for handlers, as in {@link Service#close}, and their
-   * replies may then be lost.
+   * Closes the services, then fails the calls that still wait here for a handler, and this rank's
+   * calls that have no reply yet. Calling it again does nothing. An interrupt ends the wait for
+   * handlers, as in {@link Service#close}.
    */
   @Override
   void close();

@@ -68,6 +68,8 @@ class RpcTest {
       caller.close();
       server.close();
       assertThat(ranks.job().warnings()).noneMatch(warning -> warning.contains("step"));
+      assertThat(ranks.engine(0).unreadFailures().summary()).isEmpty();
+      assertThat(ranks.engine(1).unreadFailures().summary()).isEmpty();
       Eventually.holds(
           () ->
               assertThat(Thread.getAllStackTraces().keySet())
@@ -321,7 +323,8 @@ class RpcTest {
       for (int i = 0; i < 1000; i++) {
         byte[] bytes = new byte[random.nextInt(200)];
         random.nextBytes(bytes);
-        sound += bytes.length > 8 && (bytes[8] & 0xff) <= Math.min(112, bytes.length - 9) ? 1 : 0;
+        sound +=
+            bytes.length >= 16 && (bytes[8] & 0xff) <= Math.min(112, bytes.length - 16) ? 1 : 0;
         raw.send(1, ECHO, bytes, 0, bytes.length, 0, false);
       }
       raw.close();

@@ -18,11 +18,13 @@ import org.canele.rpc.spi.Switchboard;
 
 /** A call in its handler's hands. */
 final class CallHandle implements Call {
+  private final Switchboard board;
   private final ProviderSlot<RpcProvider> provider;
   private final Incoming incoming;
   private boolean taken;
 
-  CallHandle(ProviderSlot<RpcProvider> provider, Incoming incoming) {
+  CallHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Incoming incoming) {
+    this.board = board;
     this.provider = provider;
     this.incoming = incoming;
   }
@@ -34,7 +36,7 @@ final class CallHandle implements Call {
 
   @Override
   public int source() {
-    return incoming.claim().status().source();
+    return incoming.source();
   }
 
   @Override
@@ -76,15 +78,7 @@ final class CallHandle implements Call {
   synchronized void end() {
     if (!taken) {
       taken = true;
-      try {
-        provider.get().drop(incoming);
-      } catch (CaneleException failure) {
-        // A channel whose owner has stopped has dropped the body itself, and the caller still
-        // waits.
-        if (failure.reason() != Reason.CLOSED) {
-          throw failure;
-        }
-      }
+      board.drop(incoming.claim());
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.canele.rpc.handle;
 
-import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
 import org.canele.core.engine.ProviderSlot;
@@ -13,60 +12,68 @@ import org.canele.rpc.spi.Switchboard;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a call to its handler, and the outcome back. Nothing that fails here ends the service. */
-record Clerk(Switchboard board, ProviderSlot<RpcProvider> provider, Handler handler) {
+record Clerk(
+    Switchboard board, ProviderSlot<RpcProvider> provider, StaleCalls stale, Handler handler) {
   private static final Data EMPTY = Data.of(new byte[0]);
 
   void attend(Claim claim) {
+    Incoming incoming = stale.admit(claim);
+    if (incoming == null) {
+      return;
+    }
+    if (incoming.isOneWay()) {
+      runOneWay(incoming);
+    } else {
+      answer(incoming);
+    }
+  }
+
+  private void runOneWay(Incoming incoming) {
+    board.oneWayCalls.begin();
     try {
-      Incoming incoming = provider.get().accept(claim);
-      if (incoming != null) {
-        answer(incoming);
-      }
-    } catch (CaneleException failure) {
-      if (failure.reason() != Reason.CLOSED) {
-        log("a call from rank " + claim.status().source() + " was lost", failure);
-      }
+      run(incoming);
+    } catch (Exception | Error thrown) {
+      String what =
+          "the handler of tag %s threw on a one-way call from rank %s"
+              .formatted(incoming.claim().status().tag(), incoming.source());
+      board.report(Reason.REFUSED, what + ": " + describe(thrown), thrown);
+      System.getLogger("org.canele.rpc")
+          .log(System.Logger.Level.WARNING, "rank " + board.engine.rank() + ": " + what, thrown);
+    } finally {
+      board.oneWayCalls.end(incoming);
     }
   }
 
   private void answer(Incoming incoming) {
-    CallHandle call = new CallHandle(provider, incoming);
-    Data reply = null;
-    Throwable failure = null;
+    board.inHand.add(incoming);
+    String failure = "its handler threw ";
     try {
-      reply = handler.handle(call);
+      Data reply = run(incoming);
+      failure = "its reply could not be sent: ";
+      Data memory = CallHandle.borrowed(reply != null ? reply : EMPTY);
+      Waits.joinUninterruptibly(provider.get().reply(board, incoming, memory));
     } catch (Exception | Error thrown) {
-      failure = thrown;
-    }
-    call.end();
-    if (incoming.id() == 0) {
-      if (failure != null) {
-        log("the handler of tag " + incoming.claim().status().tag() + " threw", failure);
-      }
-      return;
-    }
-    String why =
-        failure != null
-            ? "its handler threw " + failure
-            : send(incoming, reply != null ? reply : EMPTY);
-    if (why != null) {
-      // If this fails too, the caller has gone.
-      Waits.failureOf(provider.get().refuse(board, incoming, why));
+      board.refuse(incoming, failure + describe(thrown));
+    } finally {
+      board.inHand.remove(incoming);
     }
   }
 
-  /** Returns why the reply could not be sent, or null. */
-  private @Nullable String send(Incoming incoming, Data reply) {
+  private @Nullable Data run(Incoming incoming) throws Exception {
+    CallHandle call = new CallHandle(board, provider, incoming);
     try {
-      Waits.joinUninterruptibly(provider.get().reply(board, incoming, CallHandle.borrowed(reply)));
-      return null;
-    } catch (RuntimeException failure) {
-      return "its reply could not be sent: " + failure.getMessage();
+      return handler.handle(call);
+    } finally {
+      call.end();
     }
   }
 
-  private void log(String what, Throwable cause) {
-    System.getLogger("org.canele.rpc")
-        .log(System.Logger.Level.WARNING, "rank " + board.engine.rank() + ": " + what, cause);
+  /** An exception's text comes from the program's code too. */
+  private static String describe(Throwable thrown) {
+    try {
+      return thrown.toString();
+    } catch (RuntimeException | Error unprintable) {
+      return thrown.getClass().getName();
+    }
   }
 }

@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.core.engine.ProviderSlot;
@@ -32,12 +34,12 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
         board,
         provider,
         new Address(
-            address.channel(), address.peer(), address.tag(), ByteBuffer.wrap(header.clone())));
+            address.opening(), address.peer(), address.tag(), ByteBuffer.wrap(header.clone())));
   }
 
   @Override
   public ByteBuffer call(Data body) throws InterruptedException {
-    Pending call = provider.get().call(board, address, CallHandle.borrowed(body), null);
+    Pending call = logic().call(board, address, CallHandle.borrowed(body), null);
     await(call, Long.MAX_VALUE);
     return call.buffer;
   }
@@ -46,7 +48,7 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
   public ByteBuffer call(Data body, Duration timeout)
       throws InterruptedException, TimeoutException {
     long timeoutNs = NANOSECONDS.convert(timeout);
-    Pending call = provider.get().call(board, address, CallHandle.borrowed(body), null);
+    Pending call = logic().call(board, address, CallHandle.borrowed(body), null);
     if (!await(call, timeoutNs)) {
       throw new TimeoutException(
           "rank "
@@ -63,9 +65,20 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
   @Override
   public long call(Data body, Data reply) throws InterruptedException {
     Pending call =
-        provider.get().call(board, address, CallHandle.borrowed(body), CallHandle.borrowed(reply));
+        logic().call(board, address, CallHandle.borrowed(body), CallHandle.borrowed(reply));
     await(call, Long.MAX_VALUE);
     return call.request.await().size();
+  }
+
+  private RpcProvider logic() {
+    if (address.opening().history.isRefusedBy(address.peer())) {
+      throw new CaneleException(
+          Reason.REFUSED,
+          "rank %s: the call to rank %s with tag %s failed: %s"
+              .formatted(
+                  board.engine.rank(), address.peer(), address.tag(), StaleCalls.OUT_OF_STEP));
+    }
+    return provider.get();
   }
 
   /** Returns false if the time passed first. However it ends, the call's memory is free. */
@@ -99,7 +112,7 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
   public Request startCall(Data body, Data reply) {
     Memory.requireShared(requireNonNull(body, "the body is null"));
     Memory.requireShared(requireNonNull(reply, "the reply's memory is null"));
-    return provider.get().call(board, address, body, reply).request;
+    return logic().call(board, address, body, reply).request;
   }
 
   @Override
@@ -118,6 +131,6 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
 
   @Override
   public Request startSend(Data body) {
-    return provider.get().send(address, requireNonNull(body, "the body is null"));
+    return logic().send(board, address, requireNonNull(body, "the body is null"));
   }
 }

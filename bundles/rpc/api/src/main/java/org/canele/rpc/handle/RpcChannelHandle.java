@@ -16,9 +16,11 @@ import org.canele.rpc.Procedure;
 import org.canele.rpc.RpcChannel;
 import org.canele.rpc.Service;
 import org.canele.rpc.spi.Address;
+import org.canele.rpc.spi.Opening;
 import org.canele.rpc.spi.Pending;
 import org.canele.rpc.spi.RpcProvider;
 import org.canele.rpc.spi.Switchboard;
+import org.canele.rpc.spi.Switchboard.Note;
 
 /** An open channel. */
 final class RpcChannelHandle implements RpcChannel {
@@ -27,18 +29,23 @@ final class RpcChannelHandle implements RpcChannel {
   private final Switchboard board;
   private final ProviderSlot<RpcProvider> provider;
   private final String name;
-  private final TagSpace space;
+  private final Opening opening;
+  private final StaleCalls stale;
   private final Map<Long, ServiceHandle> services = new ConcurrentHashMap<>();
   private final Runnable forget;
   private boolean closed;
+  private boolean ended;
 
   RpcChannelHandle(
       Switchboard board, ProviderSlot<RpcProvider> provider, Client client, String name) {
     this.board = board;
     this.provider = provider;
     this.name = requireNonNull(name, "the channel's name is null");
-    space = client.own(board.engine.open(Switchboard.CHANNEL + "/" + name, 0, false));
+    TagSpace space = client.own(board.engine.open(Switchboard.CHANNEL + "/" + name, 0, false));
+    opening = new Opening(name, space, board.histories.open(name));
+    stale = new StaleCalls(board, opening);
     forget = client.own(this::abandon);
+    stale.sweep(false);
   }
 
   @Override
@@ -64,10 +71,14 @@ final class RpcChannelHandle implements RpcChannel {
     }
     ServiceHandle service =
         new ServiceHandle(
-            space, tag, new Clerk(board, provider, handler), own -> services.remove(tag, own));
+            opening.space,
+            tag,
+            new Clerk(board, provider, stale, handler),
+            own -> services.remove(tag, own));
     if (services.putIfAbsent(tag, service) != null) {
       throw new IllegalStateException("the channel '" + name + "' already serves tag " + tag);
     }
+    opening.history.serves(tag);
     service.start("canele-rpc-" + name + "-" + tag, threads);
     return service;
   }
@@ -84,7 +95,7 @@ final class RpcChannelHandle implements RpcChannel {
               + (size() - 1));
     }
     return new ProcedureHandle(
-        board, provider, new Address(space, rank, tag, ByteBuffer.allocate(0)));
+        board, provider, new Address(opening, rank, tag, ByteBuffer.allocate(0)));
   }
 
   @Override
@@ -109,13 +120,21 @@ final class RpcChannelHandle implements RpcChannel {
   }
 
   private List<Pending> endCalls() {
-    space.close();
+    synchronized (this) {
+      if (ended) {
+        return List.of();
+      }
+      ended = true;
+    }
+    stale.sweep(true);
+    board.histories.close(opening.history);
+    opening.space.close();
+    opening.targets.forEach(
+        target -> board.send(target, Note.CLOSED, opening.history.key, opening.stamp, 0));
     List<Pending> own;
+    // Under the monitor, so that a call which has been sent is among them.
     synchronized (board.calls) {
-      own =
-          board.calls.values().stream()
-              .filter(call -> call.address.channel().equals(space))
-              .toList();
+      own = List.copyOf(opening.calls);
     }
     own.forEach(call -> call.watch.cancel());
     return own;

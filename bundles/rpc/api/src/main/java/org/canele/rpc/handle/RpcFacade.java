@@ -4,6 +4,7 @@ import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.canele.core.engine.ProviderSlot;
+import org.canele.core.engine.ShutdownHold;
 import org.canele.rpc.Rpc;
 import org.canele.rpc.spi.RpcProvider;
 import org.canele.rpc.spi.Switchboard;
@@ -45,6 +46,8 @@ public final class RpcFacade implements Facade<Rpc> {
   @Override
   public Attachment<Rpc> attach(Engine engine) {
     Switchboard board = new Switchboard(engine, provider);
+    ShutdownHold hold =
+        new ShutdownHold(engine, "the count of one-way calls", board.oneWayCalls::finish);
     return new Attachment<>() {
       @Override
       public Rpc serve(Client client) {
@@ -53,7 +56,8 @@ public final class RpcFacade implements Facade<Rpc> {
 
       @Override
       public void detach() {
-        board.replies.abandon();
+        hold.cancel();
+        board.stop();
       }
     };
   }

@@ -25,7 +25,10 @@ public final class Pending {
   /** The program's memory for the reply, or null. */
   public final @Nullable Data reply;
 
-  /** Otherwise the reply, once the request has succeeded. */
+  /** The longest reply that can land. No step need then ask the program's memory. */
+  public final long room;
+
+  /** Without such memory, the reply, once the request has succeeded. */
   public ByteBuffer buffer = ByteBuffer.allocate(0);
 
   /** Describes a call that has started. */
@@ -36,7 +39,8 @@ public final class Pending {
       Request watch,
       byte[] failureText,
       Request send,
-      @Nullable Data reply) {
+      @Nullable Data reply,
+      long room) {
     this.id = id;
     this.address = address;
     this.request = request;
@@ -44,5 +48,6 @@ public final class Pending {
     this.failureText = failureText;
     this.send = send;
     this.reply = reply;
+    this.room = room;
   }
 }

@@ -15,6 +15,7 @@ import org.canele.core.engine.Operation;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.core.engine.Waits;
 import org.canele.rpc.spi.Address;
+import org.canele.rpc.spi.Envelope;
 import org.canele.rpc.spi.Event;
 import org.canele.rpc.spi.Pending;
 import org.canele.rpc.spi.Switchboard;
@@ -23,14 +24,17 @@ import org.jspecify.annotations.Nullable;
 /** The life of a call that wants a reply. */
 record Caller(Switchboard board) {
   static Request send(Address address, Data message) {
+    address.opening().targets.add(address.peer());
     return address
-        .channel()
+        .opening()
+        .space
         .startSend(address.peer(), address.tag(), message, 0, message.size(), 0, false);
   }
 
   Pending start(Address address, Data body, @Nullable Data reply) {
     long id = board.lastId.incrementAndGet();
-    Data message = Envelope.wrap(id, address.header(), body);
+    Data message = Envelope.wrap(id, address, body);
+    long room = reply != null ? reply.size() : Switchboard.MOST_BUFFERED_BYTES;
     Operation request =
         board
             .engine
@@ -44,12 +48,13 @@ record Caller(Switchboard board) {
     // Under the monitor, so that the reply cannot be looked up before the call is there.
     synchronized (board.calls) {
       try {
-        call = new Pending(id, address, request, watch, text, send(address, message), reply);
-      } catch (RuntimeException notSent) {
+        call = new Pending(id, address, request, watch, text, send(address, message), reply, room);
+      } catch (RuntimeException | Error notSent) {
         watch.cancel();
         throw notSent;
       }
       board.calls.put(id, call);
+      address.opening().calls.add(call);
     }
     board.after(List.of(call.send), new Event.Sent(call));
     board.after(List.of(watch), new Event.Watched(call));
@@ -63,12 +68,12 @@ record Caller(Switchboard board) {
       call = board.calls.get(Envelope.idOfReply(status.tag()));
     }
     if (call == null || call.address.peer() != status.source() || !board.take(call)) {
-      Envelope.drop(claim);
+      board.drop(claim);
       return;
     }
-    long room = call.reply != null ? call.reply.size() : Switchboard.MOST_BUFFERED_BYTES;
+    long room = call.room;
     if (status.size() > room) {
-      Envelope.drop(claim);
+      board.drop(claim);
       fail(
           call,
           new CaneleException(
@@ -77,7 +82,14 @@ record Caller(Switchboard board) {
       return;
     }
     if (call.reply == null) {
-      call.buffer = ByteBuffer.allocate((int) status.size()).order(LITTLE_ENDIAN);
+      try {
+        call.buffer = ByteBuffer.allocate((int) status.size()).order(LITTLE_ENDIAN);
+      } catch (OutOfMemoryError tooLong) {
+        board.drop(claim);
+        String why = "the heap has no room for the reply of " + status.size() + " bytes";
+        fail(call, new CaneleException(Reason.LIMIT, why, tooLong));
+        return;
+      }
     }
     call.watch.cancel();
     Request receive =

@@ -1,11 +1,10 @@
 package org.canele.rpc.provider;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.rpc.spi.Address;
+import org.canele.rpc.spi.Envelope;
 import org.canele.rpc.spi.Event;
 import org.canele.rpc.spi.Incoming;
 import org.canele.rpc.spi.Pending;
@@ -18,8 +17,10 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class EngineRpc implements RpcProvider {
   @Override
-  public Request send(Address address, Data body) {
-    return Caller.send(address, Envelope.wrap(0, address.header(), body));
+  public Request send(Switchboard board, Address address, Data body) {
+    Request send = Caller.send(address, Envelope.wrap(board.oneWayCalls.account, address, body));
+    board.oneWayCalls.sent(address.peer(), send);
+    return send;
   }
 
   @Override
@@ -28,15 +29,6 @@ public final class EngineRpc implements RpcProvider {
       requireWritable(reply);
     }
     return new Caller(board).start(address, body, reply);
-  }
-
-  @Override
-  public @Nullable Incoming accept(Claim claim) {
-    Incoming call = Envelope.open(claim);
-    if (call == null) {
-      Envelope.drop(claim);
-    }
-    return call;
   }
 
   @Override
@@ -60,32 +52,13 @@ public final class EngineRpc implements RpcProvider {
   }
 
   @Override
-  public void drop(Incoming call) {
-    Envelope.drop(call.claim());
-  }
-
-  @Override
   public Request reply(Switchboard board, Incoming call, Data reply) {
-    if (reply.size() < 0) {
-      throw new IllegalArgumentException("its size is negative: " + reply.size());
+    long size = reply.size();
+    if (size < 0) {
+      throw new IllegalArgumentException("its size is negative: " + size);
     }
-    return answer(board, call, Envelope.replyTag(call.id()), reply, reply.size());
-  }
-
-  @Override
-  public Request refuse(Switchboard board, Incoming call, String why) {
-    byte[] text = why.getBytes(UTF_8);
-    return answer(
-        board,
-        call,
-        Envelope.failureTag(call.id()),
-        text,
-        Math.min(text.length, Envelope.MOST_FAILURE_BYTES));
-  }
-
-  private static Request answer(
-      Switchboard board, Incoming call, long tag, Object memory, long size) {
-    return board.replies.startSend(call.claim().status().source(), tag, memory, 0, size, 0, false);
+    return board.replies.startSend(
+        call.source(), Envelope.replyTag(call.id()), reply, 0, size, 0, false);
   }
 
   @Override
