@@ -20,6 +20,10 @@ import org.osgi.annotation.versioning.ProviderType;
  * before. A call that does not declare {@link InterruptedException} finishes, and leaves the
  * thread's interrupt set, so that it is never in doubt whether an operation has been applied.
  *
+ * <p>A name that is opened again takes nothing that was meant for an earlier opening. Once a rank
+ * has done so, the other ranks' barriers, exchanges and entries for its queues fail with {@code
+ * REFUSED}, until they too close the domain and open it again.
+ *
  * {@snippet :
  * try (Domain domain = Domain.open("tickets")) {
  *   RemoteRegion counter = domain.exchange(domain.allocate(Long.BYTES)).getFirst();
@@ -95,8 +99,8 @@ public interface Domain extends AutoCloseable {
   RemoteQueue queue(int rank, int number);
 
   /**
-   * Returns where the completions for this domain's regions arrive. At least 65,536 can wait there;
-   * when it is full, an operation that asks for one fails.
+   * Returns where the completions for this domain's regions arrive. While they and the entries of
+   * queues fill a quarter of the heap, origins wait for them to be taken.
    */
   Inbox<Completion> completions();
 

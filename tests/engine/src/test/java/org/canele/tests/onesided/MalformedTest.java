@@ -25,6 +25,7 @@ import org.canele.onesided.Layout;
 import org.canele.onesided.Region;
 import org.canele.onesided.RegionKey;
 import org.canele.onesided.RemoteRegion;
+import org.canele.onesided.spi.Openings;
 import org.canele.onesided.spi.Station;
 import org.canele.reduce.ElementType;
 import org.canele.reduce.Operator;
@@ -67,6 +68,11 @@ class MalformedTest {
     Claim claim = raw.claim(0, 0, true, Long.MAX_VALUE);
     byte[] bytes = new byte[(int) claim.status().size()];
     claim.receive(bytes, 0, bytes.length, 0);
+    if (claim.status().tag() == Openings.TAG) {
+      // Its first entry for a queue makes the target ask whether the two domains belong together.
+      send(ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).getLong(), new byte[1]);
+      return next();
+    }
     return new Message(claim.status().tag(), bytes);
   }
 

@@ -144,17 +144,21 @@ class QueuesTest {
   }
 
   @Test
-  void completionsThatNobodyTakesAreLimited() throws Exception {
+  void completionsThatFitInTheHeapAllWait() throws Exception {
     try (Sides sides = new Sides(2, Medium.SHM)) {
       int[] memory = new int[1];
       RemoteRegion remote =
           sides.attach(0, sides.domain(1).expose(Data.of(memory)).key()).notifying(new byte[0]);
-      for (int i = 1; i <= 65_536 + 2; i++) {
+      for (int i = 1; i <= 70_000; i++) {
         remote.put(0, new int[] {i});
       }
 
-      assertFails(Reason.LIMIT, "is full (and 1 more failed there)", remote::fence);
-      assertThat(memory).containsExactly(65_536);
+      remote.fence();
+
+      assertThat(memory).containsExactly(70_000);
+      for (int i = 0; i < 70_000; i++) {
+        assertThat(sides.domain(1).completions().take().sequence()).isEqualTo(i);
+      }
     }
   }
 }

@@ -9,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -18,6 +19,7 @@ import org.canele.Data;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.Facade.Attachment;
 import org.canele.drivers.shm.ShmDriver;
 import org.canele.drivers.tcp.TcpDriver;
 import org.canele.kit.Messages;
@@ -29,6 +31,7 @@ import org.canele.onesided.RemoteRegion;
 import org.canele.onesided.handle.OneSidedFacade;
 import org.canele.onesided.provider.EngineOneSided;
 import org.canele.onesided.spi.Event;
+import org.canele.onesided.spi.HeapBudget;
 import org.canele.onesided.spi.OneSidedProvider;
 
 /** Ranks that each have a domain open. Rank 1 is the usual target. */
@@ -49,6 +52,7 @@ final class Sides implements AutoCloseable {
   final List<OneSided> services = new ArrayList<>();
   final List<Client> clients = new ArrayList<>();
   private final List<OneSidedFacade> facades = new ArrayList<>();
+  private final List<Attachment<OneSided>> attachments = new ArrayList<>();
   private final List<OneSidedProvider> providers = new ArrayList<>();
   private final List<AtomicInteger> arrivals = new ArrayList<>();
   private final List<Domain> domains = new ArrayList<>();
@@ -59,6 +63,16 @@ final class Sides implements AutoCloseable {
 
   /** The ranks from {@code withInterface} on have only an engine. */
   Sides(int size, int withInterface, Map<String, String> settings, Supplier<Driver> source) {
+    this(size, withInterface, settings, source, null);
+  }
+
+  /** Each rank has a budget of {@code budgets}, or the usual one if that is null. */
+  Sides(
+      int size,
+      int withInterface,
+      Map<String, String> settings,
+      Supplier<Driver> source,
+      Supplier<HeapBudget> budgets) {
     ranks = new Ranks(size, settings);
     drivers = ranks.addDriver(source);
     for (int rank = 0; rank < withInterface; rank++) {
@@ -67,13 +81,47 @@ final class Sides implements AutoCloseable {
       providers.add(null);
       startProvider(rank);
       clients.add(new Client());
-      services.add(facades.get(rank).attach(ranks.engine(rank)).serve(clients.get(rank)));
+      attachments.add(
+          budgets == null
+              ? facades.get(rank).attach(ranks.engine(rank))
+              : facades.get(rank).attach(ranks.engine(rank), budgets.get()));
+      services.add(attachments.get(rank).serve(clients.get(rank)));
       domains.add(services.get(rank).open("test"));
     }
   }
 
   Domain domain(int rank) {
     return domains.get(rank);
+  }
+
+  /** The ways in which a rank comes to open its domain again. */
+  enum Restart {
+    PROGRAM,
+    COMPONENT,
+    BUNDLE
+  }
+
+  Domain reopen(int rank, Restart how) {
+    if (how == Restart.PROGRAM) {
+      domain(rank).close();
+    } else {
+      clients.get(rank).release();
+      if (how == Restart.BUNDLE) {
+        stopProvider(rank);
+        attachments.get(rank).detach();
+        facades.set(rank, new OneSidedFacade());
+        startProvider(rank);
+        attachments.set(rank, facades.get(rank).attach(ranks.engine(rank)));
+      }
+      clients.set(rank, new Client());
+      services.set(rank, attachments.get(rank).serve(clients.get(rank)));
+    }
+    domains.set(rank, services.get(rank).open("test"));
+    return domain(rank);
+  }
+
+  Optional<CaneleException> unread(int rank) {
+    return ranks.engine(rank).unreadFailures().summary();
   }
 
   /** Attaches once there is a rail, without which nothing is direct. */
@@ -146,6 +194,9 @@ final class Sides implements AutoCloseable {
     try (ranks) {
       domains.forEach(Domain::close);
       assertThat(ranks.job().warnings()).noneMatch(warning -> warning.contains("step"));
+      for (int rank = 0; rank < domains.size(); rank++) {
+        assertThat(unread(rank)).as("failures that no call has thrown").isEmpty();
+      }
     }
   }
 }

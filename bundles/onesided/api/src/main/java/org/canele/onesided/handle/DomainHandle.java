@@ -18,6 +18,7 @@ import org.canele.core.engine.Operation;
 import org.canele.core.engine.PeerBlock;
 import org.canele.core.engine.ProviderSlot;
 import org.canele.core.engine.SharedBlock;
+import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.Waits;
 import org.canele.core.memory.Memory;
 import org.canele.onesided.Completion;
@@ -34,38 +35,42 @@ import org.canele.onesided.spi.Exposure;
 import org.canele.onesided.spi.Ledger;
 import org.canele.onesided.spi.Mailbox;
 import org.canele.onesided.spi.OneSidedProvider;
+import org.canele.onesided.spi.Opening;
 import org.canele.onesided.spi.Outbound;
 import org.canele.onesided.spi.QueueAddress;
 import org.canele.onesided.spi.Station;
 
 /** An open domain. */
 final class DomainHandle implements Domain {
-  private static final int MOST_COMPLETIONS = 65_536;
-
   private final Station station;
   private final Engine engine;
   private final ProviderSlot<OneSidedProvider> provider;
   private final String name;
-  private final long id;
+  private final Opening opening;
   private final Meetings meetings;
-  private final Ledger ledger = new Ledger();
+  private final Ledger ledger;
   private final Mailbox<Completion> completions;
   private final Belongings belongings;
   private final SecureRandom regionIds = new SecureRandom();
   private final Runnable forget;
 
   DomainHandle(
-      Station station, ProviderSlot<OneSidedProvider> provider, Client client, String name) {
+      Station station,
+      MeetingRouter router,
+      ProviderSlot<OneSidedProvider> provider,
+      Client client,
+      String name) {
     this.station = station;
     this.engine = station.engine;
     this.provider = provider;
     this.name = requireNonNull(name, "the domain's name is null");
-    id = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getLeastSignificantBits();
-    meetings =
-        new Meetings(engine, client.own(engine.open(Station.CHANNEL + "/" + name, 0, false)));
-    completions =
-        new Mailbox<>(engine, "the queue of completions of '" + name + "'", MOST_COMPLETIONS);
+    opening = new Opening(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getLeastSignificantBits());
+    TagSpace space = client.own(engine.open(Station.CHANNEL + "/" + name, 0, false));
+    meetings = new Meetings(router, opening, name, space);
+    ledger = new Ledger(engine.unreadFailures());
+    completions = new Mailbox<>(station, "the completions of '" + name + "'", Integer.MAX_VALUE);
     belongings = new Belongings(engine, name);
+    station.openings.add(opening);
     forget = client.own(this::release);
   }
 
@@ -119,15 +124,14 @@ final class DomainHandle implements Domain {
           "a queue's capacity must be at least 1, and not " + capacity);
     }
     Mailbox<QueueEntry> entries =
-        new Mailbox<>(engine, "queue " + number + " of '" + name + "'", capacity);
-    return belongings.add(
-        new LocalQueueHandle(station, belongings, new QueueAddress(id, number), entries));
+        new Mailbox<>(station, "queue " + number + " of '" + name + "'", capacity);
+    return belongings.add(new LocalQueueHandle(station, belongings, opening, number, entries));
   }
 
   @Override
   public RemoteQueue queue(int rank, int number) {
     return new RemoteQueueHandle(
-        provider, belongings, station.link(rank), ledger, new QueueAddress(id, number));
+        provider, belongings, station.link(rank), ledger, new QueueAddress(opening, number));
   }
 
   @Override
@@ -188,6 +192,7 @@ final class DomainHandle implements Domain {
 
   /** Closes without waiting, and returns what tells when the memory is out of reach. */
   private List<Request> release() {
+    station.openings.remove(opening);
     meetings.close();
     List<Request> releases = new ArrayList<>(belongings.releaseAll());
     // After the regions' transfers, which may yet add completions.

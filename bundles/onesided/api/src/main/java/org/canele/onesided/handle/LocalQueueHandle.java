@@ -6,24 +6,29 @@ import java.util.Optional;
 import org.canele.onesided.LocalQueue;
 import org.canele.onesided.QueueEntry;
 import org.canele.onesided.spi.Mailbox;
-import org.canele.onesided.spi.QueueAddress;
+import org.canele.onesided.spi.Opening;
 import org.canele.onesided.spi.Station;
 
 /** A queue, which takes entries from the moment that this is made. */
 final class LocalQueueHandle extends Belongings.Item implements LocalQueue {
   private final Station station;
-  private final QueueAddress address;
+  private final Opening opening;
+  private final long number;
   private final Mailbox<QueueEntry> entries;
 
   LocalQueueHandle(
-      Station station, Belongings owner, QueueAddress address, Mailbox<QueueEntry> entries) {
+      Station station,
+      Belongings owner,
+      Opening opening,
+      long number,
+      Mailbox<QueueEntry> entries) {
     super(owner);
     this.station = station;
-    this.address = address;
+    this.opening = opening;
+    this.number = number;
     this.entries = entries;
-    if (station.queues.putIfAbsent(address, entries) != null) {
-      throw new IllegalStateException(
-          "queue " + address.number() + " is already open in this domain");
+    if (opening.queues.putIfAbsent(number, entries) != null) {
+      throw new IllegalStateException("queue " + number + " is already open in this domain");
     }
   }
 
@@ -44,7 +49,7 @@ final class LocalQueueHandle extends Belongings.Item implements LocalQueue {
 
   @Override
   void release(Runnable done) {
-    station.queues.remove(address);
+    opening.queues.remove(number);
     // In a step, since one that is running may have found the queue already.
     station
         .engine

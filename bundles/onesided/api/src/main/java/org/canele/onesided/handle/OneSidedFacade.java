@@ -1,11 +1,19 @@
 package org.canele.onesided.handle;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.time.Duration;
+import java.util.List;
+import org.canele.Request;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.canele.core.engine.ProviderSlot;
+import org.canele.core.engine.ShutdownHold;
 import org.canele.onesided.OneSided;
+import org.canele.onesided.spi.HeapBudget;
 import org.canele.onesided.spi.OneSidedProvider;
+import org.canele.onesided.spi.Outbound;
 import org.canele.onesided.spi.Station;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.service.component.annotations.Component;
@@ -19,6 +27,8 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.onesided.OneSided\"")
 public final class OneSidedFacade implements Facade<OneSided> {
+  private static final Duration LONGEST_WAIT_FOR_HEAP = Duration.ofSeconds(20);
+
   private final ProviderSlot<OneSidedProvider> provider = new ProviderSlot<>("onesided");
 
   /** Has later calls, and the work that is in flight, run {@code arrived}. */
@@ -44,17 +54,39 @@ public final class OneSidedFacade implements Facade<OneSided> {
 
   @Override
   public Attachment<OneSided> attach(Engine engine) {
-    Station station = new Station(engine, provider);
+    return attach(engine, new HeapBudget(Runtime.getRuntime().maxMemory(), LONGEST_WAIT_FOR_HEAP));
+  }
+
+  /** As {@link #attach(Engine)}, with a budget other than that of the whole heap. */
+  public Attachment<OneSided> attach(Engine engine, HeapBudget budget) {
+    Station station = new Station(engine, provider, budget);
+    MeetingRouter router = new MeetingRouter(station);
+    station.start();
+    ShutdownHold hold =
+        new ShutdownHold(engine, "the wait for one-sided operations", () -> finish(station));
     return new Attachment<>() {
       @Override
       public OneSided serve(Client client) {
-        return name -> new DomainHandle(station, provider, client, name);
+        return name -> new DomainHandle(station, router, provider, client, name);
       }
 
       @Override
       public void detach() {
-        station.space.abandon();
+        hold.cancel();
+        station.stop();
       }
     };
+  }
+
+  /** Lets pending operations take effect or fail. Their targets' programs take no part in that. */
+  private void finish(Station station) throws InterruptedException {
+    station.budget.stopWaiting();
+    for (Outbound link : station.busyLinks()) {
+      List<Request> fence = List.of(provider.get().fence(link, null));
+      while (station.engine.awaitAny(fence, SECONDS.toNanos(1)) < 0) {
+        // This throws if the provider, without which no answer is read, has gone for good.
+        var _ = provider.get();
+      }
+    }
   }
 }

@@ -34,6 +34,7 @@ public final class Exposure {
 
   public final RegionKey key;
   public final Data data;
+  public final boolean readOnly;
   public final Mailbox<Completion> completions;
 
   /** Null if the memory is the program's own. */
@@ -46,6 +47,7 @@ public final class Exposure {
   public Exposure(int rank, long id, Data data, Mailbox<Completion> completions) {
     this.key = new RegionKey(rank, id, SharedBlock.PRIVATE, data.size());
     this.data = data;
+    this.readOnly = data.isReadOnly();
     this.completions = completions;
     this.block = null;
   }
@@ -60,6 +62,7 @@ public final class Exposure {
     WORD.setVolatile(made.segment(), SIZE_AT, size);
     this.key = new RegionKey(engine.rank(), id, made.id(), size);
     this.data = Data.of(made.segment().asSlice(START, size));
+    this.readOnly = false;
     this.completions = completions;
     this.block = made;
   }

@@ -19,6 +19,9 @@ public final class Inbound {
   /** The answers that have not been seen to leave. */
   public final List<Request> answers = new ArrayList<>();
 
+  /** The length of those answers. */
+  public long answerBytes;
+
   public Stage stage = Stage.READY;
 
   /** The number of the command in hand. */
@@ -32,6 +35,9 @@ public final class Inbound {
 
   /** The region that the transfer uses. */
   public @Nullable Exposure region;
+
+  /** The opening on whose behalf the origin has been asked about the entry in hand. */
+  public @Nullable Opening asker;
 
   /** The number of the last command that succeeded, or -1. */
   public long succeeded = -1;
@@ -48,8 +54,10 @@ public final class Inbound {
   public enum Stage {
     /** There is none. */
     READY,
-    /** Its own bytes. */
-    RECEIVING,
+    /** Its own bytes, or room in the heap for its entry or completion. */
+    PREPARING,
+    /** The origin's word that its entry is meant for this opening of the domain. */
+    CONFIRMING,
     /** The message that has its payload. */
     EXPECTING,
     /** Its payload, which is on its way to or from the region. */

@@ -1,8 +1,12 @@
 package org.canele.onesided.spi;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.core.engine.UnreadFailures;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,14 +14,51 @@ import org.jspecify.annotations.Nullable;
  * number of the rest. Any thread may call any method.
  */
 public final class Ledger {
+  /** A program that reads each failure from its request need never fence, so few are held. */
+  private static final int MAX_REQUESTS = 1024;
+
+  private final UnreadFailures unread;
   private final Map<Integer, Entry> entries = new ConcurrentHashMap<>();
 
-  private record Entry(CaneleException first, long others) {}
+  private static final class Entry {
+    final CaneleException first;
+    long count;
 
-  /** Notes a failure. */
-  public void add(int peer, CaneleException failure) {
-    entries.merge(
-        peer, new Entry(failure, 0), (old, _) -> new Entry(old.first(), old.others() + 1));
+    /** The failed requests, which the engine counts as unread until they or a fence throw. */
+    final List<Request> requests = new ArrayList<>();
+
+    /** Takes the other failures out of the engine's count. */
+    @Nullable Runnable markRead;
+
+    Entry(CaneleException first) {
+      this.first = first;
+    }
+  }
+
+  /** Makes a ledger whose failures count as unread until they are taken. */
+  public Ledger(UnreadFailures unread) {
+    this.unread = unread;
+  }
+
+  /** Notes a failure, which {@code request} also has if it is not null. */
+  public void add(int peer, CaneleException failure, @Nullable Request request) {
+    entries.compute(
+        peer,
+        (_, old) -> {
+          Entry entry = old != null ? old : new Entry(failure);
+          entry.count++;
+          if (request != null && entry.requests.size() < MAX_REQUESTS) {
+            entry.requests.add(request);
+            return entry;
+          }
+          if (entry.markRead == null) {
+            entry.markRead = unread.keep(failure);
+          }
+          if (request != null) {
+            unread.disregard(request);
+          }
+          return entry;
+        });
   }
 
   /** Returns and forgets what has failed at {@code peer}, or null if nothing has. */
@@ -26,8 +67,12 @@ public final class Ledger {
     if (entry == null) {
       return null;
     }
-    CaneleException first = entry.first();
-    String rest = entry.others() == 0 ? "" : " (and " + entry.others() + " more failed there)";
+    entry.requests.forEach(unread::disregard);
+    if (entry.markRead != null) {
+      entry.markRead.run();
+    }
+    CaneleException first = entry.first;
+    String rest = entry.count == 1 ? "" : " (and " + (entry.count - 1) + " more failed there)";
     return new CaneleException(first.reason(), first.getMessage() + rest, first.getCause());
   }
 

@@ -2,9 +2,13 @@ package org.canele.onesided.spi;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
 import org.canele.Request;
+import org.canele.core.engine.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** This rank's operations on one target. Its monitor guards it and its tickets. */
@@ -35,6 +39,32 @@ public final class Outbound {
   Outbound(Station station, int peer) {
     this.station = station;
     this.peer = peer;
+  }
+
+  /** Fails the open operations of a station that has stopped, which no provider may ever finish. */
+  synchronized void abandon() {
+    List<Request> transfers = open.stream().flatMap(ticket -> ticket.transfers.stream()).toList();
+    transfers.forEach(station.engine.unreadFailures()::disregard);
+    station.engine.steps().after(transfers, this::failAll);
+  }
+
+  private synchronized void failAll() {
+    for (Ticket ticket = open.poll(); ticket != null; ticket = open.poll()) {
+      Operation request = ticket.request;
+      String why = "the interface has stopped";
+      if (ticket.ledger != null && !(ticket.blocking && request != null)) {
+        String message =
+            "rank %s: %s failed: %s"
+                .formatted(station.engine.rank(), ticket.kind.describe(peer), why);
+        ticket.ledger.add(peer, new CaneleException(Reason.CLOSED, message), request);
+      }
+      if (request != null) {
+        request.fail(new CaneleException(Reason.CLOSED, why));
+      }
+    }
+    unanswered.clear();
+    touching.set(0);
+    pending.set(0);
   }
 
   /** Tells whether every operation has finished. */

@@ -3,6 +3,6 @@ package org.canele.onesided.spi;
 /**
  * Names one of a rank's queues.
  *
- * @param domain a hash of the domain's name
+ * @param origin this rank's opening of the queue's domain
  */
-public record QueueAddress(long domain, long number) {}
+public record QueueAddress(Opening origin, long number) {}

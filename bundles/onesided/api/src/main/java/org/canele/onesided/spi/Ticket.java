@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.canele.CaneleException;
 import org.canele.Data;
+import org.canele.Request;
 import org.canele.core.engine.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public final class Ticket {
 
   public final List<Part> parts = new ArrayList<>(1);
 
+  /** The engine's requests that may use the program's memory. */
+  public final List<Request> transfers = new ArrayList<>(2);
+
   /** What the program waits for, until it has ended. */
   public @Nullable Operation request;
 
@@ -29,8 +33,8 @@ public final class Ticket {
 
   public @Nullable CaneleException failure;
 
-  /** Whether a blocking call has been given the failure. */
-  public boolean thrown;
+  /** The request, if it has been given the failure. */
+  public @Nullable Operation failed;
 
   /** Makes a ticket that has no commands yet. */
   public Ticket(Outbound link, Kind kind, long size, @Nullable Ledger ledger, boolean blocking) {
@@ -72,6 +76,9 @@ public final class Ticket {
     /** Where the answer's data goes, or null if it has none. */
     public final @Nullable Data result;
 
+    /** The length of that data, so that no step need ask the program's memory. */
+    public final long resultBytes;
+
     public boolean answered;
 
     /** Makes a part that waits for its answer. */
@@ -79,6 +86,7 @@ public final class Ticket {
       this.ticket = ticket;
       this.sequence = sequence;
       this.result = result;
+      this.resultBytes = result == null ? 0 : result.size();
     }
   }
 }

@@ -18,20 +18,21 @@ final class Answers {
   static void arrived(Outbound link, Claim claim) {
     long sequence = Tags.sequence(claim.status().tag());
     boolean refused = Tags.kind(claim.status().tag()) == Tags.REFUSED;
-    CaneleException refusal = refused ? readRefusal(claim) : null;
+    CaneleException refusal = refused ? readRefusal(link, claim) : null;
     synchronized (link) {
       Ticket.Part part = sequence < link.nextSequence ? answerBefore(link, sequence) : null;
       if (part != null
           && !refused
           && part.result != null
-          && part.result.size() == claim.status().size()) {
-        Request receive = claim.startReceive(part.result, 0, part.result.size(), 0);
+          && part.resultBytes == claim.status().size()) {
+        Request receive = claim.startReceive(part.result, 0, part.resultBytes, 0);
         part.ticket.waits++;
+        part.ticket.transfers.add(receive);
         link.station.after(List.of(receive), new Event.Landed(part.ticket, receive));
         Origin.answer(part, null);
       } else {
         if (!refused) {
-          discard(claim);
+          link.station.discard(claim);
         }
         if (part != null) {
           Origin.answer(part, refused ? refusal : lackOfData(part));
@@ -60,15 +61,15 @@ final class Answers {
             Reason.REFUSED, "the target's answer lacks the data that was asked for");
   }
 
-  private static CaneleException readRefusal(Claim claim) {
+  private static CaneleException readRefusal(Outbound link, Claim claim) {
     if (!claim.isWhole()) {
       // Short of credit, only the first bytes have come; they are enough to name the cause.
       byte[] start = claim.header();
-      discard(claim);
+      link.station.discard(claim);
       return Refusal.read(start);
     }
     byte[] bytes = new byte[(int) Math.min(claim.status().size(), Refusal.MOST_BYTES)];
-    claim.startReceive(bytes, 0, bytes.length, 0);
+    link.station.engine.unreadFailures().disregard(claim.startReceive(bytes, 0, bytes.length, 0));
     return Refusal.read(bytes);
   }
 
@@ -79,10 +80,5 @@ final class Answers {
       ticket.waits--;
       Origin.finishDue(ticket.link);
     }
-  }
-
-  /** Receives none of a message, which frees its sender. */
-  static void discard(Claim claim) {
-    claim.startReceive(Command.NOTHING, 0, 0, 0);
   }
 }

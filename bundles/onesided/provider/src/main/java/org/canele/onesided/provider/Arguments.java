@@ -91,7 +91,7 @@ final class Arguments {
   }
 
   /** Makes the failure of a call whose own memory threw {@code cause}. */
-  static CaneleException unusable(Outbound link, RuntimeException cause) {
+  static CaneleException unusable(Outbound link, Throwable cause) {
     return new CaneleException(
         Reason.MEMORY,
         "rank "

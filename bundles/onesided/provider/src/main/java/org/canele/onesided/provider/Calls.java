@@ -130,13 +130,14 @@ final class Calls {
     Command command =
         new Command(
             Command.QUEUE,
-            address.domain(),
+            address.origin().domain,
             address.number(),
             Layouts.contiguous(size),
             null,
             Command.NOTHING,
             Command.NOTHING);
     List<Outgoing> commands = List.of(Outgoing.copying(link, command, entry, 0, size, null));
+    CommandCodec.setCompletion(commands.getFirst().head(), address.origin().id);
     return requireNonNull(
         Origin.submit(
             new Ticket(link, Ticket.Kind.ENQUEUE, size, ledger, blocking), commands, true));

@@ -23,6 +23,8 @@ import org.canele.reduce.Operator;
  *                          number               size
  * </pre>
  *
+ * <p>In place of a completion's number, an entry for a queue has the id of its origin's opening.
+ *
  * <p>The shape is nothing if it is contiguous; three longs if it is strided; else an int, and that
  * many pairs of offset and length. An update is an operator and a type, a byte each; or {@link
  * #SWAP}, a width and the expected long.

@@ -43,8 +43,8 @@ final class Direct {
             Exposure.START + offset,
             (at, done, length) -> copyOut(memory, done, block, at, length));
       }
-      // A later put must not be seen before this one.
-      VarHandle.releaseFence();
+      // Only a full fence keeps a later load, such as a get's, from passing these stores.
+      VarHandle.fullFence();
       return true;
     } catch (RuntimeException cause) {
       throw Arguments.unusable(access.link(), cause);

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
@@ -12,7 +13,6 @@ import org.canele.onesided.QueueEntry;
 import org.canele.onesided.spi.Exposure;
 import org.canele.onesided.spi.Inbound;
 import org.canele.onesided.spi.Mailbox;
-import org.canele.onesided.spi.QueueAddress;
 import org.canele.onesided.spi.Station;
 import org.canele.onesided.spi.Update;
 import org.jspecify.annotations.Nullable;
@@ -21,31 +21,21 @@ import org.jspecify.annotations.Nullable;
 record Effects(Station station, Inbound origin, Replies replies) {
   /** Carries out a command whose bytes are all here. */
   void apply(Command command) throws Refusal {
-    switch (command.operation()) {
-      case Command.FENCE -> replies.done();
-      case Command.QUEUE -> enqueue(command);
-      default -> {
-        Exposure region = admit(command);
-        MemorySegment answer = command.has(Command.NOTICE) ? null : touch(command, region);
-        if (answer != null) {
-          replies.data(answer);
-        }
-        complete(command, region);
-      }
+    if (command.operation() == Command.FENCE) {
+      replies.done();
+      return;
     }
+    Exposure region = admit(command);
+    MemorySegment answer = command.has(Command.NOTICE) ? null : touch(command, region);
+    if (answer != null) {
+      replies.data(answer, answer.byteSize());
+    }
+    complete(command, region);
   }
 
-  private void enqueue(Command command) throws Refusal {
-    Mailbox<QueueEntry> queue =
-        station.queues.get(new QueueAddress(command.key(), command.address()));
-    if (queue == null) {
-      throw new Refusal(
-          Reason.REFUSED,
-          "it has no queue " + command.address() + " open in a domain of this name");
-    }
-    requireRoom(queue);
+  void enqueue(Command command, Mailbox<QueueEntry> queue) {
     replies.done();
-    queue.add(new QueueEntry(origin.peer, copy(command.payload())));
+    queue.add(new QueueEntry(origin.peer, copy(command.payload())), command.size());
   }
 
   /** Returns the command's region, if the command may use it. */
@@ -66,19 +56,10 @@ record Effects(Station station, Inbound origin, Replies replies) {
     Update update = command.update();
     boolean writes =
         command.operation() == Command.PUT || (update != null && Updates.hasOperands(update));
-    if (writes && region.data.isReadOnly()) {
+    if (writes && region.readOnly) {
       throw new Refusal(Reason.REFUSED, "the region is read-only");
     }
-    if (command.has(Command.COMPLETION)) {
-      requireRoom(region.completions);
-    }
     return region;
-  }
-
-  private static void requireRoom(Mailbox<?> queue) throws Refusal {
-    if (queue.isFull()) {
-      throw new Refusal(Reason.LIMIT, queue + ", is full");
-    }
   }
 
   /** Returns the data for the answer, or null if it has none. */
@@ -94,10 +75,20 @@ record Effects(Station station, Inbound origin, Replies replies) {
       } else {
         view(command, region).copyIn(0, command.payload(), 0, command.size());
       }
+      // Other ranks may load and store the region meanwhile, and must see commands in their order.
+      VarHandle.fullFence();
       return answer;
-    } catch (RuntimeException cause) {
-      throw Refusal.ofMemory(cause);
+    } catch (RuntimeException | Error cause) {
+      throw refusal(region, cause);
     }
+  }
+
+  /** The program's own memory may throw anything. With the library's, an Error is not a refusal. */
+  private static Refusal refusal(Exposure region, Throwable cause) {
+    if (region.block != null && cause instanceof Error error) {
+      throw error;
+    }
+    return Refusal.ofMemory(cause);
   }
 
   private static boolean fetches(Command command) {
@@ -108,8 +99,8 @@ record Effects(Station station, Inbound origin, Replies replies) {
   static Data view(Command command, Exposure region) throws Refusal {
     try {
       return Layouts.view(region.data, command.address(), command.layout());
-    } catch (RuntimeException cause) {
-      throw Refusal.ofMemory(cause);
+    } catch (RuntimeException | Error cause) {
+      throw refusal(region, cause);
     }
   }
 
@@ -139,7 +130,8 @@ record Effects(Station station, Inbound origin, Replies replies) {
               region.key,
               command.address(),
               command.size(),
-              copy(command.note())));
+              copy(command.note())),
+          command.note().byteSize());
     }
   }
 

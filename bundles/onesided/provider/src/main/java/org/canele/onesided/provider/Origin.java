@@ -16,6 +16,7 @@ import org.canele.core.memory.Memory;
 import org.canele.onesided.spi.Event;
 import org.canele.onesided.spi.Ledger;
 import org.canele.onesided.spi.Outbound;
+import org.canele.onesided.spi.Station;
 import org.canele.onesided.spi.Ticket;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +64,13 @@ final class Origin {
       }
     } catch (CaneleException closed) {
       giveUp(ticket, closed);
+    } catch (RuntimeException | Error cause) {
+      // The program's memory may throw anything, and a ticket that never ends would hang each
+      // fence.
+      giveUp(ticket, Arguments.unusable(link, cause));
     }
     ticket.waits++;
+    ticket.transfers.addAll(sends);
     link.station.after(sends, new Event.Sent(ticket, sends));
   }
 
@@ -91,7 +97,8 @@ final class Origin {
   private static void watch(Outbound link) {
     if (link.watch == null) {
       Request watch =
-          link.station.space.startReceive(link.peer, Tags.NEVER, false, Command.NOTHING, 0, 0, 0);
+          link.station.space.startReceive(
+              link.peer, Station.STOPPED_TAG, false, Command.NOTHING, 0, 0, 0);
       link.watch = watch;
       link.station.after(List.of(watch), new Event.Lost(link, watch));
     }
@@ -103,7 +110,7 @@ final class Origin {
       link.watch = null;
       CaneleException why =
           failure == null
-              ? new CaneleException(Reason.REFUSED, "the target has broken the protocol")
+              ? new CaneleException(Reason.REFUSED, "the target's interface has stopped")
               : failure.reason() == Reason.CANCELLED
                   ? new CaneleException(Reason.CLOSED, "the interface has stopped")
                   : Waits.causeOf(failure);
@@ -115,8 +122,10 @@ final class Origin {
   }
 
   static void sent(Ticket ticket, List<Request> sends) {
-    CaneleException failure =
-        sends.stream().map(Waits::failureOf).filter(Objects::nonNull).findFirst().orElse(null);
+    // Each is read, so that the engine counts none as unread.
+    List<CaneleException> failures =
+        sends.stream().map(Waits::failureOf).filter(Objects::nonNull).toList();
+    CaneleException failure = failures.isEmpty() ? null : failures.getFirst();
     Outbound link = ticket.link;
     synchronized (link) {
       if (failure != null) {
@@ -176,12 +185,10 @@ final class Origin {
     Outbound link = ticket.link;
     CaneleException failure = ticket.failure;
     Ledger ledger = ticket.ledger;
+    Request carrier = ticket.request != null ? ticket.request : ticket.failed;
     if (ledger != null && ticket.kind == Ticket.Kind.FENCE) {
       failure = ledger.take(link.peer);
-    } else if (ledger != null
-        && failure != null
-        && !ticket.thrown
-        && !(ticket.blocking && ticket.request != null)) {
+    } else if (ledger != null && failure != null && !(ticket.blocking && carrier != null)) {
       String message =
           "rank "
               + link.station.engine.rank()
@@ -189,7 +196,8 @@ final class Origin {
               + ticket.kind.describe(link.peer)
               + " failed: "
               + failure.getMessage();
-      ledger.add(link.peer, new CaneleException(failure.reason(), message, failure.getCause()));
+      ledger.add(
+          link.peer, new CaneleException(failure.reason(), message, failure.getCause()), carrier);
     }
     // After the ledger has the failure, since a fence that finds the link idle looks only there.
     if (touchesRegion(ticket)) {
@@ -203,7 +211,7 @@ final class Origin {
     Operation request = ticket.request;
     ticket.request = null;
     if (request != null && failure != null) {
-      ticket.thrown = ticket.blocking;
+      ticket.failed = request;
       request.fail(failure);
     } else if (request != null) {
       request.succeed(new Status(ticket.link.peer, 0, ticket.size));

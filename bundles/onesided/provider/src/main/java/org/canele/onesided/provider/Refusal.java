@@ -25,7 +25,7 @@ final class Refusal extends Exception {
     return new Refusal(Reason.REFUSED, "the command is malformed: " + why);
   }
 
-  static Refusal ofMemory(RuntimeException cause) {
+  static Refusal ofMemory(Throwable cause) {
     return new Refusal(
         Reason.MEMORY, "the memory at one end is closed or cannot be used: " + cause);
   }

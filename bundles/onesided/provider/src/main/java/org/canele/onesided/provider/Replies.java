@@ -2,7 +2,6 @@ package org.canele.onesided.provider;
 
 import java.util.List;
 import org.canele.Request;
-import org.canele.core.memory.Memory;
 import org.canele.onesided.spi.Event;
 import org.canele.onesided.spi.Inbound;
 import org.canele.onesided.spi.Station;
@@ -23,34 +22,39 @@ record Replies(Station station, Inbound origin) {
 
   void settle() {
     if (origin.owesAnswer) {
-      send(Tags.DONE, origin.succeeded, Command.NOTHING);
+      send(Tags.DONE, origin.succeeded, Command.NOTHING, 0);
     }
   }
 
   /** Answers the command in hand with its data. */
-  Request data(Object memory) {
-    return send(Tags.DONE, origin.sequence, memory);
+  Request data(Object memory, long size) {
+    return send(Tags.DONE, origin.sequence, memory, size);
   }
 
   void refuse(Refusal why) {
-    send(Tags.REFUSED, origin.sequence, why.toBytes());
+    byte[] bytes = why.toBytes();
+    send(Tags.REFUSED, origin.sequence, bytes, bytes.length);
   }
 
-  private Request send(int kind, long sequence, Object memory) {
+  private Request send(int kind, long sequence, Object memory, long size) {
     origin.owesAnswer = false;
     Request send =
-        station.space.startSend(
-            origin.peer, Tags.of(kind, sequence), memory, 0, Memory.size(memory), 0, false);
+        station.space.startSend(origin.peer, Tags.of(kind, sequence), memory, 0, size, 0, false);
+    // An answer that fails is the origin's failure, and the origin learns of it by itself.
+    station.engine.unreadFailures().disregard(send);
     origin.answers.add(send);
+    origin.answerBytes += Math.min(size, Command.MOST_OPERAND_BYTES);
     return send;
   }
 
-  /** Bounds what an origin that takes no answers can make this rank hold. */
+  /** Bounds what origins that take no answers can make this rank hold. */
   void pauseIfMany() {
-    if (origin.answers.size() >= MOST_WAITING) {
+    if (origin.answers.size() >= MOST_WAITING
+        || origin.answerBytes > station.budget.answerBytes() / station.engine.size()) {
       origin.stage = Inbound.Stage.ANSWERING;
       station.after(List.copyOf(origin.answers), new Event.Resumed(origin));
       origin.answers.clear();
+      origin.answerBytes = 0;
     }
   }
 }

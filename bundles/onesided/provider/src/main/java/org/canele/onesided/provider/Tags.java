@@ -16,8 +16,8 @@ final class Tags {
   /** As {@link #DONE} for the commands before it. The message is a {@link Refusal}. */
   static final int REFUSED = 3;
 
-  /** No rank sends this. */
-  static final long NEVER = -1;
+  /** The origin's answer to a question of {@link org.canele.onesided.spi.Openings}. */
+  static final int VERDICT = 4;
 
   private static final int SEQUENCE_BITS = 56;
 

@@ -1,22 +1,35 @@
 package org.canele.onesided.provider;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.Status;
+import org.canele.core.engine.Operation;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.core.engine.Waits;
+import org.canele.onesided.QueueEntry;
 import org.canele.onesided.spi.Event;
 import org.canele.onesided.spi.Exposure;
 import org.canele.onesided.spi.Inbound;
 import org.canele.onesided.spi.Inbound.Stage;
+import org.canele.onesided.spi.Mailbox;
+import org.canele.onesided.spi.Opening;
+import org.canele.onesided.spi.Openings;
 import org.canele.onesided.spi.Station;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one origin's messages in order, and moves the payload of those that are large. */
 final class Target {
+  private static final long PAUSE_MS = 2;
+
   private final Station station;
   private final Inbound origin;
   private final Replies replies;
@@ -30,6 +43,12 @@ final class Target {
   }
 
   void arrived(Claim claim) {
+    int kind = Tags.kind(claim.status().tag());
+    if (kind != Tags.COMMAND && kind != Tags.PAYLOAD) {
+      // Such as the answer to a question of an interface that has stopped since.
+      station.discard(claim);
+      return;
+    }
     origin.waiting.add(claim);
     advance();
   }
@@ -51,7 +70,9 @@ final class Target {
             failure.reason(), "its transfer failed: " + Waits.causeOf(failure).getMessage());
       } else if (region != null) {
         effects.complete(CommandCodec.read(origin.command), region);
-      } else if (stage == Stage.RECEIVING) {
+      } else if (stage == Stage.CONFIRMING) {
+        confirm(Waits.statusOf(requireNonNull(transfer)).size() > 0);
+      } else if (stage == Stage.PREPARING) {
         begin();
       }
     } catch (Refusal refusal) {
@@ -63,6 +84,7 @@ final class Target {
   private void advance() {
     while (origin.stage == Stage.READY || origin.stage == Stage.EXPECTING) {
       if (origin.stage == Stage.READY) {
+        origin.command = Command.NOTHING;
         replies.pauseIfMany();
       }
       if (origin.stage == Stage.ANSWERING || origin.waiting.isEmpty()) {
@@ -84,12 +106,12 @@ final class Target {
     Status status = claim.status();
     if (Tags.kind(status.tag()) != Tags.COMMAND) {
       // Such as the payload of a command that has been refused.
-      Answers.discard(claim);
+      station.discard(claim);
       return;
     }
     origin.sequence = Tags.sequence(status.tag());
     if (status.size() > CommandCodec.MOST_BYTES) {
-      Answers.discard(claim);
+      station.discard(claim);
       throw Refusal.malformed("it is longer than " + CommandCodec.MOST_BYTES + " bytes");
     }
     origin.command = MemorySegment.ofArray(new byte[(int) status.size()]);
@@ -97,22 +119,78 @@ final class Target {
     if (claim.isWhole()) {
       begin();
     } else {
-      await(Stage.RECEIVING, receive, null);
+      await(Stage.PREPARING, receive, null);
     }
   }
 
   private void begin() throws Refusal {
     Command command = CommandCodec.read(origin.command);
+    if (command.operation() == Command.QUEUE) {
+      enqueue(command);
+      return;
+    }
+    Exposure notified = command.has(Command.COMPLETION) ? station.regions.get(command.key()) : null;
+    if (notified != null && waitsForHeap(notified.completions)) {
+      return;
+    }
     if (command.has(Command.APART)) {
       origin.stage = Stage.EXPECTING;
     } else if (command.operation() == Command.GET
         && !command.has(Command.NOTICE)
         && command.size() > Command.MOST_COPIED_BYTES) {
       Exposure region = effects.admit(command);
-      await(Stage.MOVING, replies.data(Effects.view(command, region)), region);
+      await(Stage.MOVING, replies.data(Effects.view(command, region), command.size()), region);
     } else {
       effects.apply(command);
     }
+  }
+
+  private void enqueue(Command command) throws Refusal {
+    Opening opening = station.openings.find(command.key());
+    Mailbox<QueueEntry> queue = opening == null ? null : opening.queues.get(command.address());
+    if (opening == null || queue == null) {
+      throw new Refusal(
+          Reason.REFUSED,
+          "it has no queue " + command.address() + " open in a domain of this name");
+    }
+    long theirs = CommandCodec.completion(origin.command);
+    if (!Objects.equals(opening.origins.get(origin.peer), theirs)) {
+      origin.asker = opening;
+      long tag = Tags.of(Tags.VERDICT, origin.sequence);
+      await(Stage.CONFIRMING, Openings.ask(station, origin.peer, tag, theirs, opening), null);
+    } else if (queue.isFull()) {
+      throw new Refusal(Reason.LIMIT, queue + ", is full");
+    } else if (!waitsForHeap(queue)) {
+      effects.enqueue(command, queue);
+    }
+  }
+
+  private void confirm(boolean together) throws Refusal {
+    Opening asker = requireNonNull(origin.asker);
+    origin.asker = null;
+    if (!together) {
+      throw new Refusal(
+          Reason.REFUSED,
+          "the domain has been opened again, so the ranks are out of step: close it and open it again");
+    }
+    asker.origins.put(origin.peer, CommandCodec.completion(origin.command));
+    begin();
+  }
+
+  /** Has the command in hand begin again a little later, if the heap has no room for it now. */
+  private boolean waitsForHeap(Mailbox<?> mailbox) throws Refusal {
+    if (!mailbox.lacksHeap()) {
+      return false;
+    }
+    String why = mailbox.whyHopeless();
+    if (why != null) {
+      throw new Refusal(Reason.LIMIT, why);
+    }
+    Operation pause = station.engine.steps().newOperation("a wait for room in the heap");
+    CompletableFuture.delayedExecutor(PAUSE_MS, MILLISECONDS, Runnable::run)
+        .execute(() -> pause.succeed(new Status(origin.peer, 0, 0)));
+    await(Stage.PREPARING, pause, null);
+    return true;
   }
 
   /** The region is looked up only now, so that its withdrawal never waits for a mere promise. */
