@@ -7,6 +7,7 @@ import org.canele.Status;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.memory.Memory;
 import org.canele.engine.match.Arrival;
+import org.canele.engine.progress.Progress;
 import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.RequestContext;
 
@@ -44,14 +45,18 @@ final class ClaimedMessage implements TagSpace.Claim {
   public Status receive(Object memory, long offset, long size, int priority) {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(memory, offset, size, priority, false);
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
       deliver(receive);
-      context.progress().awaitUninterruptibly(receive);
+      progress.awaitUninterruptibly(receive);
       receive.throwIfFailed();
       return receive.status();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 
@@ -59,12 +64,16 @@ final class ClaimedMessage implements TagSpace.Claim {
   public Request startReceive(Object memory, long offset, long size, int priority) {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(Memory.retain(memory), offset, size, priority, true);
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
       deliver(receive);
       return receive;
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 

@@ -2,6 +2,7 @@ package org.canele.engine;
 
 import static java.util.Objects.requireNonNull;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
+import static org.osgi.service.component.annotations.ReferenceCardinality.OPTIONAL;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
 import java.time.Duration;
@@ -13,9 +14,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.canele.core.control.ControlLink;
 import org.canele.core.control.Engines;
+import org.canele.core.control.OwnProcess;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Engine;
 import org.canele.core.strategy.Strategy;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
@@ -28,10 +32,17 @@ public final class EngineComponent implements Engines {
   private final List<Driver> drivers = new ArrayList<>();
   private final Map<Strategy, Integer> rankings = new LinkedHashMap<>();
   private final List<Started> running = new ArrayList<>();
+  private final @Nullable OwnProcess process;
+
+  /** Declarative Services passes null in someone else's container. */
+  @Activate
+  public EngineComponent(@Reference(cardinality = OPTIONAL) @Nullable OwnProcess process) {
+    this.process = process;
+  }
 
   @Override
   public synchronized Running start(ControlLink link, Consumer<String> idleDrivers) {
-    Started started = new Started(new PacketEngine(link), idleDrivers);
+    Started started = new Started(new PacketEngine(link, process), idleDrivers);
     running.add(started);
     rankings.forEach(started.engine::addStrategy);
     drivers.forEach(started::add);
@@ -101,8 +112,8 @@ public final class EngineComponent implements Engines {
 
     @Override
     public void stop() {
-      // Outside the monitor, so that drivers can come and go meanwhile. With none, waiting is vain.
-      engine.shutdown(engine.drivers().isEmpty() ? Duration.ZERO : LAST_CHANCE);
+      // Outside the monitor, so that drivers can come and go meanwhile.
+      engine.stopAsGuest(LAST_CHANCE);
       synchronized (EngineComponent.this) {
         running.remove(this);
       }

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.canele.CaneleException;
 import org.canele.PeerListener;
 import org.canele.Request;
@@ -24,10 +26,14 @@ import org.canele.engine.match.Arrival;
 import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
+import org.canele.engine.match.Service;
+import org.canele.engine.progress.Awaitable;
 import org.canele.engine.progress.Progress;
+import org.canele.engine.progress.Sleepers;
 import org.canele.engine.request.CopiedSend;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.Offer;
+import org.canele.engine.request.PendingSends;
 import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.RequestContext;
 import org.canele.engine.request.SendRequest;
@@ -52,6 +58,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   // Blocking calls reuse their requests, to allocate nothing.
   private final Deque<SendRequest> spareSends = new ArrayDeque<>();
   private final Deque<ReceiveRequest> spareReceives = new ArrayDeque<>();
+  private final PendingSends pendingSends = new PendingSends();
   private final Pickup pickup;
 
   private final List<PeerListener> listeners = new ArrayList<>();
@@ -59,6 +66,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   /** The claimed messages that still hold up their senders, or hold their credit. */
   private final Set<ClaimedMessage> unreceived = new HashSet<>();
 
+  private volatile @Nullable Supplier<IntStream> senders;
   private boolean closed;
 
   OpenChannel(
@@ -88,14 +96,18 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       checkOpen();
       Route route = gates.to(peer);
       if (synchronous || !route.trySend(matcher.id(), tag, memory, offset, size)) {
-        SendRequest send = spareSends.isEmpty() ? new SendRequest(context, this) : spareSends.pop();
+        SendRequest send = spareSends.isEmpty() ? new SendRequest(context) : spareSends.pop();
         send.use(memory, offset, size, priority, false);
         send.address(matcher.id(), peer, tag, synchronous, overtaking);
         fetchCredit(route, size);
+        pendingSends.add(send);
         route.submit(send);
         send.finishBlocking();
         spareSends.push(send);
       }
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -107,6 +119,9 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     try {
       checkOpen();
       return gates.to(peer).trySend(matcher.id(), tag, memory, offset, size);
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -129,13 +144,17 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       if (!synchronous && route.trySendInBurst(matcher.id(), tag, memory, offset, size)) {
         return new CopiedSend(context, tag, (int) size);
       }
-      SendRequest send = new SendRequest(context, this);
+      SendRequest send = new SendRequest(context);
       send.use(Memory.retain(memory), offset, size, priority, true);
       send.address(matcher.id(), peer, tag, synchronous, overtaking);
       fetchCredit(route, size);
+      pendingSends.add(send);
       route.submitInBurst(send);
       urgeIfLong(size);
       return send;
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -151,15 +170,19 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       long flagOffset,
       int priority) {
     Objects.checkFromIndexSize(offset, size, block.segment().byteSize());
-    SendRequest send = new SendRequest(context, this);
+    SendRequest send = new SendRequest(context);
     send.use(block.segment(), offset, size, priority, true);
     send.address(matcher.id(), peer, tag, true, overtaking);
     send.setOffer(new Offer(new Offer.Place(block.id(), offset, flagOffset), block.segment()));
     progress.enter();
     try {
       checkOpen();
+      pendingSends.add(send);
       gates.to(peer).submit(send);
       return send;
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -198,6 +221,9 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       receive.finishBlocking();
       spareReceives.push(receive);
       return pickup.status(receive.source(), receive.tag(), receive.messageSize());
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -215,6 +241,9 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       matchOrPost(receive);
       urgeIfLong(size);
       return receive;
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -223,11 +252,16 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   private void matchOrPost(ReceiveRequest receive) {
     if (!matcher.tryMatch(receive) && !isHopeless(receive)) {
       matcher.post(receive);
+      gates.search(receive, receive.source(), matcher);
     }
   }
 
   /** Fails a receive whose source has ended, or else has that source watched. */
   private boolean isHopeless(ReceiveRequest receive) {
+    if (receive.source() == ANY_SOURCE) {
+      receive.setMembers(senders);
+      return false;
+    }
     Failure ending = gates.ending(receive.source());
     if (ending != null) {
       receive.end(ending);
@@ -278,9 +312,14 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
         matchOrPost(probe);
       } else if (!matcher.tryLook(probe) && !isHopeless(probe)) {
         matcher.watch(probe);
+        gates.search(probe, source, matcher);
       }
       Progress.Outcome outcome = progress.await(probe, timeoutNs);
-      if (outcome == Progress.Outcome.READY) {
+      if (outcome == Progress.Outcome.TIMED_OUT && gates.isSearching(probe)) {
+        // A probe that gave up before the answer came would never see a withheld message.
+        progress.awaitUninterruptibly(new Searched(gates, probe));
+      }
+      if (probe.isReady()) {
         probe.throwIfFailed();
         return probe.arrival();
       }
@@ -289,6 +328,9 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
         throw new InterruptedException("the wait for a message was interrupted");
       }
       return null;
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -303,11 +345,21 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     progress.enter();
     try {
       checkOpen();
-      Runnable end = matcher.serve(tag, masked, inStep);
+      Service service = new Service(tag, masked, inStep);
+      Runnable end = matcher.serve(service);
+      gates.search(service, ANY_SOURCE, matcher);
       return () -> progress.locked(end);
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
+  }
+
+  @Override
+  public void limitSenders(Supplier<IntStream> ranks) {
+    senders = ranks;
   }
 
   @Override
@@ -322,16 +374,16 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
 
   @Override
   public void close() {
-    progress.locked(this::closeLocked);
+    progress.unlessFailed(this::closeLocked);
   }
 
   @Override
   public void abandon() {
-    progress.locked(
+    progress.unlessFailed(
         () -> {
           closeLocked();
           channels.ownerStopped(matcher.id());
-          gates.waitingSends(this).forEach(SendRequest::retract);
+          pendingSends.snapshot().forEach(SendRequest::retract);
           List.copyOf(unreceived).forEach(ClaimedMessage::discard);
         });
   }
@@ -340,7 +392,10 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   public boolean isDrained() {
     progress.enter();
     try {
-      return closed && unreceived.isEmpty() && gates.waitingSends(this).isEmpty();
+      return closed && unreceived.isEmpty() && pendingSends.isEmpty();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -368,6 +423,19 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   private static void checkInterrupt() throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException("the thread was interrupted before the call");
+    }
+  }
+
+  /** The end of a probe's search among the messages that peers withhold. */
+  private record Searched(Gates gates, Probe probe) implements Awaitable {
+    @Override
+    public boolean isReady() {
+      return probe.isReady() || !gates.isSearching(probe);
+    }
+
+    @Override
+    public Sleepers sleepers() {
+      return probe.sleepers();
     }
   }
 }

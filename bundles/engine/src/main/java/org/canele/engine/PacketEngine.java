@@ -15,6 +15,7 @@ import org.canele.CompletionQueue;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.control.ControlLink;
+import org.canele.core.control.OwnProcess;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Delivery;
 import org.canele.core.engine.Engine;
@@ -35,6 +36,7 @@ import org.canele.engine.gate.Census;
 import org.canele.engine.gate.EndWatcher;
 import org.canele.engine.gate.GateContext;
 import org.canele.engine.gate.Gates;
+import org.canele.engine.gate.HopelessWaits;
 import org.canele.engine.gate.Strategies;
 import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
@@ -50,6 +52,7 @@ import org.canele.engine.rail.RailContext;
 import org.canele.engine.request.AnyOf;
 import org.canele.engine.request.EndedRequests;
 import org.canele.engine.request.EngineSteps;
+import org.canele.engine.request.Failure;
 import org.canele.engine.request.RequestContext;
 import org.canele.engine.request.SendRequest;
 import org.canele.engine.settings.EngineSettings;
@@ -79,11 +82,16 @@ public final class PacketEngine implements Engine {
    * @throws CaneleException if a setting is wrong
    */
   public PacketEngine(ControlLink link) {
+    this(link, null);
+  }
+
+  /** With no {@code process} the engine is a guest, which stops by itself if it fails. */
+  PacketEngine(ControlLink link, @Nullable OwnProcess process) {
     job = link.job();
     settings = EngineSettings.of(job);
     Endpoints endpoints = new Endpoints();
     Agenda agenda = new Agenda();
-    threads = new Threads(job);
+    threads = new Threads(job, process, this::fail);
     mailbox = new Mailbox(threads, this::wake);
     progress =
         new Progress(new Traffic(mailbox, endpoints, agenda), agenda, settings.spin(), threads);
@@ -101,14 +109,20 @@ public final class PacketEngine implements Engine {
             mailbox,
             threads,
             () -> settings);
-    gateContext = new GateContext(rails, channels, strategies, agenda, progress.clock(), blocks);
+    gateContext =
+        new GateContext(
+            rails, channels, strategies, agenda, progress.clock(), blocks, requests.failures());
     gates = new Gates(gateContext, job.size());
-    progress.start();
+    progress.start(
+        new HopelessWaits(requests, gateContext, gates, job.size())::look, this::stopAfter);
     link.listen(new PeerNews(rails, gates, this::reconfigure));
   }
 
   /** Opens the driver's endpoints and connects them to the peers in use. */
   public void addDriver(Driver driver) {
+    if (progress.fatal != null) {
+      return;
+    }
     BoundDriver.Peers peers = new BoundDriver.Peers(gates::railsTo, gates::allRails);
     BoundDriver bound = new BoundDriver(driver, rails, peers, this::wake);
     progress.locked(
@@ -123,7 +137,7 @@ public final class PacketEngine implements Engine {
 
   /** Moves the driver's traffic to other rails, waiting for nobody, and forgets the driver. */
   public void removeDriver(Driver driver) {
-    progress.locked(
+    progress.unlessFailed(
         () -> Optional.ofNullable(drivers.remove(driver)).ifPresent(BoundDriver::detach));
   }
 
@@ -135,7 +149,7 @@ public final class PacketEngine implements Engine {
   /** Adds a strategy. Unless one is named, the highest ranked is used, and of those the newest. */
   public void addStrategy(Strategy strategy, int ranking) {
     Strategies.Bound bound = new Strategies.Bound(strategy, ranking);
-    progress.locked(
+    progress.unlessFailed(
         () -> {
           strategies.add(bound);
           gates.strategyChanged();
@@ -144,7 +158,7 @@ public final class PacketEngine implements Engine {
 
   /** Forgets a strategy. With none left, gates hold what only a strategy can decide. */
   public void removeStrategy(Strategy strategy) {
-    progress.locked(
+    progress.unlessFailed(
         () -> {
           strategies.remove(strategy);
           gates.strategyChanged();
@@ -188,7 +202,7 @@ public final class PacketEngine implements Engine {
   @Override
   public Request deliver(String channel, int source, long tag, MemorySegment message) {
     Objects.checkIndex(source, size());
-    SendRequest send = new SendRequest(requests, null);
+    SendRequest send = new SendRequest(requests);
     send.use(Memory.retain(message), 0, message.byteSize(), 0, true);
     send.address(Channels.id(channel), rank(), tag, false, false);
     progress.locked(
@@ -278,11 +292,23 @@ public final class PacketEngine implements Engine {
 
   @Override
   public boolean shutdown(Duration timeout) {
+    if (progress.fatal != null) {
+      return false;
+    }
     Outcome outcome = query(() -> stopped ? Outcome.READY : leaveAndStop(timeout));
     if (outcome == Outcome.INTERRUPTED) {
       Thread.currentThread().interrupt();
     }
     return outcome == Outcome.READY;
+  }
+
+  /** Shuts down unless that has been done, and then logs what the program was never told of. */
+  void stopAsGuest(Duration timeout) {
+    if (progress.fatal == null && !query(() -> stopped)) {
+      // With no driver, waiting is vain.
+      shutdown(drivers().isEmpty() ? Duration.ZERO : timeout);
+      unreadFailures().summary().ifPresent(lost -> job.warn(String.valueOf(lost.getMessage())));
+    }
   }
 
   private Outcome leaveAndStop(Duration timeout) {
@@ -311,7 +337,7 @@ public final class PacketEngine implements Engine {
 
   @Override
   public List<DriverState> drivers() {
-    return query(this::driverStates);
+    return progress.fatal != null ? List.of() : query(this::driverStates);
   }
 
   private List<DriverState> driverStates() {
@@ -395,6 +421,31 @@ public final class PacketEngine implements Engine {
     }
   }
 
+  /**
+   * Frees what a failed engine holds, in a process that goes on. Its state is in doubt, so the
+   * steps that its peers and the program's memory depend on come first, and use as little of it as
+   * they can.
+   */
+  private void stopAfter(Throwable cause) {
+    try {
+      drivers.values().forEach(BoundDriver::abort);
+      gates.tellOfStop();
+    } finally {
+      CaneleException failure = threads.stoppedBy(cause);
+      var _ = requests.failures().keep(failure);
+      job.warn(String.valueOf(failure.getMessage()));
+      gates.abort(
+          new Failure(failure.reason(), "the engine has stopped, because it met " + cause, cause));
+      blocks.unlinkAll();
+      mailbox.close();
+      threads.stop();
+    }
+  }
+
+  private void fail(Throwable cause) {
+    progress.fail(cause);
+  }
+
   private void wake() {
     progress.wake();
   }
@@ -403,6 +454,9 @@ public final class PacketEngine implements Engine {
     progress.enter();
     try {
       return query.get();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }

@@ -58,6 +58,11 @@ final class PeerNews implements ControlLink.Listener {
     context.mailbox().post(reconfigure);
   }
 
+  @Override
+  public void failed(Throwable cause) {
+    context.threads().fail(cause);
+  }
+
   /** Returns false if the engine has stopped. */
   private synchronized boolean post(int peer, @Nullable Advert advert, @Nullable String obstacle) {
     Unread news = unread.get(peer);

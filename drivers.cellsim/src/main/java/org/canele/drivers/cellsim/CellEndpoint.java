@@ -49,7 +49,7 @@ final class CellEndpoint implements Endpoint {
     server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     try {
       server.bind(UnixDomainSocketAddress.of(address));
-      pagers = new Pagers(() -> host.wake(this));
+      pagers = new Pagers(host.threads("canele-cellsim-pager"), () -> host.wake(this));
     } catch (IOException cause) {
       server.close();
       throw new IOException("cannot listen at " + address + ": " + cause.getMessage(), cause);

@@ -6,6 +6,7 @@ import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.ThreadFactory;
 
 /** The sockets of an endpoint's rails, and the thread that wakes the engine when one stirs. */
 final class Pagers {
@@ -60,11 +61,9 @@ final class Pagers {
     }
   }
 
-  Pagers(Runnable wake) throws IOException {
+  Pagers(ThreadFactory threads, Runnable wake) throws IOException {
     this.wake = wake;
-    Thread thread = new Thread(null, this::listen, "canele-cellsim-pager", 0, false);
-    thread.setDaemon(true);
-    thread.start();
+    threads.newThread(this::listen).start();
   }
 
   Pager adopt(SocketChannel socket) throws IOException {

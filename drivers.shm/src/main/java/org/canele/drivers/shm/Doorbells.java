@@ -6,6 +6,7 @@ import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.ThreadFactory;
 
 /**
  * The thread that listens on the sockets of an endpoint's rails. A byte means that the peer has
@@ -21,12 +22,8 @@ final class Doorbells {
     this.wake = wake;
   }
 
-  void start() {
-    Thread.ofPlatform()
-        .name("canele-shm-doorbell")
-        .daemon()
-        .inheritInheritableThreadLocals(false)
-        .start(this::listen);
+  void start(ThreadFactory threads) {
+    threads.newThread(this::listen).start();
   }
 
   void watch(SocketChannel socket, ShmRail rail) throws IOException {

@@ -57,7 +57,7 @@ final class ShmEndpoint implements Endpoint {
     try {
       server.bind(UnixDomainSocketAddress.of(path), Math.max(64, host.job().localSize()));
       ShmEndpoint endpoint = new ShmEndpoint(host, files, path, server);
-      endpoint.doorbells.start();
+      endpoint.doorbells.start(host.threads("canele-shm-doorbell"));
       host.job().handshakes().serve(server, NAME, endpoint::admit);
       return endpoint;
     } catch (IOException cause) {

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.Arrays;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 
 /** The rails that an endpoint polls and watches. The engine's lock guards it. */
@@ -19,11 +20,11 @@ final class StartedRails {
   private TcpRail[] rails = {};
   private int work;
 
-  StartedRails(String threadName, Runnable wake) throws IOException {
+  StartedRails(ThreadFactory threads, Runnable wake) throws IOException {
     this.wake = wake;
     readable = Selector.open();
     try {
-      watcher = Watcher.start(threadName, wake);
+      watcher = Watcher.start(threads, wake);
     } catch (IOException failure) {
       Quietly.close(readable);
       throw failure;

@@ -27,7 +27,8 @@ final class TcpEndpoint implements Endpoint {
     this.server = server;
     address = Locations.of(server);
     pairing = new Pairing(host.job().handshakes());
-    rails = new StartedRails("canele-tcp-" + host.job().rank(), () -> host.wake(this));
+    rails =
+        new StartedRails(host.threads("canele-tcp-" + host.job().rank()), () -> host.wake(this));
   }
 
   void listen() {

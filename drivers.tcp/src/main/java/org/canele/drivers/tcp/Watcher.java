@@ -6,6 +6,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
@@ -23,19 +24,14 @@ final class Watcher {
   /** A selection under way does not see new interests. The engine's lock guards this. */
   private boolean interestsChanged;
 
-  private Watcher(String name, Runnable wake) throws IOException {
+  private Watcher(ThreadFactory threads, Runnable wake) throws IOException {
     this.wake = wake;
     selector = Selector.open();
-    thread =
-        Thread.ofPlatform()
-            .name(name)
-            .daemon()
-            .inheritInheritableThreadLocals(false)
-            .unstarted(this::run);
+    thread = threads.newThread(this::run);
   }
 
-  static Watcher start(String name, Runnable wake) throws IOException {
-    Watcher watcher = new Watcher(name, wake);
+  static Watcher start(ThreadFactory threads, Runnable wake) throws IOException {
+    Watcher watcher = new Watcher(threads, wake);
     watcher.thread.start();
     return watcher;
   }

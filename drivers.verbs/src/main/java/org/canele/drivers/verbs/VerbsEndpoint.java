@@ -67,7 +67,7 @@ final class VerbsEndpoint implements Endpoint {
         new Rails(
             adapter, settings.registration(), settings.receiveBuffers(), () -> host.wake(this));
     try {
-      rails.watch("canele-" + place.name() + "-" + host.job().rank());
+      rails.watch(host.threads("canele-" + place.name() + "-" + host.job().rank()));
       switchboard = new Switchboard(host.job(), place.name());
     } catch (IOException | RuntimeException failure) {
       rails.close();

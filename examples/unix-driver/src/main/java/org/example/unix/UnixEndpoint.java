@@ -42,7 +42,7 @@ final class UnixEndpoint implements Endpoint {
     host.job()
         .handshakes()
         .serve(server, name(), (peer, socket) -> host.accepted(this, peer, rail(socket)));
-    Thread.ofPlatform().name("unix-watcher").daemon().start(this::watch);
+    host.threads("canele-unix-watcher").newThread(this::watch).start();
   }
 
   @Override

@@ -71,7 +71,11 @@ final class InProcessLink implements ControlLink {
 
   private void deliver(Listener target) {
     for (Consumer<Listener> item = next(); item != null; item = next()) {
-      item.accept(target);
+      try {
+        item.accept(target);
+      } catch (Error error) {
+        target.failed(error);
+      }
     }
   }
 

@@ -62,6 +62,7 @@ public final class PeerLink implements AutoCloseable {
   private final Inbox inbox = new Inbox(Runtime.getRuntime().maxMemory() / HEAP_DIVISOR);
   private final Outbox outbox = new Outbox(new Deliveries());
   private final Calls calls;
+  private volatile @Nullable Listener engine;
   private final HostWatches watches;
 
   /** Why the last attempt failed, for each peer whose advert still waits. */
@@ -114,6 +115,8 @@ public final class PeerLink implements AutoCloseable {
 
   /** See {@link org.canele.core.control.ControlLink#listen}. */
   public void listen(Listener listener) {
+    engine = listener;
+    Daemons.reportErrorsTo(listener);
     inbox.listen(listener);
   }
 
@@ -124,6 +127,7 @@ public final class PeerLink implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    Daemons.forget(engine);
     outbox.close(roster.fate() == Fate.REPORTED ? Duration.ZERO : LAST_WORDS);
     roster.leave();
     for (ServerSocketChannel server : servers) {

@@ -94,5 +94,8 @@ public interface ControlLink {
 
     /** The job's settings have changed. */
     default void reconfigured() {}
+
+    /** A thread of the link has died of {@code cause}, so news may be lost. */
+    default void failed(Throwable cause) {}
   }
 }

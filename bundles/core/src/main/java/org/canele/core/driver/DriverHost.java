@@ -1,5 +1,6 @@
 package org.canele.core.driver;
 
+import java.util.concurrent.ThreadFactory;
 import org.canele.core.job.Job;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -14,4 +15,11 @@ public interface DriverHost {
 
   /** Asks for {@code endpoint} to be polled soon. A needless call is harmless. */
   void wake(Endpoint endpoint);
+
+  /**
+   * Returns a maker of daemons for work that the driver cannot do without, such as waking the
+   * engine. If one of them throws, the engine ends with that error, where it would else wait for
+   * ever.
+   */
+  ThreadFactory threads(String name);
 }

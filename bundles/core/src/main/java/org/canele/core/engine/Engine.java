@@ -36,8 +36,6 @@ public interface Engine extends Observatory {
   /**
    * Gives this rank's receives on a channel, open or not, a message that {@code source} sent by way
    * of other ranks. It is a send to this rank in all but its source.
-   *
-   * @throws org.canele.CaneleException if too many such messages wait for their receives
    */
   Request deliver(String channel, int source, long tag, MemorySegment message);
 

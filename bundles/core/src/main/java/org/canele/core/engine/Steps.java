@@ -9,7 +9,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * runs without the engine's lock on whichever thread is driving the engine, so it costs no
  * hand-off. An engine's steps run one at a time, in the order in which they became due. Steps run
  * inside waits, tests and {@link #run}, and never inside a call that only starts a request. A step
- * may start requests and read those that have ended, and must not wait. One that throws is logged.
+ * may start requests and read those that have ended, and must not wait. One that throws ends the
+ * engine, unless it only found its channel closed.
  */
 @ProviderType
 public interface Steps {

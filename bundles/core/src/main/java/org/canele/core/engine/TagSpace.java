@@ -2,6 +2,8 @@ package org.canele.core.engine;
 
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.Status;
@@ -82,6 +84,12 @@ public interface TagSpace {
    * @throws IllegalStateException if the same tag, or a masked one, is served already
    */
   Runnable serve(long tag, boolean masked, Consumer<Claim> handler);
+
+  /**
+   * Declares that only {@code ranks} send on this channel, so that a receive from any rank need not
+   * wait for the others to end.
+   */
+  void limitSenders(Supplier<IntStream> ranks);
 
   /** Tells {@code listener} of gates until this closes, and connects to every peer. */
   void watchPeers(PeerListener listener);

@@ -12,6 +12,8 @@ public enum Counter {
   RESUMED,
   /** Sends that went by rendezvous. */
   ANNOUNCED,
+  /** Those of them whose announcements the peer had no room to keep. */
+  WITHHELD,
   /** Requests for pieces that waited for a prefetch to end. */
   PUT_OFF,
   /** Offered messages that a driver here fetched by itself. */

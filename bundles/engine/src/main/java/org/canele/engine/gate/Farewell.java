@@ -2,8 +2,10 @@ package org.canele.engine.gate;
 
 import org.canele.CaneleException.Reason;
 import org.canele.engine.packet.Control;
+import org.canele.engine.packet.Packet;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
+import org.jspecify.annotations.Nullable;
 
 /** The ways in which a gate ends: by this rank's goodbye, by the peer's, or by being cut off. */
 final class Farewell {
@@ -11,7 +13,11 @@ final class Farewell {
   private final PeerGate gate;
 
   private boolean cutOff;
+  private boolean leavingSaid;
   private boolean goodbyeSaid;
+
+  /** Set once the peer has said that it starts no more sends. */
+  private @Nullable Failure peerLeaving;
 
   /** Whether to ask for an acknowledgement when the outbox has emptied. */
   private boolean flushing;
@@ -52,7 +58,7 @@ final class Farewell {
     return gate.rails.best() == null
         && gate.sent.lastSequence() == 0
         && gate.batch.isEmpty()
-        && gate.waitingSends().isEmpty();
+        && gate.outbox.firstSend() == null;
   }
 
   private boolean isAcknowledged() {
@@ -79,6 +85,12 @@ final class Farewell {
       goodbyeSaid = true;
       return request(Control.Kind.GOODBYE);
     }
+    if (context.leaving && !leavingSaid && !goodbyeSaid && gate.rails.isInUse()) {
+      // The goodbye waits for the peer's receives, and the peer may be waiting for another message.
+      leavingSaid = true;
+      gate.send(new Control(Control.Kind.LEAVING, 0));
+      return true;
+    }
     return flushing && request(Control.Kind.ACK_REQUEST);
   }
 
@@ -88,6 +100,34 @@ final class Farewell {
     awaited = gate.sent.lastSequence() + 1;
     gate.send(new Control(kind, 0));
     return true;
+  }
+
+  void heardLeaving() {
+    peerLeaving =
+        new Failure(
+            Reason.PEER_GONE, "rank " + gate.peer + " is ending, and will send nothing more");
+    gate.largeSends.refuseWithheld();
+    context.channels.waitingReceives().forEach(this::failIfNothingCanCome);
+  }
+
+  /** Returns why a new receive from the peer would wait in vain, or null. */
+  @Nullable Failure whyNothingCanCome() {
+    return gate.ending != null ? gate.ending : gate.search.isActive() ? null : peerLeaving;
+  }
+
+  /** Tells whether the receives that are waiting have had all that the peer has for them. */
+  boolean hasSentAll() {
+    return gate.ending != null || (peerLeaving != null && !gate.search.isAsking());
+  }
+
+  void failIfNothingCanCome(ReceiveRequest receive) {
+    Failure why = gate.ending != null ? gate.ending : peerLeaving;
+    if (why != null
+        && receive.source() == gate.peer
+        && receive.isWaiting()
+        && !gate.search.isUnanswered(receive)) {
+      receive.abandon(why);
+    }
   }
 
   /** The rails stay until the peer has had its acknowledgement and closes them. */
@@ -102,7 +142,23 @@ final class Farewell {
     cutOff(new Failure(Reason.PEER_GONE, "rank " + gate.peer + " " + cause));
   }
 
-  void cutOff(Failure why) {
+  /** Cuts off a peer that may still want the messages which it has not acknowledged. */
+  void giveUp(String cause) {
+    giveUp(new Failure(Reason.PEER_GONE, "rank " + gate.peer + " " + cause));
+  }
+
+  void giveUp(Failure why) {
+    Packet batch = gate.batch.packet();
+    if (gate.ending == null
+        && (gate.sent.hasUnacknowledgedMessage() || (batch != null && batch.hasMessage()))) {
+      context.failures.report(
+          why.toException(
+              context.rails.rank(), "the delivery of completed sends to rank " + gate.peer));
+    }
+    cutOff(why);
+  }
+
+  private void cutOff(Failure why) {
     cutOff = true;
     end(why);
     gate.railsChanged();
@@ -129,13 +185,9 @@ final class Farewell {
     gate.largeSends.fail(why);
     gate.largeReceives.fail(why);
     gate.sent.discard();
-    for (ReceiveRequest receive : context.channels.waitingReceives()) {
-      if (receive.source() == gate.peer) {
-        receive.abandon(why);
-      }
-    }
+    gate.search.stop();
+    context.channels.waitingReceives().forEach(this::failIfNothingCanCome);
     context.watchers.closed(gate.peer, why.message());
     context.endWatchers.forEach(watcher -> watcher.ended().accept(gate.peer));
-    context.onPeerEnded.run();
   }
 }

@@ -1,13 +1,17 @@
 package org.canele.engine.gate;
 
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.canele.core.engine.UnreadFailures;
 import org.canele.engine.block.Blocks;
 import org.canele.engine.match.Channels;
 import org.canele.engine.observe.Observers;
+import org.canele.engine.packet.Wire;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.CoarseClock;
 import org.canele.engine.rail.RailContext;
@@ -15,10 +19,17 @@ import org.canele.engine.settings.EngineSettings;
 
 /** What all gates of one engine share. */
 public final class GateContext {
+  /** The part of the heap for eager messages that wait. Their bookkeeping can double it. */
+  private static final int HEAP_BYTES_PER_CREDIT = 8;
+
+  /** An announcement takes about a fifth of this, with its header and its place in an index. */
+  private static final int HEAP_BYTES_PER_ANNOUNCEMENT = 2048;
+
   /** Any thread may change this list. */
   public final List<EndWatcher> endWatchers = new CopyOnWriteArrayList<>();
 
   final RailContext rails;
+  final UnreadFailures failures;
   final Wrappers wrappers;
   final Channels channels;
   final Strategies strategies;
@@ -27,15 +38,15 @@ public final class GateContext {
   final Blocks blocks;
   final GateWatchers watchers;
   final Observers observers = new Observers();
+  private final HeapBudget credit;
+  private final HeapBudget announcements;
   private final long[] counts = new long[Counter.values().length];
 
   /** Set when the engine starts to shut down. */
   boolean leaving;
 
-  /** The announcements of all peers that have not had their last answer. */
-  long announcementsHeld;
-
-  Runnable onPeerEnded = () -> {};
+  /** The gates whose {@link RemoteSearch} is active. */
+  final Set<PeerGate> withholding = new LinkedHashSet<>();
 
   public GateContext(
       RailContext rails,
@@ -43,7 +54,13 @@ public final class GateContext {
       Strategies strategies,
       Agenda agenda,
       CoarseClock clock,
-      Blocks blocks) {
+      Blocks blocks,
+      UnreadFailures failures) {
+    long heap = Runtime.getRuntime().maxMemory();
+    int ranks = rails.link().job().size();
+    this.credit = new HeapBudget(heap / HEAP_BYTES_PER_CREDIT, ranks);
+    this.announcements = new HeapBudget(heap / HEAP_BYTES_PER_ANNOUNCEMENT, ranks);
+    this.failures = failures;
     this.rails = rails;
     this.wrappers = rails.wrappers();
     this.channels = channels;
@@ -52,6 +69,16 @@ public final class GateContext {
     this.clock = clock;
     this.blocks = blocks;
     this.watchers = new GateWatchers(rails.threads());
+  }
+
+  /** Returns a new gate's credit, in bytes. */
+  int takeCredit() {
+    return credit.take(settings().creditBytes());
+  }
+
+  /** Returns the number of announcements that a new gate may keep. */
+  int takeAnnouncements() {
+    return announcements.take(Math.min(settings().maxAnnouncements(), Wire.MAX_ROOM));
   }
 
   EngineSettings settings() {

@@ -29,6 +29,10 @@ final class GateWatchers {
         });
   }
 
+  boolean isEmpty() {
+    return listeners.isEmpty();
+  }
+
   void remove(PeerListener listener) {
     listeners.remove(listener);
   }

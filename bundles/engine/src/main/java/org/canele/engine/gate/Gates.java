@@ -2,9 +2,7 @@ package org.canele.engine.gate;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.canele.CaneleException.Reason;
 import org.canele.PeerListener;
 import org.canele.core.engine.Engine.RailState;
@@ -15,6 +13,7 @@ import org.canele.engine.observe.Observers;
 import org.canele.engine.rail.Advert;
 import org.canele.engine.rail.RailSet;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.Seeker;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +22,9 @@ public final class Gates {
   /** Enough to empty any driver's buffers, and a bound in case other peers keep talking. */
   private static final int LAST_POLLS = 1000;
 
-  private static final long LONELY_NS = TimeUnit.SECONDS.toNanos(5);
-
   private final GateContext context;
   private final @Nullable Route[] routes;
   private final List<PeerGate> made = new ArrayList<>();
-
-  private int endedPeers;
 
   /** As in the context, for the check that every call makes. */
   private boolean leaving;
@@ -39,7 +34,6 @@ public final class Gates {
 
     routes = new Route[size];
     routes[context.rails.rank()] = new SelfGate(context);
-    context.onPeerEnded = this::countEnded;
   }
 
   public Route to(int rank) {
@@ -69,15 +63,44 @@ public final class Gates {
 
   /** Returns why nothing more can come from {@code source}, or null. */
   public @Nullable Failure ending(int source) {
-    Route route = endedPeers == 0 || source == TagSpace.ANY_SOURCE ? null : routes[source];
-    return route == null ? null : route.ending();
+    PeerGate gate = existing(source);
+    return gate == null ? null : gate.farewell.whyNothingCanCome();
+  }
+
+  /** Tells whether no more messages can come from {@code rank}, apart from this rank's own. */
+  boolean hasSentAll(int rank) {
+    return rank == context.rails.rank()
+        || (routes[rank] instanceof PeerGate gate && gate.farewell.hasSentAll());
   }
 
   /** A receive waits for {@code source}, whose end must not go unnoticed. */
   public void awaits(int source) {
-    if (source != TagSpace.ANY_SOURCE && to(source) instanceof PeerGate gate) {
+    if (to(source) instanceof PeerGate gate) {
+      gate.awaited = true;
       gate.rails.awaited();
     }
+  }
+
+  /** Has a seeker that found nothing here look among the messages that peers withhold. */
+  public void search(Seeker seeker, int source, Matcher matcher) {
+    if (context.withholding.isEmpty()) {
+      return;
+    }
+    if (source == TagSpace.ANY_SOURCE) {
+      context.withholding.forEach(gate -> gate.search.add(seeker, matcher));
+    } else if (routes[source] instanceof PeerGate gate && gate.search.isActive()) {
+      gate.search.add(seeker, matcher);
+    }
+  }
+
+  /** Tells whether some peer has yet to answer {@link #search}. */
+  public boolean isSearching(Seeker seeker) {
+    for (PeerGate gate : context.withholding) {
+      if (gate.search.isUnanswered(seeker)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public RailSet railsTo(int peer) {
@@ -114,7 +137,6 @@ public final class Gates {
       context.agenda.sendDue();
       made.remove(gate);
       routes[peer] = null;
-      endedPeers--;
       context.endWatchers.forEach(watcher -> watcher.restarted().accept(peer));
       railsTo(peer).advertised(advert);
     }
@@ -135,16 +157,8 @@ public final class Gates {
     context.watchers.remove(listener);
   }
 
-  /** Returns the sends on a channel that have not ended. */
-  public List<SendRequest> waitingSends(TagSpace channel) {
-    return Stream.concat(Stream.of(self()), made.stream())
-        .flatMap(route -> route.waitingSends().stream())
-        .filter(send -> send.isFrom(channel))
-        .toList();
-  }
-
-  Route self() {
-    return to(context.rails.rank());
+  SelfGate self() {
+    return (SelfGate) to(context.rails.rank());
   }
 
   List<PeerGate> peers() {
@@ -206,43 +220,28 @@ public final class Gates {
 
   /** Fails what is unfinished and closes every rail. */
   public void stop() {
+    tellOfStop();
+    giveUpAll(new Failure(Reason.CLOSED, "the engine shut down before it had ended"));
+  }
+
+  /** Tells the peers over the control link, which needs no rail. */
+  public void tellOfStop() {
     for (PeerGate gate : made) {
       if (gate.rails.isInUse() && !gate.farewell.isCutOff()) {
         gate.rails.advertise(true);
       }
-      gate.farewell.cutOff(new Failure(Reason.CLOSED, "the engine shut down before it had ended"));
     }
+  }
+
+  /** Fails all that waits in an engine that has failed. */
+  public void abort(Failure why) {
+    context.channels.waitingReceives().forEach(receive -> receive.abandon(why));
+    self().waitingSends().forEach(send -> SelfGate.fail(send, why));
+    giveUpAll(why);
+  }
+
+  private void giveUpAll(Failure why) {
+    made.forEach(gate -> gate.farewell.giveUp(why));
     context.agenda.serveAll();
-  }
-
-  private void countEnded() {
-    if (++endedPeers == routes.length - 1) {
-      watchForLonelyReceive();
-    }
-  }
-
-  /**
-   * Such a receive is no error, as another thread may yet send to its own rank. It is likely one.
-   */
-  private void watchForLonelyReceive() {
-    if (context.leaving) {
-      return;
-    }
-    Runnable look =
-        () -> {
-          if (endedPeers < routes.length - 1) {
-            return;
-          }
-          if (context.channels.waitingReceives().stream()
-              .anyMatch(receive -> receive.source() == TagSpace.ANY_SOURCE)) {
-            context
-                .rails
-                .threads()
-                .warn("a receive from any rank is waiting, but all other ranks have ended");
-          } else {
-            watchForLonelyReceive();
-          }
-        };
-    var _ = context.rails.mailbox().postAfter(LONELY_NS, look);
   }
 }

@@ -53,7 +53,8 @@ final class Inbox {
     } else {
       processed++;
       reader.read(buffer, offset, length);
-      if (rail.isLossy()) {
+      // The peer's window also counts the packets that follow one on a lossy rail.
+      if (rail.isLossy() || unreported > 0) {
         owe();
       }
       if (hasEarly) {
@@ -95,6 +96,7 @@ final class Inbox {
             Wire.getLong(buffer, offset + Wire.GREETING_FROM),
             Wire.getLong(buffer, offset + Wire.GREETING_TO));
     if (rail.peerGeneration() != 0) {
+      gate.largeSends.roomAtPeer = Wire.getRoom(buffer, offset);
       context.observers.railOpened(gate.peer, rail.name());
     }
     return welcome;

@@ -10,6 +10,7 @@ import org.canele.CaneleException.Reason;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.match.Arrival;
 import org.canele.engine.packet.Control;
+import org.canele.engine.packet.EngineError;
 import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Piece;
 import org.canele.engine.rail.ActiveRail;
@@ -34,6 +35,9 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
 
   /** Whether the sender of an offer must be told of its end even after a fetch. */
   boolean senderWaits;
+
+  /** Whether it counts against the room that the peer was promised. */
+  boolean takesRoom;
 
   private Offer.@Nullable Place place;
   private boolean fetching;
@@ -79,6 +83,9 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
       return;
     }
     transfer = new Transfer(receive);
+    gate.largeReceives.stopsWaiting(this);
+    // A sender that withholds messages must learn that there is room, which no flag would tell it.
+    senderWaits |= gate.search.isActive();
     if (place != null) {
       gate.fetches.add(this);
     } else {
@@ -143,12 +150,6 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     answer(Control.Kind.REFUSED);
   }
 
-  /** Turns away a message that no matcher has. */
-  void refuseForRoom() {
-    gate.send(Control.noRoom(id, context.announcementsHeld));
-    forget();
-  }
-
   void retract() {
     if (withdraw()) {
       answer(Control.Kind.RETRACTED);
@@ -184,6 +185,14 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     if (active == null || active.unasked.isEmpty()) {
       return;
     }
+    try {
+      askFor(active, rail, bytes);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
+    }
+  }
+
+  private void askFor(Transfer active, ActiveRail rail, long bytes) {
     Piece piece = active.unasked.removeFirst();
     if (piece.length() > bytes) {
       active.unasked.addFirst(piece.split(bytes, context.wrappers));
@@ -260,6 +269,13 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   @Override
   public void memoryFailed(Failure why) {
     fail(why);
+  }
+
+  /** Gives up on a message that has not matched, and has the receive that matches it fail. */
+  void lose(Failure why) {
+    failure = why;
+    ended = true;
+    gate.largeReceives.forget(this);
   }
 
   /** Gives up on the message. One that has not matched is forgotten. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
 import org.canele.core.strategy.Strategy;
+import org.canele.engine.match.Arrival;
 import org.canele.engine.packet.Control;
 import org.canele.engine.queue.ByPriority;
 import org.canele.engine.request.Failure;
@@ -29,6 +30,9 @@ final class LargeReceives {
 
   private boolean strategyDue;
 
+  /** The announcements that take up the room promised to the peer. */
+  private int kept;
+
   LargeReceives(GateContext context, PeerGate gate) {
     this.context = context;
     this.gate = gate;
@@ -38,21 +42,35 @@ final class LargeReceives {
     return byId.isEmpty();
   }
 
-  boolean hasRoom() {
-    return gate.allowance.fitsHeap(byId.size());
-  }
-
   List<LargeReceive> transferring() {
     return byId.values().stream().filter(LargeReceive::isTransferring).toList();
   }
 
-  LargeReceive announced(long id, long channel, long tag, long size, int priority, byte[] header) {
-    gate.allowance.checkAnnouncements(byId.size());
-    LargeReceive arrival =
-        new LargeReceive(context, gate, id, channel, tag, size, priority, header);
-    check(byId.putIfAbsent(id, arrival) == null, "two announcements with one id");
-    context.announcementsHeld++;
-    return arrival;
+  /** Adds a message that the peer was promised room for. */
+  void addKept(LargeReceive arrival) {
+    gate.allowance.checkAnnouncements(kept);
+    add(arrival);
+    arrival.takesRoom = true;
+    kept++;
+  }
+
+  /** Adds a withheld message that has matched. */
+  void addMatched(LargeReceive arrival) {
+    add(arrival);
+    gate.allowance.countMatchedPastLimit();
+  }
+
+  private void add(LargeReceive arrival) {
+    check(byId.putIfAbsent(arrival.id, arrival) == null, "two announcements with one id");
+  }
+
+  /** The message has been given its memory, or has ended without. */
+  void stopsWaiting(LargeReceive arrival) {
+    if (arrival.takesRoom) {
+      arrival.takesRoom = false;
+      kept--;
+    }
+    gate.search.left(arrival);
   }
 
   // A record about an unknown id has crossed the last answer on the wire, and is dropped.
@@ -75,6 +93,9 @@ final class LargeReceives {
     LargeReceive receive = byId.get(id);
     if (receive != null) {
       receive.retract();
+    } else {
+      // It was withheld, or else the peer has had its last answer and ignores this one.
+      gate.send(new Control(Control.Kind.RETRACTED, id));
     }
   }
 
@@ -141,10 +162,27 @@ final class LargeReceives {
   }
 
   void forget(LargeReceive receive) {
-    if (byId.remove(receive.id) != null) {
-      context.announcementsHeld--;
-    }
+    byId.remove(receive.id, receive);
+    stopsWaiting(receive);
     gate.farewell.transferEnded();
+  }
+
+  /**
+   * Leaves in place each lost message that has a complete one behind it. The receive that it was
+   * meant for then fails, where it would else be given the later message.
+   */
+  private void markGaps(long channel, Failure why) {
+    boolean followed = false;
+    for (Arrival arrival : context.channels.get(channel).waitingMessages().reversed()) {
+      if (arrival.status().source() != gate.peer) {
+        continue;
+      }
+      if (!(arrival instanceof LargeReceive announced)) {
+        followed = true;
+      } else if (followed) {
+        announced.lose(why);
+      }
+    }
   }
 
   /** Refuses the messages that no receive has named its memory for. */
@@ -157,6 +195,12 @@ final class LargeReceives {
   }
 
   void fail(Failure why) {
+    byId.values().stream()
+        .filter(receive -> !receive.isTransferring())
+        .map(receive -> receive.channel)
+        .distinct()
+        .toList()
+        .forEach(channel -> markGaps(channel, why));
     List.copyOf(byId.values()).forEach(receive -> receive.fail(why));
   }
 }

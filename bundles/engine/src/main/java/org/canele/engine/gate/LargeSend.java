@@ -1,7 +1,12 @@
 package org.canele.engine.gate;
 
+import static java.util.Objects.requireNonNull;
+
+import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
+import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Piece;
+import org.canele.engine.queue.Node;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.Offer;
@@ -12,18 +17,30 @@ import org.jspecify.annotations.Nullable;
  * The sender's side of one rendezvous. Its outcome may be known while a driver still has a piece;
  * the request ends only when none has.
  */
-final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announced {
+final class LargeSend extends Node implements Piece.Owner, SendRequest.Keeper, Offer.Announced {
   final long id;
   private final PeerGate gate;
   private final SendRequest send;
-  private final PostedPieces posted = new PostedPieces();
+
+  /** Whether it is among the {@link WithheldSends}, whose indexes the next two belong to. */
+  boolean withheld;
+
+  WithheldSends.@Nullable Entry byTag;
+  WithheldSends.@Nullable Entry byMask;
+
+  /** The receiver of a trial always answers, and may not know the id when it is asked to. */
+  private final boolean trial;
+
+  /** Made on use, since a great many sends may wait. */
+  private @Nullable PostedPieces posted;
 
   private @Nullable Prefetches prefetches;
   private boolean settled;
   private boolean retracting;
   private @Nullable Failure failure;
 
-  LargeSend(PeerGate gate, long id, SendRequest send) {
+  LargeSend(PeerGate gate, long id, SendRequest send, boolean trial) {
+    this.trial = trial;
     this.gate = gate;
     this.id = id;
     this.send = send;
@@ -34,11 +51,24 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
   }
 
   void matched() {
+    gate.withheld.remove(this);
     send.matched();
+  }
+
+  /** Returns false if the send's memory has failed, which ends it. */
+  boolean announceAgain(Packet packet, Announcement use) {
+    Failure why = packet.addAnnouncement(send, id, use);
+    if (why != null) {
+      memoryFailed(why);
+    }
+    return why == null;
   }
 
   void post(Piece piece, ActiveRail rail) {
     piece.setPrefetchResult(prefetches == null ? null : prefetches.resultOn(rail));
+    if (posted == null) {
+      posted = new PostedPieces();
+    }
     posted.add(piece);
     gate.largeSends.withDrivers++;
     rail.post(piece);
@@ -68,7 +98,9 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
 
   @Override
   public void askToBeTold() {
-    gate.send(new Control(Control.Kind.TELL, id));
+    if (!trial) {
+      gate.send(new Control(Control.Kind.TELL, id));
+    }
   }
 
   /** Fixes the outcome. A failure closes the rails that still carry pieces, to get those back. */
@@ -77,17 +109,18 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
       return;
     }
     settled = true;
+    gate.withheld.remove(this);
     Offer offer = send.offer();
     // A peer that has ended may have fetched the message first.
     failure = offer != null && offer.isFetched() ? null : why;
-    if (why != null) {
+    if (why != null && posted != null) {
       posted.revoke();
     }
     endIfFree();
   }
 
   private void endIfFree() {
-    if (settled && posted.isEmpty() && !isPrefetching()) {
+    if (settled && (posted == null || posted.isEmpty()) && !isPrefetching()) {
       if (prefetches != null) {
         prefetches.releaseAll();
       }
@@ -100,6 +133,7 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
   public void retract(SendRequest cancelled) {
     if (!retracting) {
       retracting = true;
+      gate.withheld.remove(this);
       gate.send(new Control(Control.Kind.RETRACT, id));
     }
   }
@@ -120,7 +154,7 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
       gate.schedule();
     } else {
       // What a closed rail did not carry, the receiver asks for again.
-      posted.remove(piece);
+      requireNonNull(posted).remove(piece);
       gate.largeSends.withDrivers--;
     }
     endIfFree();
@@ -131,7 +165,9 @@ final class LargeSend implements Piece.Owner, SendRequest.Keeper, Offer.Announce
     gate.send(new Control(Control.Kind.ABORT, id));
     settle(why);
     // Even if the send had succeeded, the rail cannot go on past a piece that it cannot finish.
-    posted.revoke();
+    if (posted != null) {
+      posted.revoke();
+    }
     if (prefetches != null) {
       prefetches.revoke();
     }

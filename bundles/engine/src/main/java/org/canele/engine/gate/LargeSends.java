@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static org.canele.engine.packet.Wire.check;
 
 import java.util.ArrayDeque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import org.canele.CaneleException.Reason;
 import org.canele.core.driver.Profile.Capability;
+import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Piece;
+import org.canele.engine.queue.KeyedQueues;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.Offer;
@@ -28,7 +28,7 @@ final class LargeSends {
 
   private final GateContext context;
   private final PeerGate gate;
-  private final Map<Long, LargeSend> byId = new HashMap<>();
+  private final KeyedQueues<LargeSend> byId = new KeyedQueues<>();
   private final Queue<Asked> forLargeTracks = new ArrayDeque<>();
   private final Queue<Asked> forPackets = new ArrayDeque<>();
   private final Queue<LargeSend> toPrefetch = new ArrayDeque<>();
@@ -37,6 +37,10 @@ final class LargeSends {
   private final Set<ActiveRail> outOfStep = new HashSet<>();
 
   private long lastId;
+  private int peakCount;
+
+  /** The announcements that the peer has promised to keep, from its greeting. */
+  int roomAtPeer;
 
   /** The pieces that drivers have, other than prefetches. */
   int withDrivers;
@@ -46,12 +50,12 @@ final class LargeSends {
     this.gate = gate;
   }
 
-  static Failure tooMany(GateContext context) {
-    return new Failure(
-        Reason.LIMIT,
-        context.settings().maxAnnouncements()
-            + " earlier sends to that rank are still waiting for their receives"
-            + " (canele.engine.announcements)");
+  boolean hasRoomAtPeer() {
+    return byId.keys() - gate.withheld.count() < roomAtPeer;
+  }
+
+  int peakCount() {
+    return peakCount;
   }
 
   boolean isEmpty() {
@@ -64,26 +68,30 @@ final class LargeSends {
   }
 
   List<SendRequest> requests() {
-    return byId.values().stream().map(LargeSend::request).toList();
+    return byId.snapshot().stream().map(LargeSend::request).toList();
   }
 
-  void announce(SendRequest request, Packet packet, int headerBytes) {
+  void announce(SendRequest request, Packet packet) {
+    boolean trial = !hasRoomAtPeer() || gate.withheld.hasOn(request.channel());
     Failure failure =
-        byId.size() >= context.settings().maxAnnouncements()
-            ? tooMany(context)
-            : packet.addAnnouncement(request, ++lastId, headerBytes);
+        packet.addAnnouncement(request, ++lastId, trial ? Announcement.TRIAL : Announcement.KEEP);
     if (failure != null) {
       request.end(failure);
       return;
     }
-    LargeSend send = new LargeSend(gate, lastId, request);
+    LargeSend send = new LargeSend(gate, lastId, request, trial);
     request.keptBy(send);
-    byId.put(send.id, send);
+    byId.add(0, send.id, send);
+    peakCount = Math.max(peakCount, byId.keys());
+    if (trial) {
+      context.count(Counter.WITHHELD);
+      gate.withheld.add(send);
+    }
     Offer offer = request.offer();
     ActiveRail rail = requireNonNull(gate.rails.best());
     if (offer != null) {
       offer.announcedBy(send, context.leaving);
-    } else if (rail.has(Capability.PREFETCHES) && request.size() > rail.eagerBytes()) {
+    } else if (!trial && rail.has(Capability.PREFETCHES) && request.size() > rail.eagerBytes()) {
       toPrefetch.add(send);
     }
   }
@@ -102,7 +110,7 @@ final class LargeSends {
   void railClosed(ActiveRail rail) {
     outOfStep.remove(rail);
     if (rail.has(Capability.PREFETCHES)) {
-      byId.values().forEach(send -> send.railClosed(rail));
+      byId.snapshot().forEach(send -> send.railClosed(rail));
     }
   }
 
@@ -117,7 +125,7 @@ final class LargeSends {
   }
 
   void ready(Control ready) {
-    LargeSend send = byId.get(ready.id());
+    LargeSend send = byId.first(0, ready.id());
     if (send == null || send.isSettled()) {
       leaveOut(ready.rail());
       return;
@@ -150,25 +158,26 @@ final class LargeSends {
   }
 
   void answered(Control answer) {
-    LargeSend send = byId.get(answer.id());
+    LargeSend send = byId.first(0, answer.id());
     if (send == null) {
       return;
     }
     switch (answer.kind()) {
       case MATCHED -> send.matched();
       case RETRACTED -> send.settle(Failure.CANCELLED);
-      case REFUSED -> send.settle(refusal(answer.size()));
+      case REFUSED -> send.settle(refusal());
       default -> send.settle(null);
     }
   }
 
-  private Failure refusal(long held) {
-    return held == 0
-        ? new Failure(Reason.PEER_GONE, "rank " + gate.peer + " shut down without receiving it")
-        : new Failure(
-            Reason.LIMIT,
-            "the heap of rank %d has no room for it beside %d messages that it has yet to receive; wait for earlier sends, or raise its -Xmx"
-                .formatted(gate.peer, held - 1));
+  /** The peer is leaving, and cannot itself refuse the messages that it has forgotten. */
+  void refuseWithheld() {
+    Failure refusal = refusal();
+    gate.withheld.all().forEach(send -> send.settle(refusal));
+  }
+
+  private Failure refusal() {
+    return new Failure(Reason.PEER_GONE, "rank " + gate.peer + " shut down without receiving it");
   }
 
   /**
@@ -206,12 +215,14 @@ final class LargeSends {
   }
 
   void forget(LargeSend send) {
-    byId.remove(send.id);
+    if (byId.first(0, send.id) != null) {
+      byId.remove(send);
+    }
     gate.farewell.transferEnded();
   }
 
   void fail(Failure why) {
-    List.copyOf(byId.values()).forEach(send -> send.settle(why));
+    byId.snapshot().forEach(send -> send.settle(why));
     for (Queue<Asked> queue : List.of(forLargeTracks, forPackets)) {
       queue.forEach(asked -> asked.piece().release(Holder.ENGINE));
       queue.clear();

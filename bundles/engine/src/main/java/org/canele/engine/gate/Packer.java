@@ -43,7 +43,10 @@ final class Packer {
   boolean greet(ActiveRail rail) {
     Packet packet = rail.isGreeted() ? null : rail.open(Wire.GREETING_BYTES);
     if (packet != null) {
-      packet.addGreeting(context.rails.incarnation(), gate.rails.peerIncarnation());
+      packet.addGreeting(
+          context.rails.incarnation(),
+          gate.rails.peerIncarnation(),
+          gate.allowance.announcements());
       post(rail, packet);
       if (rail.isLossy()) {
         gate.watchdog.start();
@@ -61,10 +64,12 @@ final class Packer {
     if (!rail.isGreeted() || !gate.sent.resend(rail) || !sendBatch(rail)) {
       return false;
     }
-    while (gate.sent.admits(rail)) {
+    while (gate.sent.admits()) {
       boolean hadRoom;
       if (gate.outgoingParts.isUnderWay()) {
         hadRoom = sendPart(rail);
+      } else if (gate.withheld.owesAnswer()) {
+        hadRoom = sendAnswer(rail);
       } else if (canPackRecords()) {
         hadRoom = sendRecords(rail);
       } else if (gate.largeSends.hasChunks()) {
@@ -81,7 +86,7 @@ final class Packer {
 
   private boolean sendBatch(ActiveRail rail) {
     Packet batch = gate.batch.packet();
-    if (batch == null || !gate.sent.admits(rail)) {
+    if (batch == null || !gate.sent.admits()) {
       return true;
     }
     Packet packet = rail.open((int) batch.length());
@@ -98,6 +103,15 @@ final class Packer {
     Packet packet = rail.open(gate.outgoingParts.packetBytes(partBytes));
     if (packet != null) {
       gate.outgoingParts.packNext(packet, partBytes);
+      post(rail, packet);
+    }
+    return packet != null;
+  }
+
+  private boolean sendAnswer(ActiveRail rail) {
+    Packet packet = rail.open(WithheldSends.ANSWER_BYTES);
+    if (packet != null) {
+      gate.withheld.packAnswer(packet);
       post(rail, packet);
     }
     return packet != null;
@@ -157,6 +171,9 @@ final class Packer {
   private void post(ActiveRail rail, Packet packet) {
     if (packet.hasRecords()) {
       packet.seal(gate.sent.nextSequence(), gate.inbox.report(), gate.credit.report());
+      if (packet.hasMessage()) {
+        gate.sent.markMessage();
+      }
       gate.sent.post(rail, packet);
     } else {
       packet.seal(rail.generation(), gate.inbox.report(), gate.credit.report());

@@ -1,7 +1,6 @@
 package org.canele.engine.gate;
 
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import org.canele.core.engine.Engine.RailState;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.MalformedPacketException;
@@ -28,7 +27,9 @@ final class PeerGate extends Route implements RailEvents {
   final OutgoingParts outgoingParts;
   final IncomingParts incomingParts;
   final LargeSends largeSends;
+  final WithheldSends withheld;
   final LargeReceives largeReceives;
+  final RemoteSearch search;
   final Fetches fetches;
   final Farewell farewell;
   final Watchdog watchdog;
@@ -36,6 +37,9 @@ final class PeerGate extends Route implements RailEvents {
 
   /** The {@link Agenda}'s own. */
   int agendaBits;
+
+  /** Whether a receive has waited for this peer by name. */
+  boolean awaited;
 
   private final GateContext context;
   private boolean railsChanged;
@@ -46,9 +50,9 @@ final class PeerGate extends Route implements RailEvents {
     this.context = context;
     this.peer = peer;
     rails = new RailSet(context.rails, peer, this);
-    credit = new Credit(context.settings().creditBytes());
+    credit = new Credit(context.takeCredit());
     watchdog = new Watchdog(context, this);
-    allowance = new Allowance(context, this);
+    allowance = new Allowance(this, context.takeAnnouncements());
     sent = new SentPackets(context, watchdog);
     inbox = new Inbox(context, this);
     outbox = new Outbox();
@@ -58,6 +62,8 @@ final class PeerGate extends Route implements RailEvents {
     incomingParts = new IncomingParts(context, this);
     largeSends = new LargeSends(context, this);
     largeReceives = new LargeReceives(context, this);
+    withheld = new WithheldSends(this);
+    search = new RemoteSearch(context, this);
     fetches = new Fetches(context, this);
     farewell = new Farewell(context, this);
   }
@@ -68,10 +74,11 @@ final class PeerGate extends Route implements RailEvents {
     if (rail == null
         || size > rail.wholeBytes()
         || hasUnsent()
+        || withheld.count() > 0
         || ending != null
         || credit.available() < Credit.cost(size)
         || !rail.isGreeted()
-        || !sent.admits(rail)) {
+        || !sent.admits()) {
       return false;
     }
     Rings rings = rail.rings();
@@ -105,6 +112,7 @@ final class PeerGate extends Route implements RailEvents {
     }
     boolean allowed =
         outbox.isEmpty()
+            && withheld.count() == 0
             && ending == null
             && context.strategies.allowsBatch()
             && credit.available() >= Credit.cost(size)
@@ -193,16 +201,6 @@ final class PeerGate extends Route implements RailEvents {
     }
   }
 
-  @Override
-  List<SendRequest> waitingSends() {
-    List<SendRequest> all = outbox.sends();
-    all.addAll(largeSends.requests());
-    if (outgoingParts.send() != null) {
-      all.add(outgoingParts.send());
-    }
-    return all;
-  }
-
   boolean isOpen() {
     return opened && ending == null;
   }
@@ -244,10 +242,10 @@ final class PeerGate extends Route implements RailEvents {
     try {
       inbox.accept(rail, buffer, offset, length);
     } catch (MalformedPacketException cause) {
-      farewell.cutOff("has broken the protocol by sending " + cause.getMessage());
-    } catch (RuntimeException | OutOfMemoryError cause) {
+      farewell.giveUp("has broken the protocol by sending " + cause.getMessage());
+    } catch (RuntimeException cause) {
       // Part of the packet has been acted on, so it can be neither repeated nor skipped.
-      farewell.cutOff("is cut off, because reading its packet met " + cause);
+      farewell.giveUp("is cut off, because reading its packet met " + cause);
     }
   }
 
@@ -304,6 +302,6 @@ final class PeerGate extends Route implements RailEvents {
 
   @Override
   public void unreachable(String cause) {
-    farewell.cutOff(cause);
+    farewell.giveUp(cause);
   }
 }

@@ -9,6 +9,7 @@ import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
+import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.request.Offer;
@@ -125,7 +126,9 @@ final class RecordReader {
     long channel = Wire.getLong(buffer, at + Wire.CHANNEL);
     long tag = Wire.getLong(buffer, at + Wire.TAG);
     LargeReceive arrival =
-        gate.largeReceives.announced(
+        new LargeReceive(
+            context,
+            gate,
             Wire.getLong(buffer, at + Wire.ANNOUNCED_ID),
             channel,
             tag,
@@ -133,16 +136,20 @@ final class RecordReader {
             Wire.getInt(buffer, at + Wire.ANNOUNCED_PRIORITY),
             copy(buffer, at + Wire.ANNOUNCE_BYTES, headerBytes));
     arrival.offeredAt(place);
-    if (context.leaving) {
+    Announcement use = Announcement.of(Wire.getInt(buffer, at + Wire.ANNOUNCED_USE));
+    arrival.senderWaits = use != Announcement.KEEP;
+    if (context.leaving || gate.ending != null) {
       arrival.refuse();
       return;
     }
-    Matcher matcher = channels.get(channel);
-    ReceiveRequest receive = matcher.take(gate.peer, tag);
-    if (receive == null && !gate.largeReceives.hasRoom()) {
-      arrival.refuseForRoom();
-    } else {
-      matcher.deliverOrKeep(arrival, receive);
+    switch (use) {
+      case TRIAL -> gate.search.trial(arrival);
+      case FOUND -> gate.search.found(arrival);
+      case KEEP, REPEAT -> {
+        gate.largeReceives.addKept(arrival);
+        Matcher matcher = channels.get(channel);
+        matcher.deliverOrKeep(arrival, matcher.take(gate.peer, tag));
+      }
     }
   }
 
@@ -156,6 +163,9 @@ final class RecordReader {
       case TELL -> gate.largeReceives.tell(control.id());
       case RAIL_CLOSED -> gate.rails.closedByPeer(control.rail());
       case ACK_REQUEST -> gate.inbox.ackAtOnce();
+      case SEARCH -> gate.withheld.searched(control);
+      case NOT_FOUND -> gate.search.notFound(control.size());
+      case LEAVING -> gate.farewell.heardLeaving();
       case GOODBYE -> gate.farewell.heardGoodbye();
     }
   }

@@ -1,6 +1,5 @@
 package org.canele.engine.gate;
 
-import java.util.List;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +28,6 @@ public abstract sealed class Route permits PeerGate, SelfGate {
   /** Tells whether a send of this size would find no credit, of which a poll may bring more. */
   public abstract boolean lacksCredit(long size);
 
-  /** Returns why nothing more can come from this rank, or null. */
-  public final @Nullable Failure ending() {
-    return ending;
-  }
-
   /** An eager message from this rank, which had to wait, has been received. */
   abstract void refund(int size);
-
-  /** Returns a copy of the sends that have not ended. */
-  abstract List<SendRequest> waitingSends();
 }

@@ -15,15 +15,17 @@ import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
-/** Sends from a rank to itself, under the same limits as any other and with no driver. */
+/** Sends from a rank to itself, with credit like any other and with no driver. */
 final class SelfGate extends Route {
   private final GateContext context;
   private final int rank;
   private final Set<SendRequest> waitingSends = new LinkedHashSet<>();
+  private final int creditBytes;
   private int eagerBytes;
 
   SelfGate(GateContext context) {
     this.context = context;
+    this.creditBytes = context.takeCredit();
     this.rank = context.rails.rank();
   }
 
@@ -52,16 +54,14 @@ final class SelfGate extends Route {
     boolean eager =
         !send.isSynchronous()
             && send.size() <= Wire.MOST_PAYLOAD_BYTES
-            && eagerBytes + Credit.cost(send.size()) <= context.settings().creditBytes();
+            && eagerBytes + Credit.cost(send.size()) <= creditBytes;
     byte[] bytes =
         new byte
             [(int)
                 Math.min(
                     send.size(), eager ? Wire.MOST_PAYLOAD_BYTES : TagSpace.MOST_HEADER_BYTES)];
     Failure failure = send.copyOut(0, MemorySegment.ofArray(bytes), 0, bytes.length);
-    if (failure == null && !eager && waitingSends.size() >= context.settings().maxAnnouncements()) {
-      failure = LargeSends.tooMany(context);
-    }
+
     if (failure != null) {
       send.end(failure);
       return;
@@ -78,9 +78,16 @@ final class SelfGate extends Route {
     matcher.deliverOrKeep(arrival, matcher.take(source, send.tag()));
   }
 
-  @Override
   List<SendRequest> waitingSends() {
     return List.copyOf(waitingSends);
+  }
+
+  /** Ends a send that waits here unmatched. */
+  static void fail(SendRequest send, Failure why) {
+    if (send.keeper() instanceof WaitingSend waiting) {
+      waiting.withdraw();
+      waiting.end(why);
+    }
   }
 
   @Override

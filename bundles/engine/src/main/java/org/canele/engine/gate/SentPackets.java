@@ -13,7 +13,10 @@ import org.canele.engine.rail.ActiveRail;
 
 /** Numbers a gate's packets, and sends again those that a closing rail cannot prove delivered. */
 final class SentPackets {
-  /** The packets that may be unacknowledged on lossy rails. */
+  /**
+   * How far the gate goes past a packet that a lossy rail has not had acknowledged. That also
+   * bounds what the peer must hold, if the later ones take a faster rail.
+   */
   static final int WINDOW = 64;
 
   private final GateContext context;
@@ -24,6 +27,7 @@ final class SentPackets {
 
   private long last;
   private long acknowledged;
+  private long lastWithMessage;
 
   /** False only if both queues are empty, as on shared memory: then neither need be looked at. */
   private boolean hasKept;
@@ -45,16 +49,28 @@ final class SentPackets {
     return acknowledged;
   }
 
-  /** Tells whether a new packet may go on {@code rail}. */
-  boolean admits(ActiveRail rail) {
-    return !hasKept || (toResend.isEmpty() && (!rail.isLossy() || unacknowledged.size() < WINDOW));
+  /** The latest packet holds a message whose send has ended. */
+  void markMessage() {
+    lastWithMessage = last;
+  }
+
+  boolean hasUnacknowledgedMessage() {
+    return acknowledged < lastWithMessage;
+  }
+
+  /** Tells whether a new packet may go. */
+  boolean admits() {
+    return !hasKept || (toResend.isEmpty() && !isWindowFull());
+  }
+
+  private boolean isWindowFull() {
+    return !unacknowledged.isEmpty() && last - unacknowledged.getFirst().sequence() >= WINDOW - 1;
   }
 
   /** Posts a sealed, numbered packet. */
   void post(ActiveRail rail, Packet packet) {
     if (rail.isLossy()) {
-      packet.retain(Holder.UNACKNOWLEDGED);
-      unacknowledged.add(packet);
+      unacknowledged.add(context.wrappers.keep(packet, rail));
       hasKept = true;
       watchdog.start();
     }
@@ -73,7 +89,7 @@ final class SentPackets {
   }
 
   private boolean releaseAcknowledged() {
-    boolean wasFull = unacknowledged.size() >= WINDOW;
+    boolean wasFull = isWindowFull();
     while (!unacknowledged.isEmpty() && unacknowledged.getFirst().sequence() <= acknowledged) {
       unacknowledged.removeFirst().release(Holder.UNACKNOWLEDGED);
     }

@@ -39,6 +39,7 @@ final class Shortcut {
     rings.publish(length);
     rail.countSent(length);
     gate.sent.nextSequence();
+    gate.sent.markMessage();
     gate.inbox.report();
     gate.credit.report();
     gate.credit.spend(size);

@@ -1,9 +1,9 @@
 package org.canele.engine.gate;
 
 import java.util.List;
-import org.canele.core.engine.TagSpace;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.packet.Control;
+import org.canele.engine.packet.EngineError;
 import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.rail.ActiveRail;
@@ -90,13 +90,25 @@ final class StrategyView implements Gate {
     if (open == null || control == null) {
       return false;
     }
-    open.addControl(control);
+    try {
+      open.addControl(control);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
+    }
     taken = true;
     return true;
   }
 
   @Override
   public boolean pack(Send choice) {
+    try {
+      return tryPack(choice);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
+    }
+  }
+
+  private boolean tryPack(Send choice) {
     Packet open = packet;
     ActiveRail carrier = rail;
     if (open == null
@@ -110,11 +122,12 @@ final class StrategyView implements Gate {
     boolean eager =
         size <= carrier.eagerBytes()
             && !send.isSynchronous()
-            && gate.credit.available() >= Credit.cost(size);
+            && gate.credit.available() >= Credit.cost(size)
+            && !gate.withheld.hasOn(send.channel());
     if (eager && size > carrier.wholeBytes()) {
       return packFirstPart(send, open, carrier);
     }
-    int headerBytes = (int) Math.min(size, TagSpace.MOST_HEADER_BYTES);
+
     if (open.room() < (eager ? Wire.DATA_BYTES + size : Packet.announcementBytes(send))) {
       return false;
     }
@@ -129,7 +142,7 @@ final class StrategyView implements Gate {
       send.end(failure);
     } else {
       context.count(Counter.ANNOUNCED);
-      gate.largeSends.announce(send, open, headerBytes);
+      gate.largeSends.announce(send, open);
     }
     return true;
   }

@@ -30,6 +30,10 @@ public abstract class Arrival extends Node {
     this.bytes = bytes;
   }
 
+  public final long tag() {
+    return tag;
+  }
+
   public final Status status() {
     return new Status(source, tag, size);
   }

@@ -2,9 +2,9 @@ package org.canele.engine.match;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.canele.engine.queue.Node;
 import org.canele.engine.request.ReceiveRequest;
+import org.canele.engine.request.Seeker;
 import org.jspecify.annotations.Nullable;
 
 /** The matching state of one channel. It exists before the channel opens if messages came first. */
@@ -36,6 +36,42 @@ public final class Matcher extends Node {
   /** For an incoming message: removes and returns the receive that it matches. */
   public @Nullable ReceiveRequest take(int source, long tag) {
     return posted.take(source, tag, mask);
+  }
+
+  /** Returns the receive that {@link #take} would, and leaves it. */
+  public @Nullable ReceiveRequest firstPosted(int source, long tag) {
+    return posted.first(source, tag, mask);
+  }
+
+  /** Returns the probes and the service that would be told of a message which no receive takes. */
+  public List<Seeker> onlookers(int source, long tag) {
+    List<Seeker> onlookers = new ArrayList<>(0);
+    Service service = services == null ? null : services.find(tag, mask);
+    if (service != null) {
+      onlookers.add(service);
+    }
+    for (ReceiveRequest probe : watching) {
+      if (Pattern.matches(probe, source, tag, mask)) {
+        onlookers.add(probe);
+      }
+    }
+    return onlookers;
+  }
+
+  /** Ends a probe with a message that is not kept here. Returns false if the probe is a claim. */
+  public boolean show(Arrival arrival, Probe probe) {
+    if (!watching.contains(probe)) {
+      return false;
+    }
+    if (Pattern.matches(probe, arrival.source, arrival.tag, mask)) {
+      watching.remove(probe);
+      probe.found(arrival);
+    }
+    return true;
+  }
+
+  public long mask() {
+    return mask;
   }
 
   /** Tells whether no receive and no message waits, so that the next two to come may meet. */
@@ -75,27 +111,30 @@ public final class Matcher extends Node {
     }
   }
 
-  /** Has {@code handler} claim the messages that match, first those that are waiting. */
-  public Runnable serve(long tag, boolean masked, Consumer<Arrival> handler) {
+  /** Has a service claim its messages, first those that are waiting. Returns what ends it. */
+  public Runnable serve(Service service) {
     Services all = services == null ? new Services() : services;
-    all.add(tag, masked, handler);
+    all.add(service);
     services = all;
     unexpected.snapshot().forEach(arrival -> isServed(all, arrival));
-    return () -> all.remove(tag, handler);
+    return () -> all.remove(service);
   }
 
   public void endServices() {
+    if (services != null) {
+      services.endAll();
+    }
     services = null;
   }
 
   private boolean isServed(Services all, Arrival arrival) {
-    Consumer<Arrival> handler = all.find(arrival.tag, mask);
-    if (handler != null) {
+    Service service = all.find(arrival.tag, mask);
+    if (service != null) {
       arrival.withdraw();
       arrival.claimed();
-      handler.accept(arrival);
+      service.handler.accept(arrival);
     }
-    return handler != null;
+    return service != null;
   }
 
   /** Gives {@code receive} the oldest waiting message that matches, if there is one. */
@@ -142,6 +181,9 @@ public final class Matcher extends Node {
   }
 
   void open(String name, long mask) {
+    if (mask != this.mask) {
+      unexpected.dropIndexes();
+    }
     this.name = name;
     this.mask = mask;
     open = true;
@@ -151,7 +193,6 @@ public final class Matcher extends Node {
   boolean close() {
     open = false;
     endServices();
-    unexpected.dropIndexes();
     return !unexpected.isEmpty();
   }
 

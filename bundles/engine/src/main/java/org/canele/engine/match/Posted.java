@@ -41,11 +41,22 @@ final class Posted implements ReceiveRequest.Keeper {
     if (receive != null) {
       return receive;
     }
+    return passUntilMatch(source, tag, mask) == null ? null : inOrder.poll();
+  }
+
+  /** Returns what {@link #take} would, and leaves it. */
+  @Nullable ReceiveRequest first(int source, long tag, long mask) {
+    ReceiveRequest receive = passed == null ? null : passed.first(source, tag, mask);
+    return receive != null ? receive : passUntilMatch(source, tag, mask);
+  }
+
+  private @Nullable ReceiveRequest passUntilMatch(int source, long tag, long mask) {
     int warmed = 0;
-    for (receive = inOrder.poll(); receive != null; receive = inOrder.poll()) {
+    for (ReceiveRequest receive = inOrder.first(); receive != null; receive = inOrder.first()) {
       if (Pattern.matches(receive, source, tag, mask)) {
         return receive;
       }
+      inOrder.poll();
       if (passed == null) {
         passed = new PostedIndex();
       }

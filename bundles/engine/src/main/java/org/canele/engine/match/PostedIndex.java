@@ -96,6 +96,14 @@ final class PostedIndex implements ReceiveRequest.Keeper {
     if (wildcards == 0) {
       return exact.isEmpty() ? null : exact.take(source, tag);
     }
+    ReceiveRequest oldest = first(source, tag, mask);
+    if (oldest != null) {
+      remove(oldest);
+    }
+    return oldest;
+  }
+
+  @Nullable ReceiveRequest first(int source, long tag, long mask) {
     ReceiveRequest oldest = exact.first(source, tag);
     for (int pattern = 1; pattern < Pattern.COUNT; pattern++) {
       ReceiveRequest first =
@@ -105,9 +113,6 @@ final class PostedIndex implements ReceiveRequest.Keeper {
       if (first != null && (oldest == null || first.order() < oldest.order())) {
         oldest = first;
       }
-    }
-    if (oldest != null) {
-      remove(oldest);
     }
     return oldest;
   }

@@ -2,37 +2,43 @@ package org.canele.engine.match;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The handlers of one channel, which claim what no posted receive takes. */
+/** The services of one channel. */
 final class Services {
-  private final Map<Long, Consumer<Arrival>> byTag = new HashMap<>();
-  private @Nullable Consumer<Arrival> masked;
-  private long maskedTag;
+  private final Map<Long, Service> byTag = new HashMap<>();
+  private @Nullable Service masked;
 
-  void add(long tag, boolean isMasked, Consumer<Arrival> handler) {
-    if (isMasked ? masked != null : byTag.containsKey(tag)) {
+  void add(Service service) {
+    if (service.isMasked() ? masked != null : byTag.containsKey(service.tag())) {
       throw new IllegalStateException(
-          (isMasked ? "a masked tag" : "the tag " + tag) + " is served already on this channel");
+          (service.isMasked() ? "a masked tag" : "the tag " + service.tag())
+              + " is served already on this channel");
     }
-    if (isMasked) {
-      masked = handler;
-      maskedTag = tag;
+    if (service.isMasked()) {
+      masked = service;
     } else {
-      byTag.put(tag, handler);
+      byTag.put(service.tag(), service);
     }
   }
 
-  void remove(long tag, Consumer<Arrival> handler) {
-    byTag.remove(tag, handler);
-    if (handler.equals(masked)) {
+  void remove(Service service) {
+    service.ended = true;
+    byTag.remove(service.tag(), service);
+    if (service.equals(masked)) {
       masked = null;
     }
   }
 
-  @Nullable Consumer<Arrival> find(long tag, long mask) {
-    Consumer<Arrival> exact = byTag.isEmpty() ? null : byTag.get(tag);
-    return exact == null && ((tag ^ maskedTag) & mask) == 0 ? masked : exact;
+  void endAll() {
+    byTag.values().forEach(service -> service.ended = true);
+    if (masked != null) {
+      masked.ended = true;
+    }
+  }
+
+  @Nullable Service find(long tag, long mask) {
+    Service exact = byTag.isEmpty() ? null : byTag.get(tag);
+    return exact == null && masked != null && ((tag ^ masked.tag()) & mask) == 0 ? masked : exact;
   }
 }

@@ -81,10 +81,12 @@ final class Unexpected {
     return arrivals.snapshot();
   }
 
-  /** Forgets the indexes, since the channel may open again with another mask. */
+  /** Forgets the indexes, when the channel opens again with another mask. */
   void dropIndexes() {
-    indexes.clear();
-    snapshot().forEach(arrival -> arrival.entries = null);
+    if (!indexes.isEmpty()) {
+      indexes.clear();
+      snapshot().forEach(arrival -> arrival.entries = null);
+    }
   }
 
   private Index index(int pattern, long mask) {

@@ -2,6 +2,8 @@ package org.canele.engine.packet;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * A record of the engine's own. It needs no credit, and goes before data.
@@ -17,6 +19,9 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
   /** As the rail of {@link Kind#READY}: send the piece as chunks in packets. */
   public static final int IN_PACKETS = 0;
 
+  /** As the mask of a search: every bit of the tag is compared. */
+  public static final long EXACT_TAG = -1;
+
   /** The kinds, with their codes on the wire. */
   public enum Kind {
     /** Ready to receive {@code size} bytes from {@code offset} on, over {@code rail}. */
@@ -29,9 +34,9 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
     RETRACT(7),
     /** The answer to a retraction: it is cancelled. */
     RETRACTED(8),
-    /** The answer to a retraction: too late. */
+    /** The message has matched: a retraction comes too late, or a trial has been taken. */
     MATCHED(9),
-    /** The receiver is shutting down, or has no room beside the {@code size} that it holds. */
+    /** The receiver is shutting down. */
     REFUSED(10),
     /** The writer has closed its end of {@code rail}. */
     RAIL_CLOSED(11),
@@ -40,7 +45,13 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
     /** The writer has shut down, and nothing follows. */
     GOODBYE(13),
     /** The sender waits for an offer: answer {@link #DONE}, even after clearing its flag. */
-    TELL(15);
+    TELL(15),
+    /** Find the oldest withheld message that suits a pattern: see {@link #search}. */
+    SEARCH(17),
+    /** The answer to a search that found none. The writer withholds {@code size} in all. */
+    NOT_FOUND(18),
+    /** The writer is shutting down: it starts no more sends, and matches no more messages. */
+    LEAVING(19);
 
     private static final Kind[] ALL = values();
     private final int code;
@@ -63,8 +74,27 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
     this(kind, id, 0, 0, 0, NO_BYTES);
   }
 
-  public static Control noRoom(long id, long held) {
-    return new Control(Kind.REFUSED, id, 0, held, 0, NO_BYTES);
+  /** {@code lastTrial} is the id of the last trial that the writer has read. */
+  public static Control search(long lastTrial, long channel, long tag, long mask) {
+    byte[] maskBytes =
+        ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(mask).array();
+    return new Control(Kind.SEARCH, lastTrial, channel, tag, 0, maskBytes);
+  }
+
+  public static Control notFound(int withheld) {
+    return new Control(Kind.NOT_FOUND, 0, 0, withheld, 0, NO_BYTES);
+  }
+
+  public long searchedChannel() {
+    return offset;
+  }
+
+  public long searchedTag() {
+    return size;
+  }
+
+  public long searchedMask() {
+    return ByteBuffer.wrap(payload).order(ByteOrder.LITTLE_ENDIAN).getLong();
   }
 
   public static Control railClosed(int rail) {
@@ -77,6 +107,7 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
   }
 
   public static Control read(MemorySegment buffer, long at, int kind, byte[] payload) {
+    Wire.check(kind != Kind.SEARCH.code || payload.length == Long.BYTES, "a search with no mask");
     return new Control(
         Kind.of(kind),
         Wire.getLong(buffer, at + Wire.ID),

@@ -22,6 +22,7 @@ public final class Packet extends Wrapper {
   private int capacity;
   private int length;
   private long sequence;
+  private boolean hasMessage;
   private @Nullable Runnable onRelease;
 
   Packet(Pool<Packet> pool, boolean withBuffer) {
@@ -42,6 +43,11 @@ public final class Packet extends Wrapper {
     return length > Wire.GREETING_BYTES;
   }
 
+  /** Tells whether it holds bytes of a send that ends without the peer's answer. */
+  public boolean hasMessage() {
+    return hasMessage;
+  }
+
   public long sequence() {
     return sequence;
   }
@@ -53,6 +59,7 @@ public final class Packet extends Wrapper {
     if (failure == null) {
       addEnvelope(Wire.DATA, size, channel, tag);
       length += Wire.DATA_BYTES + size;
+      hasMessage = true;
     }
     return failure;
   }
@@ -74,12 +81,14 @@ public final class Packet extends Wrapper {
         Wire.putInt(buffer, at + unused, 0);
       }
       length += Wire.PART_BYTES + bytes;
+      hasMessage = true;
     }
     return failure;
   }
 
-  /** Adds the announcement of a message, with its first {@code headerBytes}. */
-  public @Nullable Failure addAnnouncement(SendRequest send, long id, int headerBytes) {
+  /** Adds the announcement of a message, with its first bytes. */
+  public @Nullable Failure addAnnouncement(SendRequest send, long id, Announcement use) {
+    int headerBytes = (int) Math.min(send.size(), TagSpace.MOST_HEADER_BYTES);
     long at = offset + length;
     Failure failure = send.copyOut(0, buffer, at + Wire.ANNOUNCE_BYTES, headerBytes);
     if (failure == null) {
@@ -89,6 +98,7 @@ public final class Packet extends Wrapper {
       Wire.putLong(buffer, at + Wire.ANNOUNCED_SIZE, send.size());
       Wire.putLong(buffer, at + Wire.ANNOUNCED_ID, id);
       Wire.putInt(buffer, at + Wire.ANNOUNCED_PRIORITY, send.priority());
+      Wire.putInt(buffer, at + Wire.ANNOUNCED_USE, use.code);
       length += Wire.ANNOUNCE_BYTES + headerBytes;
       if (offer != null) {
         addPlace(offer.place());
@@ -130,7 +140,9 @@ public final class Packet extends Wrapper {
   }
 
   /** Makes an empty packet the first of its rail. */
-  public void addGreeting(long from, long to) {
+  public void addGreeting(long from, long to, int room) {
+    // The byte that this puts before the room is then overwritten.
+    Wire.putInt(buffer, offset + Wire.GREETING_ROOM - 1, room << Byte.SIZE);
     Wire.putLong(buffer, offset + Wire.GREETING_FROM, from);
     Wire.putLong(buffer, offset + Wire.GREETING_TO, to);
     length = Wire.GREETING_BYTES;
@@ -158,6 +170,7 @@ public final class Packet extends Wrapper {
   /** Becomes a copy of {@code other}. */
   public void mirror(Packet other) {
     mirror(other.buffer, other.offset, other.length, other.sequence);
+    hasMessage = other.hasMessage;
   }
 
   @Override
@@ -207,6 +220,7 @@ public final class Packet extends Wrapper {
 
   @Override
   void clear() {
+    hasMessage = false;
     length = Wire.HEADER_BYTES;
     if (own == null) {
       buffer = MemorySegment.NULL;

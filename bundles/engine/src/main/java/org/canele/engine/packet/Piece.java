@@ -140,7 +140,11 @@ public final class Piece extends Wrapper {
 
   private void fail(Failure failure) {
     failed = true;
-    owner().memoryFailed(failure);
+    try {
+      owner().memoryFailed(failure);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
+    }
   }
 
   @Override
@@ -190,8 +194,12 @@ public final class Piece extends Wrapper {
 
   @Override
   void takeBack() {
-    requireNonNull(carrier()).pieceEnded(this);
-    owner().pieceEnded(this);
+    try {
+      requireNonNull(carrier()).pieceEnded(this);
+      owner().pieceEnded(this);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
+    }
     release(Holder.COMPLETION);
   }
 

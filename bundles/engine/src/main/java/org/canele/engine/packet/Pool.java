@@ -45,6 +45,10 @@ final class Pool<W extends Wrapper> {
     all.removeLast();
   }
 
+  int liveCount() {
+    return all.size() - spareCount;
+  }
+
   void addLiveTo(List<Wrapper> live) {
     all.stream().filter(Wrapper::isLive).forEach(live::add);
   }

@@ -10,10 +10,10 @@ import org.canele.core.memory.Segments;
  * <pre>
  * packet    | frame 4 | sequence 4 | ack 4 | credit 4 | record ...
  * bare      | frame 4 | rail 4     | ack 4 | credit 4 |
- * greeting  | frame 4 | rail 4     | ack 4 | credit 4 | from 8 | to 8 |
+ * greeting  | frame 4 | rail 4     | ack 4 | credit 4 | from 8 | to 8 | room 3 |
  *
  * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
- * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | header
+ * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | use 4 | header
  * OFFER     | as ANNOUNCE, and after the header: block 8 | offset 8 | flag offset 8 |
  * PART      | kind 1 | length 3 | channel 8 | tag 8 | size 4 | offset 4 | zeros 20 | payload
  * CHUNK     | kind 1 | length 3 | id 8 | offset 8 | payload
@@ -31,8 +31,13 @@ public final class Wire {
 
   public static final int GREETING_TO = GREETING_FROM + 8;
 
+  /** The announcements that the writer will keep for the reader. */
+  public static final int GREETING_ROOM = GREETING_TO + 8;
+
+  public static final int MAX_ROOM = (1 << 24) - 1;
+
   /** Shorter than any packet with a record. */
-  public static final int GREETING_BYTES = GREETING_TO + 8;
+  public static final int GREETING_BYTES = GREETING_ROOM + 3;
 
   public static final int DATA = 1;
   public static final int ANNOUNCE = 2;
@@ -53,7 +58,8 @@ public final class Wire {
   public static final int ANNOUNCED_SIZE = 20;
   public static final int ANNOUNCED_ID = 28;
   public static final int ANNOUNCED_PRIORITY = 36;
-  public static final int ANNOUNCE_BYTES = 40;
+  public static final int ANNOUNCED_USE = 40;
+  public static final int ANNOUNCE_BYTES = 44;
   public static final int PLACE_BYTES = 24;
 
   public static final int ID = 4;
@@ -109,6 +115,11 @@ public final class Wire {
     putInt(buffer, at, lead);
     putLong(buffer, at + CHANNEL, channel);
     putLong(buffer, at + TAG, tag);
+  }
+
+  /** Reads the three bytes as the top of the packet's last four. */
+  public static int getRoom(MemorySegment greeting, long at) {
+    return getInt(greeting, at + GREETING_ROOM - 1) >>> Byte.SIZE;
   }
 
   public static int getInt(MemorySegment buffer, long at) {

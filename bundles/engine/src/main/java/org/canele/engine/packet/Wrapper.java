@@ -63,6 +63,10 @@ public abstract sealed class Wrapper implements PacketWrapper permits Packet, Pi
     pass(Holder.ENGINE, Holder.COMPLETION);
   }
 
+  final void setCarrier(Carrier rail) {
+    carrier = rail;
+  }
+
   public final @Nullable Carrier carrier() {
     return carrier;
   }

@@ -3,9 +3,14 @@ package org.canele.engine.packet;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import org.canele.core.driver.PacketWrapper;
 
 /** An engine's pools. Each wrapper comes out held by {@link Holder#ENGINE}. */
 public final class Wrappers {
+  /** The buffers are direct, and the JVM's limit for those is by default that of its heap. */
+  private static final long MAX_KEPT_BUFFERS =
+      Runtime.getRuntime().maxMemory() / 16 / PacketWrapper.MOST_PACKET_BYTES;
+
   private final Pool<Packet> withBuffer = new Pool<>(pool -> new Packet(pool, true));
   private final Pool<Packet> withoutBuffer = new Pool<>(pool -> new Packet(pool, false));
   private final Pool<Piece> pieces = new Pool<>(Piece::new);
@@ -30,6 +35,27 @@ public final class Wrappers {
     packet.useBuffer(MemorySegment.ofArray(new byte[length]), 0, length, null);
     packet.mirror(source, offset, length, sequence);
     return packet;
+  }
+
+  /**
+   * Holds a packet that is about to go on {@code rail} until it is acknowledged, and returns it or
+   * a copy. Peers that are slow to answer would otherwise each tie up a window of full-sized
+   * buffers.
+   */
+  public Packet keep(Packet packet, Carrier rail) {
+    if (withBuffer.liveCount() <= MAX_KEPT_BUFFERS) {
+      packet.retain(Holder.UNACKNOWLEDGED);
+      return packet;
+    }
+    Packet copy =
+        stored(
+            packet.buffer(),
+            packet.offset(),
+            (int) packet.length(),
+            packet.sequence(),
+            Holder.UNACKNOWLEDGED);
+    copy.setCarrier(rail);
+    return copy;
   }
 
   /** Returns a piece for a range of the owner's message. */

@@ -1,6 +1,7 @@
 package org.canele.engine.progress;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /**
  * The thread that makes progress while the program is elsewhere. It ticks each millisecond as long
@@ -15,6 +16,8 @@ final class Background {
   /** The most ticks that it sits out for a program that is always found in a call. */
   private static final int LONGEST_PAUSE = 4;
 
+  private static final long SECOND_NS = 1_000_000_000;
+
   private enum Next {
     AT_ONCE,
     NEXT_TICK,
@@ -26,6 +29,9 @@ final class Background {
   private final Threads threads;
   private final Thread thread;
 
+  private Runnable eachSecond = () -> {};
+  private Consumer<Throwable> afterFailure = _ -> {};
+  private long lastSecondNs = System.nanoTime();
   private boolean ticking = true;
   private boolean programActive;
   private boolean urged;
@@ -40,6 +46,27 @@ final class Background {
 
   Thread thread() {
     return thread;
+  }
+
+  void start(Runnable eachSecond, Consumer<Throwable> afterFailure) {
+    this.eachSecond = eachSecond;
+    this.afterFailure = afterFailure;
+    thread.start();
+  }
+
+  /** Waits for the thread's end, unless it is the caller. An interrupt stays set. */
+  void awaitEnd() {
+    boolean interrupted = false;
+    while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+      try {
+        thread.join();
+      } catch (InterruptedException later) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   void noteActivity() {
@@ -63,40 +90,67 @@ final class Background {
   }
 
   private void run() {
+    try {
+      tickUntilStopped();
+    } catch (RuntimeException | Error failure) {
+      progress.fail(failure);
+    }
+    Throwable cause = progress.fatal;
+    if (cause != null) {
+      progress.fail(cause);
+      stopFailedEngine(cause);
+    }
+  }
+
+  private void stopFailedEngine(Throwable cause) {
+    try {
+      // A thread whose stack has overflowed may never unlock.
+      long startNs = System.nanoTime();
+      progress.unlockIfHeld();
+      while (!progress.tryLock() && System.nanoTime() - startNs < SECOND_NS) {
+        LockSupport.parkNanos(this, TICK_NS);
+      }
+      afterFailure.accept(cause);
+    } finally {
+      progress.wakeAllSleepers();
+    }
+  }
+
+  private void tickUntilStopped() {
     int pause = 1;
-    while (!stopped) {
+    while (!stopped && progress.fatal == null) {
       // A stray interrupt would turn every park into a spin.
       Thread.interrupted();
       progress.clock().tick();
       // A thread that holds the lock polls, or hands over as it leaves: do not disturb it.
-      boolean locked = progress.tryLock();
+      boolean locked = progress.tryLock() && progress.fatal == null;
       Next next = locked ? tickAndUnlock() : Next.NEXT_TICK;
       // Each waking takes that thread's core for some microseconds (benchmark tail).
       pause = locked ? 1 : Math.min(2 * pause, LONGEST_PAUSE);
       if (next == Next.NEXT_TICK) {
         LockSupport.parkNanos(this, pause * TICK_NS);
+      } else if (next == Next.WHEN_WOKEN && threads.isOwnProcess()) {
+        LockSupport.parkNanos(this, SECOND_NS);
       } else if (next == Next.WHEN_WOKEN) {
         LockSupport.park(this);
       }
     }
   }
 
+  /** If it throws, it keeps the lock until the engine has been marked as failed. */
   private Next tickAndUnlock() {
-    try {
-      Next next = tick();
-      ticking = next != Next.WHEN_WOKEN;
-      if (!ticking) {
-        progress.addDuty();
-        progress.clock().stop();
-      }
-      return next;
-    } catch (RuntimeException | Error failure) {
-      // Without this thread a job would hang in silence.
-      threads.warnOnce("progress", "the progress thread met " + failure);
-      return Next.NEXT_TICK;
-    } finally {
-      progress.unlock();
+    if (threads.isOwnProcess() && System.nanoTime() - lastSecondNs >= SECOND_NS) {
+      lastSecondNs = System.nanoTime();
+      eachSecond.run();
     }
+    Next next = tick();
+    ticking = next != Next.WHEN_WOKEN;
+    if (!ticking) {
+      progress.addDuty();
+      progress.clock().stop();
+    }
+    progress.unlock();
+    return next;
   }
 
   private Next tick() {

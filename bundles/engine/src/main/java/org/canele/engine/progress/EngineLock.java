@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's one lock. A thread that polls keeps it from one poll to the next, so that a blocking
@@ -13,7 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * because contenders queue among themselves, and the first of them watches the lock.
  */
 @SuppressWarnings("ThreadPriorityCheck") // The thread that is waited for may need this very core.
-public sealed class EngineLock permits Progress {
+public abstract sealed class EngineLock permits Progress {
   private static final long NOBODY = 0;
   private static final int SPINS = 200;
   private static final int YIELDS = 50;
@@ -30,9 +31,38 @@ public sealed class EngineLock permits Progress {
   private volatile int contenders;
   private final ReentrantLock queue = new ReentrantLock();
 
+  /**
+   * What has left the engine's state in doubt, after which nobody may act on it. Whoever catches an
+   * {@link Error} under the lock stores it here before anything else, and not through a method: the
+   * stack may have no room for a call.
+   */
+  public volatile @Nullable Throwable fatal;
+
   final void lock() {
-    if (!tryLock()) {
-      contend();
+    if (!tryLock() || fatal != null) {
+      lockSlowly();
+    }
+  }
+
+  private void lockSlowly() {
+    try {
+      if (fatal == null) {
+        contend();
+      }
+    } catch (Error error) {
+      fatal = error;
+    }
+    if (fatal != null) {
+      throw abort();
+    }
+  }
+
+  /** Ends the process, or else waits until the engine has stopped and returns what to throw. */
+  abstract RuntimeException abort();
+
+  final void unlockIfHeld() {
+    if (owner == Thread.currentThread().threadId()) {
+      unlock();
     }
   }
 
@@ -53,7 +83,7 @@ public sealed class EngineLock permits Progress {
     CONTENDERS.getAndAdd(this, 1);
     queue.lock();
     try {
-      for (long i = 0; owner != NOBODY || !tryLock(); i++) {
+      for (long i = 0; fatal == null && (owner != NOBODY || !tryLock()); i++) {
         if (i < SPINS) {
           Thread.onSpinWait();
         } else if (i < SPINS + YIELDS && !self.isVirtual()) {

@@ -23,15 +23,20 @@ public final class Mailbox {
 
   /** Called by any thread. Returns false if the engine has stopped and the event will not run. */
   public boolean post(Runnable event) {
-    synchronized (this) {
-      if (closed) {
-        return false;
+    try {
+      synchronized (this) {
+        if (closed) {
+          return false;
+        }
+        events.add(event);
+        hasMail = true;
       }
-      events.add(event);
-      hasMail = true;
+      wake.run();
+      return true;
+    } catch (Error error) {
+      threads.fail(error);
+      throw error;
     }
-    wake.run();
-    return true;
   }
 
   /** Posts later. Cancelling may come too late, so the event checks that it is still wanted. */

@@ -1,7 +1,13 @@
 package org.canele.engine.progress;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /**
  * The way in and out of the engine, and the waiting in between.
@@ -26,6 +32,8 @@ public final class Progress extends EngineLock {
   /** Reading the clock costs more than a poll of shared memory. */
   private static final int POLLS_PER_CLOCK = 64;
 
+  private record Wait(Awaitable condition, boolean timed) {}
+
   private final Work work;
   private final Backlog backlog;
   private final CoarseClock clock = new CoarseClock();
@@ -33,9 +41,14 @@ public final class Progress extends EngineLock {
   private final Background background;
 
   private final Patience patience;
+  private final Threads threads;
+
+  /** The threads that sleep in a wait. It is read without the lock when the engine has failed. */
+  private final Map<Thread, Wait> sleeping = new ConcurrentHashMap<>();
+
   private boolean led;
   private int parked;
-  private int sleepingWaits;
+
   private int lastChange;
 
   /** Whether {@link #leave} has more to do than to unlock. */
@@ -46,9 +59,10 @@ public final class Progress extends EngineLock {
 
   public Progress(Work work, Backlog backlog, boolean spin, Threads threads) {
     this.work = work;
+    this.threads = threads;
     this.backlog = backlog;
     this.patience = new Patience(spin);
-    this.steps = new StepQueue(this, backlog, threads);
+    this.steps = new StepQueue(this, backlog);
     this.background = new Background(this, threads);
     this.wakeTarget = background.thread();
     backlog.reportTo(this);
@@ -63,8 +77,49 @@ public final class Progress extends EngineLock {
     patience.setOwnCore(allowed);
   }
 
-  public void start() {
-    background.thread().start();
+  /**
+   * Starts the background thread.
+   *
+   * @param eachSecond runs on it, with the lock, if the process is Canele's own
+   * @param afterFailure runs on it if the process is not, to free what a failed engine holds
+   */
+  public void start(Runnable eachSecond, Consumer<Throwable> afterFailure) {
+    background.start(eachSecond, afterFailure);
+  }
+
+  /** Gives up the engine for what a thread has met outside the lock. */
+  public void fail(Throwable cause) {
+    if (fatal == null) {
+      fatal = cause;
+    }
+    threads.haltIfOwnProcess(cause);
+    LockSupport.unpark(background.thread());
+  }
+
+  @Override
+  RuntimeException abort() {
+    Throwable cause = requireNonNull(fatal);
+    fail(cause);
+    unlockIfHeld();
+    // Until then a driver may use the caller's memory.
+    background.awaitEnd();
+    return threads.stoppedBy(cause);
+  }
+
+  void wakeAllSleepers() {
+    sleeping.keySet().forEach(LockSupport::unpark);
+  }
+
+  /** Returns what each thread waits for that sleeps with no time limit. */
+  public Map<Thread, Awaitable> untimedWaiters() {
+    Map<Thread, Awaitable> waiters = new HashMap<>();
+    sleeping.forEach(
+        (thread, wait) -> {
+          if (!wait.timed()) {
+            waiters.put(thread, wait.condition());
+          }
+        });
+    return waiters;
   }
 
   public void stop() {
@@ -78,11 +133,18 @@ public final class Progress extends EngineLock {
 
   /** Sees to it that what the caller has started goes on, and releases the lock. */
   public void leave() {
-    if (dutyOnLeaving) {
-      doDutiesAndUnlock();
-    } else {
-      unlock();
+    try {
+      if (fatal == null) {
+        if (dutyOnLeaving) {
+          doDuties();
+        }
+        unlock();
+        return;
+      }
+    } catch (RuntimeException | Error error) {
+      fatal = error;
     }
+    throw abort();
   }
 
   /** Has the next {@link #leave} send what is due, and tell the background thread of the call. */
@@ -90,16 +152,12 @@ public final class Progress extends EngineLock {
     dutyOnLeaving = true;
   }
 
-  private void doDutiesAndUnlock() {
-    try {
-      backlog.sendDue();
-      background.noteActivity();
-      dutyOnLeaving = parked > 0;
-      if (parked > 0) {
-        handOver();
-      }
-    } finally {
-      unlock();
+  private void doDuties() {
+    backlog.sendDue();
+    background.noteActivity();
+    dutyOnLeaving = parked > 0;
+    if (parked > 0) {
+      handOver();
     }
   }
 
@@ -108,8 +166,18 @@ public final class Progress extends EngineLock {
     enter();
     try {
       action.run();
+    } catch (Error error) {
+      fatal = error;
+      throw error;
     } finally {
       leave();
+    }
+  }
+
+  /** As {@link #locked}, for freeing something. An engine that has failed holds nothing. */
+  public void unlessFailed(Runnable action) {
+    if (fatal == null) {
+      locked(action);
     }
   }
 
@@ -128,6 +196,9 @@ public final class Progress extends EngineLock {
     enter();
     try {
       backlog.endBursts();
+    } catch (Error error) {
+      fatal = error;
+      throw error;
     } finally {
       leave();
     }
@@ -201,19 +272,20 @@ public final class Progress extends EngineLock {
     if (condition.isReady()) {
       return Outcome.READY;
     }
-    sleepingWaits++;
+    Thread self = Thread.currentThread();
+    sleeping.put(self, new Wait(condition, timeoutNs != FOREVER));
     lastChange = clock.stamp();
     try {
       return sleep(condition, startNs, timeoutNs);
     } finally {
-      sleepingWaits--;
+      sleeping.remove(self);
       lastChange = clock.stamp();
     }
   }
 
   /** See {@link org.canele.core.engine.Engine#waitingTime}. */
   public Duration waitingTime() {
-    return sleepingWaits == 0 ? Duration.ZERO : CoarseClock.since(lastChange);
+    return sleeping.isEmpty() ? Duration.ZERO : CoarseClock.since(lastChange);
   }
 
   private Outcome sleep(Awaitable condition, long startNs, long timeoutNs) {

@@ -9,14 +9,13 @@ final class StepQueue {
   private final Queue<Runnable> due = new ArrayDeque<>();
   private final EngineLock lock;
   private final Backlog backlog;
-  private final Threads threads;
+
   private boolean running;
   private boolean runnable;
 
-  StepQueue(EngineLock lock, Backlog backlog, Threads threads) {
+  StepQueue(EngineLock lock, Backlog backlog) {
     this.lock = lock;
     this.backlog = backlog;
-    this.threads = threads;
   }
 
   void add(Runnable step) {
@@ -53,12 +52,14 @@ final class StepQueue {
     lock.unlock();
     try {
       step.run();
-    } catch (RuntimeException | Error failure) {
+    } catch (CaneleException failure) {
       // A step may be due as its channel or the engine closes.
-      if (!(failure instanceof CaneleException ours
-          && ours.reason() == CaneleException.Reason.CLOSED)) {
-        threads.warnOnce("step " + failure.getClass(), "a step of an interface threw " + failure);
+      if (failure.reason() != CaneleException.Reason.CLOSED) {
+        lock.fatal = failure;
       }
+    } catch (RuntimeException | Error failure) {
+      // The protocol has lost a step, and whoever waits for it would wait for ever.
+      lock.fatal = failure;
     } finally {
       lock.lock();
     }

@@ -6,10 +6,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.canele.CaneleException;
+import org.canele.core.control.OwnProcess;
 import org.canele.core.job.Job;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's threads, and what must run on one because it may not run under the lock. Callbacks
@@ -19,13 +25,19 @@ public final class Threads {
   private static final long IDLE_SECONDS = 1;
 
   private final Job job;
+  private final Consumer<Throwable> onFatal;
+  private final @Nullable Consumer<Throwable> halt;
+  private final AtomicLong pendingCallbacks = new AtomicLong();
   private final ThreadPoolExecutor callbacks;
   private final ScheduledThreadPoolExecutor timers;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final LongAdder repeatedWarnings = new LongAdder();
 
-  public Threads(Job job) {
+  /** {@code onFatal} hears of whatever escapes from one of these threads. */
+  public Threads(Job job, @Nullable OwnProcess process, Consumer<Throwable> onFatal) {
     this.job = job;
+    this.onFatal = onFatal;
+    halt = process == null ? null : process.haltOf(job.rank());
     callbacks =
         new ThreadPoolExecutor(
             1,
@@ -33,7 +45,7 @@ public final class Threads {
             IDLE_SECONDS,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> create("callbacks", task));
+            task -> daemon(nameFor("callbacks"), task));
     callbacks.allowCoreThreadTimeOut(true);
     timers = new ScheduledThreadPoolExecutor(1, task -> create("timers", task));
     timers.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
@@ -43,12 +55,67 @@ public final class Threads {
     timers.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
   }
 
-  /** Returns an unstarted daemon that inherits nothing from whichever thread happens to call. */
+  /** Returns an unstarted daemon, which the engine cannot go on without if it throws. */
   public Thread create(String role, Runnable body) {
-    Thread thread = new Thread(null, body, "canele-" + job.rank() + "-" + role, 0, false);
+    return named(nameFor(role)).newThread(body);
+  }
+
+  /** Returns a maker of such daemons. */
+  public ThreadFactory named(String name) {
+    return body -> {
+      Thread thread = daemon(name, body);
+      thread.setUncaughtExceptionHandler((_, cause) -> fail(cause));
+      return thread;
+    };
+  }
+
+  private String nameFor(String role) {
+    return "canele-" + job.rank() + "-" + role;
+  }
+
+  /** It inherits nothing from whichever thread happens to call. */
+  private static Thread daemon(String name, Runnable body) {
+    Thread thread = new Thread(null, body, name, 0, false);
     thread.setDaemon(true);
+
     thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
     return thread;
+  }
+
+  boolean isOwnProcess() {
+    return halt != null;
+  }
+
+  void haltIfOwnProcess(Throwable cause) {
+    if (halt != null) {
+      halt.accept(cause);
+    }
+  }
+
+  /** Gives up the engine. */
+  public void fail(Throwable cause) {
+    onFatal.accept(cause);
+  }
+
+  /** Returns the failure of every call to an engine that {@code cause} has stopped. */
+  public CaneleException stoppedBy(Throwable cause) {
+    return new CaneleException(
+        CaneleException.Reason.CLOSED,
+        "rank " + job.rank() + ": the engine has stopped, because it met " + cause,
+        cause);
+  }
+
+  /** Counts a callback that is not due yet, and returns what makes it due. */
+  public Runnable callBackLater(Runnable callback) {
+    pendingCallbacks.incrementAndGet();
+    return () -> {
+      callBack(callback);
+      pendingCallbacks.decrementAndGet();
+    };
+  }
+
+  public long pendingCallbacks() {
+    return pendingCallbacks.get();
   }
 
   /** Runs a program's callback after those before it. */
@@ -65,7 +132,16 @@ public final class Threads {
   }
 
   Future<?> after(long delayNs, Runnable task) {
-    return timers.schedule(task, delayNs, TimeUnit.NANOSECONDS);
+    // The executor would keep an error in the future, which nobody reads.
+    Runnable guarded =
+        () -> {
+          try {
+            task.run();
+          } catch (Error error) {
+            fail(error);
+          }
+        };
+    return timers.schedule(guarded, delayNs, TimeUnit.NANOSECONDS);
   }
 
   public void warn(String message) {

@@ -17,6 +17,7 @@ import org.canele.core.engine.Engine.RailState;
 import org.canele.core.ring.RingTrack;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.packet.Carrier;
+import org.canele.engine.packet.EngineError;
 import org.canele.engine.packet.Holder;
 import org.canele.engine.packet.Packet;
 import org.canele.engine.packet.Piece;
@@ -252,14 +253,22 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   @Override
   public void received(MemorySegment buffer, long offset, int length) {
     if (!closed) {
-      gate.received(this, buffer, offset, length);
+      try {
+        gate.received(this, buffer, offset, length);
+      } catch (LinkageError ours) {
+        throw new EngineError(ours);
+      }
     }
   }
 
   @Override
   public void handBack(MemorySegment buffer, long offset, int length) {
     if (!closed) {
-      gate.handedBack(buffer, offset, length);
+      try {
+        gate.handedBack(buffer, offset, length);
+      } catch (LinkageError ours) {
+        throw new EngineError(ours);
+      }
     }
   }
 
@@ -267,7 +276,11 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   public void failed(String cause) {
     if (failure == null && !closed) {
       failure = cause;
-      gate.railsChanged();
+      try {
+        gate.railsChanged();
+      } catch (LinkageError ours) {
+        throw new EngineError(ours);
+      }
     }
   }
 
@@ -277,6 +290,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   }
 
   void start() {
+    port.started.add(this);
     port.touched();
     try {
       rail.start(this);
@@ -295,9 +309,21 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
       port.fault(cause);
     }
     closed = true;
+    port.started.remove(this);
     wrappers.takeBack(this);
     gate.closed(this);
     return failure();
+  }
+
+  /** Has the driver let go of all memory, and ignores what it hands back. */
+  void abort() {
+    closed = true;
+    failure = "the engine has failed";
+    try {
+      rail.close();
+    } catch (RuntimeException | LinkageError cause) {
+      port.fault(cause);
+    }
   }
 
   /** Returns why the rail has failed. */

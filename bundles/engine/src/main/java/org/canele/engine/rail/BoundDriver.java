@@ -1,8 +1,11 @@
 package org.canele.engine.rail;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.canele.core.driver.Driver;
@@ -23,6 +26,10 @@ public final class BoundDriver implements DriverHost {
   private final Runnable wake;
   private final String name;
   private final List<Port> ports = new CopyOnWriteArrayList<>();
+
+  /** The ports until their endpoints have been closed, which is later than they leave service. */
+  private final Queue<Port> opened = new ArrayDeque<>();
+
   private @Nullable String failure;
 
   /** Opens the driver's endpoints. Called without the lock, since that may take time. */
@@ -38,6 +45,7 @@ public final class BoundDriver implements DriverHost {
     } catch (IOException | RuntimeException | LinkageError cause) {
       failure = cause.getMessage() == null ? cause.toString() : cause.getMessage();
     }
+    opened.addAll(ports);
   }
 
   /** Puts the endpoints to work. */
@@ -55,20 +63,34 @@ public final class BoundDriver implements DriverHost {
 
   /** Closes the rails and endpoints by local actions alone. Their traffic goes to other rails. */
   public void detach() {
-    List<Port> closing = List.copyOf(ports);
+    removePorts();
+    peers.all().get().forEach(RailSet::portsChanged);
+    closeEndpoints();
+  }
+
+  private void removePorts() {
     ports.clear();
-    for (Port port : closing) {
+    for (Port port : opened) {
       port.markClosed();
       context.endpoints().remove(port);
     }
-    peers.all().get().forEach(RailSet::portsChanged);
-    for (Port port : closing) {
+  }
+
+  private void closeEndpoints() {
+    for (Port port = opened.poll(); port != null; port = opened.poll()) {
       try {
         port.endpoint().close();
       } catch (RuntimeException | LinkageError cause) {
         context.threads().warn("the driver " + name + " did not close cleanly: " + cause);
       }
     }
+  }
+
+  /** Closes the rails and endpoints of a failed engine, and takes nothing back from them. */
+  public void abort() {
+    opened.forEach(port -> port.started.forEach(ActiveRail::abort));
+    removePorts();
+    closeEndpoints();
   }
 
   public DriverState state() {
@@ -113,6 +135,11 @@ public final class BoundDriver implements DriverHost {
       port.wake();
       wake.run();
     }
+  }
+
+  @Override
+  public ThreadFactory threads(String threadName) {
+    return context.threads().named(threadName);
   }
 
   private @Nullable Port portOf(Endpoint endpoint) {

@@ -1,5 +1,7 @@
 package org.canele.engine.rail;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.canele.core.driver.Endpoint;
 import org.canele.core.driver.Profile;
@@ -17,6 +19,9 @@ public final class Port {
 
   /** The gates that send their packets here, and the pieces under way. */
   private int users;
+
+  /** The rails that have been started and not closed, for an engine that fails half way. */
+  final Set<ActiveRail> started = new HashSet<>();
 
   private boolean armed;
   private boolean closed;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.canele.Request;
 import org.canele.engine.progress.Awaitable;
+import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Progress.Outcome;
 import org.canele.engine.progress.Sleepers;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class AnyOf implements Awaitable {
   private final RequestContext context;
   private final List<? extends @Nullable Request> requests;
   private final Sleepers sleepers = new Sleepers();
+  private final List<BaseRequest> watched = new ArrayList<>();
   private boolean ready;
 
   public AnyOf(RequestContext context, List<? extends @Nullable Request> requests) {
@@ -22,10 +24,11 @@ public final class AnyOf implements Awaitable {
 
   /** See {@link org.canele.core.engine.Engine#awaitAny}. It takes the lock itself. */
   public int await(long timeoutNs) throws InterruptedException {
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
-      if (timeoutNs <= 0 || context.progress().hasBursts()) {
-        context.progress().pollOnce();
+      if (timeoutNs <= 0 || progress.hasBursts()) {
+        progress.pollOnce();
       }
       int first = firstEnded();
       if (first >= 0 || timeoutNs <= 0) {
@@ -35,8 +38,11 @@ public final class AnyOf implements Awaitable {
         throw new InterruptedException("the wait for one of several requests was interrupted");
       }
       return firstEnded();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 
@@ -56,7 +62,6 @@ public final class AnyOf implements Awaitable {
           ready = true;
           sleepers.wakeAll();
         };
-    List<BaseRequest> watched = new ArrayList<>();
     for (Request request : requests) {
       if (request instanceof BaseRequest own) {
         watched.add(own);
@@ -68,6 +73,11 @@ public final class AnyOf implements Awaitable {
     } finally {
       watched.forEach(request -> request.removeListener(listener));
     }
+  }
+
+  /** Returns the requests of a wait that has begun. */
+  public List<BaseRequest> watched() {
+    return watched;
   }
 
   @Override

@@ -183,7 +183,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     markRead = DISREGARDED;
   }
 
-  final void wakeSleepers() {
+  public final void wakeSleepers() {
     if (sleepers != null) {
       sleepers.wakeAll();
     }
@@ -200,6 +200,11 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
       listeners = new ArrayList<>(1);
     }
     listeners.add(listener);
+  }
+
+  /** Tells whether a callback, a step or a queue waits for the request. */
+  public final boolean hasListeners() {
+    return listeners != null && !listeners.isEmpty();
   }
 
   final void removeListener(Runnable listener) {
@@ -328,12 +333,16 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   }
 
   private Outcome waitFor(long timeoutNs) {
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
       look(timeoutNs > 0);
-      return context.progress().await(this, timeoutNs);
+      return progress.await(this, timeoutNs);
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 
@@ -345,19 +354,23 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   @Override
   public final boolean cancel() {
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
       return withdraw();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 
   @Override
   public final void onCompletion(Consumer<? super Request> callback) {
     Objects.requireNonNull(callback, "the callback is null");
-    Runnable call = () -> callback.accept(this);
-    context.progress().locked(() -> whenEnded(() -> context.threads().callBack(call)));
+    Runnable call = context.threads().callBackLater(() -> callback.accept(this));
+    context.progress().locked(() -> whenEnded(call));
   }
 
   @Override
@@ -368,7 +381,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
           try {
             throwIfFailed();
             stage.complete(status());
-          } catch (CaneleException failed) {
+          } catch (CaneleException | Error failed) {
             stage.completeExceptionally(failed);
           }
         });

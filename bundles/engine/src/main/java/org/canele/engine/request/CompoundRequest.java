@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.canele.CaneleException;
 import org.canele.Status;
 import org.canele.core.engine.Operation;
+import org.canele.engine.progress.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** A request that an interface ends. */
@@ -29,14 +30,18 @@ final class CompoundRequest extends BaseRequest implements Operation {
   }
 
   private void endOnce(@Nullable Status outcome, @Nullable Failure failure) {
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
       if (!isReady()) {
         status = outcome;
         end(failure);
       }
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 

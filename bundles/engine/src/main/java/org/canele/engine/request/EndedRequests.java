@@ -10,12 +10,14 @@ import org.canele.Request;
 import org.canele.engine.progress.Awaitable;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Sleepers;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's completion queue. Its methods take the lock themselves. */
 public final class EndedRequests implements CompletionQueue, Awaitable {
   private final RequestContext context;
   private final Queue<Request> ended = new ArrayDeque<>();
   private final Sleepers sleepers = new Sleepers();
+  private @Nullable Failure hopeless;
 
   public EndedRequests(RequestContext context) {
     this.context = context;
@@ -39,12 +41,16 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
 
   @Override
   public Optional<Request> poll() {
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
-      context.progress().pollOnce();
+      progress.pollOnce();
       return Optional.ofNullable(ended.poll());
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
   }
 
@@ -59,20 +65,35 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
   }
 
   private Optional<Request> next(long timeoutNs) throws InterruptedException {
-    context.progress().enter();
+    Progress progress = context.progress();
+    progress.enter();
     try {
-      if (context.progress().await(this, timeoutNs) == Progress.Outcome.INTERRUPTED) {
+      if (progress.await(this, timeoutNs) == Progress.Outcome.INTERRUPTED) {
         throw new InterruptedException("the wait on a completion queue was interrupted");
       }
+      Failure why = hopeless;
+      hopeless = null;
+      if (why != null && ended.isEmpty()) {
+        throw why.toException(context.rank(), "the wait on a completion queue");
+      }
       return Optional.ofNullable(ended.poll());
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
-      context.progress().leave();
+      progress.leave();
     }
+  }
+
+  /** Has one thread that waits here throw. Called with the lock held. */
+  public void failWaiter(Failure why) {
+    hopeless = why;
+    sleepers.wakeAll();
   }
 
   @Override
   public boolean isReady() {
-    return !ended.isEmpty();
+    return !ended.isEmpty() || hopeless != null;
   }
 
   @Override

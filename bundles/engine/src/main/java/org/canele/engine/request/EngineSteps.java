@@ -25,6 +25,9 @@ public final class EngineSteps implements Steps {
     try {
       progress.addStep(step);
       progress.runSteps();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }
@@ -43,6 +46,9 @@ public final class EngineSteps implements Steps {
         }
       }
       countdown.run();
+    } catch (Error error) {
+      progress.fatal = error;
+      throw error;
     } finally {
       progress.leave();
     }

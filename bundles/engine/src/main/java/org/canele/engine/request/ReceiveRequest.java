@@ -1,13 +1,15 @@
 package org.canele.engine.request;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.canele.CaneleException.Reason;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
 import org.jspecify.annotations.Nullable;
 
 /** A receive: a pattern to match, and then the message that matched it. */
-public class ReceiveRequest extends BaseRequest {
+public class ReceiveRequest extends BaseRequest implements Seeker {
   /** Whatever holds a receive that has not matched. */
   public interface Keeper {
     void remove(ReceiveRequest receive);
@@ -22,6 +24,7 @@ public class ReceiveRequest extends BaseRequest {
   private long messageSize;
   private long order;
   private @Nullable Keeper keeper;
+  private @Nullable Supplier<IntStream> members;
 
   public ReceiveRequest(RequestContext context) {
     super(context);
@@ -34,16 +37,32 @@ public class ReceiveRequest extends BaseRequest {
     hasMessage = false;
   }
 
+  /** Sets the ranks that use the receive's channel; null stands for all. */
+  public final void setMembers(@Nullable Supplier<IntStream> ranks) {
+    members = ranks;
+  }
+
+  public final @Nullable Supplier<IntStream> members() {
+    return members;
+  }
+
   public final int source() {
     return source;
   }
 
+  @Override
   public final long tag() {
     return tag;
   }
 
+  @Override
   public final boolean isMasked() {
     return masked;
+  }
+
+  @Override
+  public final boolean isWaiting() {
+    return keeper != null && !isReady();
   }
 
   /** Returns the receive's place among those of its channel: the lowest is the oldest. */

@@ -1,7 +1,6 @@
 package org.canele.engine.request;
 
 import org.canele.Status;
-import org.canele.core.engine.TagSpace;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.progress.Awaitable;
 import org.canele.engine.progress.Sleepers;
@@ -16,7 +15,11 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     void retract(SendRequest send);
   }
 
-  private final @Nullable TagSpace opener;
+  // These are the links of the list of its channel's pending sends.
+  @Nullable PendingSends pendingIn;
+  @Nullable SendRequest older;
+  @Nullable SendRequest newer;
+
   private long channel;
   private int peer;
   private long tag;
@@ -25,15 +28,8 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
   private @Nullable Keeper keeper;
   private @Nullable Offer offer;
 
-  /** {@code opener} is null for a message that this rank delivers for another. */
-  public SendRequest(RequestContext context, @Nullable TagSpace opener) {
+  public SendRequest(RequestContext context) {
     super(context);
-    this.opener = opener;
-  }
-
-  /** Tells one opening of a channel from another, whose sends may still be waiting. */
-  public boolean isFrom(TagSpace space) {
-    return space.equals(opener);
   }
 
   public void address(long channel, int peer, long tag, boolean synchronous, boolean overtaking) {
@@ -66,6 +62,9 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
       offer.clearFlag();
       offer = null;
     }
+    if (pendingIn != null) {
+      pendingIn.remove(this);
+    }
     super.end(why);
   }
 
@@ -94,13 +93,17 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
     return synchronous;
   }
 
-  public boolean mayOvertake(SendRequest older) {
-    return channel != older.channel || (overtaking && tag != older.tag);
+  public boolean mayOvertake(SendRequest earlier) {
+    return channel != earlier.channel || (overtaking && tag != earlier.tag);
   }
 
   @Override
   public @Nullable SendRequest next() {
     return NodeList.after(this);
+  }
+
+  public @Nullable Keeper keeper() {
+    return keeper;
   }
 
   public void keptBy(Keeper keeper) {

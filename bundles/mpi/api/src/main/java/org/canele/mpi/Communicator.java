@@ -50,6 +50,7 @@ public final class Communicator {
     this.topology = topology;
     this.rank = local.rankOf(session.engine().rank());
     this.channel = session.channels().open(name);
+    channel.limitSenders(peers::jobRanks);
   }
 
   /** Returns the session. */

@@ -1,6 +1,7 @@
 package org.canele.drivers.verbs.device;
 
 import java.io.IOException;
+import java.util.concurrent.ThreadFactory;
 
 /**
  * One open port, with one completion queue and one receive queue that all its queue pairs share.
@@ -31,7 +32,7 @@ public interface Adapter {
   void requestEvent() throws IOException;
 
   /** Starts the thread that reports to {@code events}. */
-  void watch(String threadName, Events events) throws IOException;
+  void watch(ThreadFactory threads, Events events) throws IOException;
 
   /** Ends that thread, destroys the queue pairs, and closes the regions. */
   void close();

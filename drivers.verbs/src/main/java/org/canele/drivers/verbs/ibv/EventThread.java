@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import org.canele.drivers.verbs.abi.Libc;
 import org.canele.drivers.verbs.abi.Library;
 import org.canele.drivers.verbs.device.Adapter;
@@ -48,8 +49,8 @@ final class EventThread {
     descriptors[STOP] = made.asInt();
   }
 
-  void start(String name) {
-    Thread.ofPlatform().name(name).daemon().inheritInheritableThreadLocals(false).start(this::run);
+  void start(ThreadFactory threads) {
+    threads.newThread(this::run).start();
   }
 
   /** Returns once the thread will use the device no more, even if it has yet to begin. */

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ThreadFactory;
 import org.canele.drivers.verbs.abi.Library;
 import org.canele.drivers.verbs.device.Adapter;
 import org.canele.drivers.verbs.device.Completion;
@@ -155,10 +156,10 @@ final class IbvAdapter implements Adapter {
   }
 
   @Override
-  public void watch(String threadName, Events listener) throws IOException {
+  public void watch(ThreadFactory threads, Events listener) throws IOException {
     events =
         new EventThread(inventory.verbs(), context.pointer(), channel.pointer(), port, listener);
-    events.start(threadName);
+    events.start(threads);
   }
 
   @Override

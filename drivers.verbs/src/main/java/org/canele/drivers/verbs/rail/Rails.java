@@ -5,6 +5,7 @@ import java.lang.foreign.Arena;
 import java.nio.channels.SocketChannel;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadFactory;
 import org.canele.drivers.verbs.device.Adapter;
 import org.canele.drivers.verbs.device.Completion;
 import org.canele.drivers.verbs.device.PortAddress;
@@ -66,8 +67,8 @@ public final class Rails implements Adapter.Events {
   }
 
   /** Starts to listen to the device. */
-  public void watch(String threadName) throws IOException {
-    adapter.watch(threadName, this);
+  public void watch(ThreadFactory threads) throws IOException {
+    adapter.watch(threads, this);
   }
 
   /**

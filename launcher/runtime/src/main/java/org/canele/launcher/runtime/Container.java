@@ -14,6 +14,7 @@ import org.canele.CaneleException;
 import org.canele.MemorySpace;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
+import org.canele.core.control.OwnProcess;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.DriverState;
@@ -30,9 +31,6 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 /** One embedded Felix, with the catalog's bundles in it. */
 public final class Container implements AutoCloseable {
   private static final long STOP_TIMEOUT_MS = 10_000;
-
-  /** Lets the engine end this process, which in someone else's container it must not. */
-  private static final String OWN_PROCESS = "canele.process.own";
 
   private final Path directory;
   private final Framework framework;
@@ -51,7 +49,7 @@ public final class Container implements AutoCloseable {
     Path storage = directory.path().resolve("felix-" + rank);
     Map<String, String> properties = new HashMap<>(configuration.values());
     properties.put(JobKeys.DIRECTORY, directory.path().toString());
-    properties.put(OWN_PROCESS, "true");
+
     properties.put(Constants.FRAMEWORK_STORAGE, storage.toString());
     properties.merge(
         Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
@@ -60,6 +58,7 @@ public final class Container implements AutoCloseable {
     framework = new FrameworkFactory().newFramework(properties);
     try {
       framework.start();
+      framework.getBundleContext().registerService(OwnProcess.class, Halt::new, null);
       if (manager != null) {
         framework.getBundleContext().registerService(ProcessManager.class, manager, null);
       }

@@ -26,6 +26,7 @@ final class Packets {
         .putInt(0)
         .putInt(CREDIT)
         .putLong(77)
+        .putShort(Wire.GREETING_ROOM, (short) 1000)
         .array();
   }
 

@@ -77,8 +77,8 @@ class ConfigurationIT {
             1,
             "canele.strategy",
             "default",
-            "canele.engine.announcements",
-            " 1 ",
+            "canele.engine.unreachable.seconds",
+            " 100 ",
             "Canele.TCP.Port",
             (long) pair.dataPort(1)));
 
@@ -86,9 +86,7 @@ class ConfigurationIT {
     assertThat(engine.drivers().getFirst().endpoints())
         .containsExactly("tcp 127.0.0.1:" + pair.dataPort(1));
     Eventually.holds(() -> assertThat(engine.strategy()).contains("default"));
-    Request allowed = one.synchronous().startSend(1, 1, new byte[1]);
-    Messages.assertFails(Reason.LIMIT, () -> one.synchronous().send(1, 2, new byte[1]));
-    assertThat(allowed.cancel()).isTrue();
+
     traffic.awaitProgress();
     traffic.finish();
     assertThat(engine("b")).isSameAs(engine);

@@ -176,7 +176,12 @@ class ArchitectureTest {
 
   @Test
   void nothingHasMutableStaticStateButTheHolderOfTheProcesssFramework() {
-    JavaClasses others = PRODUCT.that(not(resideInAnyPackage("org.canele.launcher.runtime")));
+    // The control bundle's threads belong to no one engine, so their deaths are told to all.
+    JavaClasses others =
+        PRODUCT.that(
+            not(
+                resideInAnyPackage("org.canele.launcher.runtime")
+                    .or(JavaClass.Predicates.simpleName("Daemons"))));
     DescribedPredicate<JavaClass> mutable =
         resideInAnyPackage("java.util.concurrent", "java.util.concurrent.atomic")
             .or(assignableTo(ThreadLocal.class))

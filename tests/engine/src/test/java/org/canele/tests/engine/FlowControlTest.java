@@ -1,10 +1,8 @@
 package org.canele.tests.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.canele.CaneleException.Reason.LIMIT;
 import static org.canele.kit.Messages.LARGE;
 import static org.canele.kit.Messages.SMALL;
-import static org.canele.kit.Messages.assertFails;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -84,14 +82,13 @@ class FlowControlTest extends JobFixture {
   }
 
   @Test
-  void pastTheLimitOfAnnouncementsASendFailsAtItsOriginAndNoOther() throws InterruptedException {
+  void pastTheLimitOfAnnouncementsSendsWaitAtTheirOrigin() throws InterruptedException {
     restartWith(Map.of("canele.engine.announcements", "20"));
-    List<Request> sends = startSends(20, LARGE);
+    List<Request> sends = startSends(50, LARGE);
+    flush(zero);
 
-    assertFails(LIMIT, () -> zero.send(1, 0, new Payload(20, LARGE)))
-        .withMessageContainingAll("canele.engine.announcements", "20");
-
-    assertReceivesAll(20, LARGE);
+    assertThat(ranks.engine(1).status().waitingCount()).isEqualTo(20);
+    assertReceivesAll(50, LARGE);
     Request.awaitAll(sends);
     assertNothingCame(zero, one);
     ranks.assertTrafficFlows(0, 1);

@@ -89,6 +89,19 @@ class PeerTest extends JobFixture {
   }
 
   @Test
+  void aMessageThatEndedWithItsSenderIsNotReplacedByTheNext() throws InterruptedException {
+    one.startSend(0, 0, new Payload(1, LARGE));
+    one.send(0, 0, new Payload(2, SMALL));
+    flush(one);
+
+    killRankOne();
+    assertFails(PEER_GONE, () -> zero.receive(1, 1, NOTHING));
+
+    assertFails(PEER_GONE, () -> zero.receive(1, 0, new byte[LARGE]));
+    assertReceives(zero, 1, 0, new Payload(2, SMALL));
+  }
+
+  @Test
   void aReceiveFromAnySourceOutlivesOnePeer() throws InterruptedException {
     Request receive = zero.startReceive(Channel.ANY_SOURCE, 0, NOTHING);
     killRankOne();

@@ -8,7 +8,6 @@ import static org.canele.kit.Messages.assertFails;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.canele.CaneleException;
 import org.canele.Request;
@@ -95,24 +94,6 @@ class StepsTest extends JobFixture {
     zero.send(1, 2, NOTHING);
 
     Eventually.holds(() -> assertThat(ran).containsExactly("outer", "inner", "both"));
-  }
-
-  @Test
-  void aStepThatThrowsIsReportedAndStopsNoOther() {
-    CompletableFuture<Boolean> later = new CompletableFuture<>();
-    steps().run(() -> Integer.parseInt("broken"));
-    steps().run(() -> later.complete(true));
-    assertThat(later).succeedsWithin(PATIENCE);
-    Eventually.holds(() -> assertThat(ranks.job().warnings()).anyMatch(w -> w.contains("broken")));
-  }
-
-  @Test
-  void anErrorThatComesAgainIsCountedAndNotRepeated() {
-    for (int i = 0; i < 5; i++) {
-      steps().run(() -> Integer.parseInt("broken"));
-    }
-    Eventually.holds(() -> assertThat(ranks.counter("repeated_warnings")).isEqualTo(4));
-    Eventually.holds(() -> assertThat(ranks.job().warnings()).hasSize(1));
   }
 
   @Test

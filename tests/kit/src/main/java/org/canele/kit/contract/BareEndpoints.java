@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import org.canele.core.driver.DriverHost;
 import org.canele.core.driver.Endpoint;
 import org.canele.core.driver.Rail;
@@ -68,6 +69,11 @@ final class BareEndpoints implements AutoCloseable {
     @Override
     public void wake(Endpoint endpoint) {
       wakeUps.release(member.rank());
+    }
+
+    @Override
+    public ThreadFactory threads(String name) {
+      return Thread.ofPlatform().name(name).daemon().factory();
     }
   }
 }

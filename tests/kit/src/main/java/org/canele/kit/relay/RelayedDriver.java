@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.ThreadFactory;
 import org.canele.core.driver.Driver;
 import org.canele.core.driver.DriverHost;
 import org.canele.core.driver.Endpoint;
@@ -82,6 +83,11 @@ record RelayedDriver(Relay relay, Driver tcp, String name, long latencyNs) imple
     @Override
     public void wake(Endpoint endpoint) {
       host.wake(this);
+    }
+
+    @Override
+    public ThreadFactory threads(String name) {
+      return host.threads(name);
     }
   }
 }

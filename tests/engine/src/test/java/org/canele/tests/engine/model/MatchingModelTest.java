@@ -24,7 +24,7 @@ class MatchingModelTest {
   @StatisticsReport(onFailureOnly = true)
   void enginesOverFaultyNetworksMatchAsTheModelDoes(@ForAll("scenarios") Scenario scenario) {
     Map<String, Long> counters =
-        assertTimeoutPreemptively(Duration.ofSeconds(90), () -> run(scenario));
+        assertTimeoutPreemptively(Duration.ofSeconds(90), () -> run(scenario, MUST_HAPPEN));
 
     counters.forEach(
         (name, value) ->
@@ -33,19 +33,35 @@ class MatchingModelTest {
                 .coverage(runs -> runs.check(true).count((Integer count) -> count >= 3)));
   }
 
-  private static Map<String, Long> run(Scenario scenario) throws Exception {
+  @Property(seed = "20261231", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  @StatisticsReport(onFailureOnly = true)
+  void messagesThatWaitAtTheirOriginMatchAsTheModelDoes(@ForAll("littleRoom") Scenario scenario) {
+    Map<String, Long> counters =
+        assertTimeoutPreemptively(Duration.ofSeconds(90), () -> run(scenario, List.of("withheld")));
+
+    Statistics.label("withheld")
+        .collect(counters.get("withheld") > 0)
+        .coverage(runs -> runs.check(true).percentage((Double share) -> share > 50));
+  }
+
+  private static Map<String, Long> run(Scenario scenario, List<String> counters) throws Exception {
     try (World world = new World(scenario)) {
       Player player = new Player(world);
       for (Step step : scenario.steps()) {
         player.play(step);
       }
       player.finish();
-      return MUST_HAPPEN.stream().collect(Collectors.toMap(name -> name, world.ranks::counter));
+      return counters.stream().collect(Collectors.toMap(name -> name, world.ranks::counter));
     }
   }
 
   @Provide
   Arbitrary<Scenario> scenarios() {
     return Scenario.any();
+  }
+
+  @Provide
+  Arbitrary<Scenario> littleRoom() {
+    return Scenario.withLittleRoom();
   }
 }

@@ -23,6 +23,7 @@ import org.canele.sendrecv.Sender;
 final class Player {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final int NOBODY = -1;
+  private static final long UNUSED_TAG = 77;
 
   private final World world;
   private final Model model = new Model();
@@ -58,6 +59,16 @@ final class Player {
     if (inFlightFrom[rank] != NOBODY) {
       assertThat(world.ranks.engine(inFlightFrom[rank]).flush(PATIENCE)).as("flush").isTrue();
       inFlightFrom[rank] = NOBODY;
+    }
+  }
+
+  /**
+   * Searches are answered in order, so after a probe's every earlier receive has had its answer.
+   */
+  private void settleMatches(int rank) throws InterruptedException {
+    settle(rank);
+    if (world.withholds) {
+      assertThat(world.channel(rank, 0).probe(0, UNUSED_TAG, Duration.ZERO)).isEmpty();
     }
   }
 
@@ -120,7 +131,7 @@ final class Player {
       return;
     }
     if (message.matched) {
-      settle(message.step.to());
+      settleMatches(message.step.to());
     }
     boolean cancelled = message.request.cancel();
     // Any other send may have ended already, and is then past cancelling.
@@ -135,7 +146,7 @@ final class Player {
       return;
     }
     if (receive.message != null) {
-      settle(receive.wish.rank());
+      settleMatches(receive.wish.rank());
     }
     receive.cancelled = receive.message == null;
     assertThat(receive.request.cancel()).as("cancelling %s", receive).isEqualTo(receive.cancelled);

@@ -19,7 +19,12 @@ import org.canele.sendrecv.Channel;
 
 /** A job, its networks, and what happens in it. */
 record Scenario(
-    List<Network> networks, int strategy, int creditBytes, int eagerBytes, List<Step> steps) {
+    List<Network> networks,
+    int strategy,
+    int creditBytes,
+    int eagerBytes,
+    int announcements,
+    List<Step> steps) {
   static final int RANKS = 3;
   static final int LONGEST = 400_000;
 
@@ -37,8 +42,35 @@ record Scenario(
             of(0, 1, 2, 3),
             of(131_072, 2_097_152),
             of(EAGER_BYTES, Wire.MOST_EAGER_BYTES),
+            just(1 << 20),
             anyStep().list().ofSize(250))
         .as(Scenario::new);
+  }
+
+  /**
+   * Returns scenarios in which the receiver has room for hardly any announcements. All messages go
+   * from rank 0 to rank 1, since those that two senders withhold have no order between them.
+   */
+  static Arbitrary<Scenario> withLittleRoom() {
+    return combine(any(), of(1, 2, 4))
+        .as(
+            (plan, room) ->
+                new Scenario(
+                    plan.networks,
+                    plan.strategy,
+                    plan.creditBytes,
+                    plan.eagerBytes,
+                    room,
+                    plan.steps.stream()
+                        .filter(
+                            step ->
+                                !(step instanceof Step.Send send)
+                                    || (send.from() == 0 && send.to() == 1))
+                        .toList()));
+  }
+
+  boolean withholds() {
+    return announcements < steps.size();
   }
 
   private static Arbitrary<Step> anyStep() {

@@ -18,6 +18,7 @@ import org.canele.strategies.prio.PrioStrategy;
 final class World implements AutoCloseable {
   final Ranks ranks;
   final int eagerBytes;
+  final boolean withholds;
 
   private final List<MemoryNetwork> networks = new ArrayList<>();
   private final List<List<Driver>> drivers = new ArrayList<>();
@@ -26,9 +27,15 @@ final class World implements AutoCloseable {
 
   World(Scenario scenario) {
     eagerBytes = scenario.eagerBytes();
+    withholds = scenario.withholds();
     ranks =
         new Ranks(
-            Scenario.RANKS, Map.of("canele.engine.credit.bytes", "" + scenario.creditBytes()));
+            Scenario.RANKS,
+            Map.of(
+                "canele.engine.credit.bytes",
+                "" + scenario.creditBytes(),
+                "canele.engine.announcements",
+                "" + scenario.announcements()));
     for (Scenario.Network plan : scenario.networks()) {
       int index = networks.size();
       networks.add(

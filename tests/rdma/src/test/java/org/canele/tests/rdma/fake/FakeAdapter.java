@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ThreadFactory;
 import org.canele.drivers.verbs.device.Adapter;
 import org.canele.drivers.verbs.device.Completion;
 import org.canele.drivers.verbs.device.PortAddress;
@@ -134,7 +135,7 @@ final class FakeAdapter implements Adapter {
   }
 
   @Override
-  public void watch(String threadName, Events listener) {
+  public void watch(ThreadFactory threads, Events listener) {
     events = listener;
   }
 

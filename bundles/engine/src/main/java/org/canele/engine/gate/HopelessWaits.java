@@ -1,0 +1,160 @@
+package org.canele.engine.gate;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.canele.CaneleException.Reason;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.progress.Awaitable;
+import org.canele.engine.progress.ProgramThreads;
+import org.canele.engine.request.AnyOf;
+import org.canele.engine.request.BaseRequest;
+import org.canele.engine.request.EndedRequests;
+import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
+import org.canele.engine.request.RequestContext;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fails a wait that only this rank itself could end, once none of its threads can act. Such are a
+ * receive from any rank when the others have ended, and a receive from or a send to its own rank.
+ * It looks about once a second, so no call pays for it.
+ */
+public final class HopelessWaits {
+  private static final Failure NO_SENDER =
+      new Failure(
+          Reason.PEER_GONE,
+          "no other rank is left that could send it, and no other thread of this one can");
+  private static final Failure ONLY_ITSELF =
+      new Failure(Reason.PEER_GONE, "it waits for its own rank, where no other thread can act");
+
+  private final RequestContext context;
+  private final GateContext gateContext;
+  private final Gates gates;
+  private final int size;
+  private @Nullable ProgramThreads threads;
+  private List<Awaitable> lastSuspects = List.of();
+
+  public HopelessWaits(RequestContext context, GateContext gateContext, Gates gates, int size) {
+    this.context = context;
+    this.gateContext = gateContext;
+    this.gates = gates;
+    this.size = size;
+  }
+
+  /** Called with the lock held. */
+  public void look() {
+    if (gateContext.leaving) {
+      return;
+    }
+    Map<Thread, Awaitable> waiters = context.progress().untimedWaiters();
+    boolean alone = gates.peers().stream().filter(gate -> gate.ending != null).count() == size - 1;
+    if (!waiters.isEmpty()) {
+      // A peer that is stuck in its shutdown tells only the ranks that it is connected to.
+      gates.peers().stream().filter(gate -> gate.awaited).forEach(gate -> gate.rails.use());
+    }
+    List<Awaitable> suspects = alone ? allPending(waiters) : allIfHopeless(waiters);
+    boolean unchanged = !suspects.isEmpty() && suspects.equals(lastSuspects);
+    lastSuspects = suspects;
+    if (!unchanged) {
+      threads = null;
+      return;
+    }
+    threads = threads == null ? new ProgramThreads() : threads;
+    Set<Long> waiting = waiters.keySet().stream().map(Thread::threadId).collect(Collectors.toSet());
+    if (threads.haveStoodStill(waiting, !alone)) {
+      // The thread that wakes may go on to end the other waits.
+      fail(suspects.getFirst());
+    }
+  }
+
+  /** With no peer left nothing can end, whatever waits for it and however. */
+  private List<Awaitable> allPending(Map<Thread, Awaitable> waiters) {
+    if (waiters.values().stream().anyMatch(Awaitable::isReady)) {
+      return List.of();
+    }
+    List<Awaitable> pending = new ArrayList<>();
+    waiters.values().forEach(wait -> pending.addAll(hopelessPartsOf(wait)));
+    if (pending.isEmpty()) {
+      List<BaseRequest> others = new ArrayList<>(gateContext.channels.waitingReceives());
+      others.addAll(gates.self().waitingSends());
+      others.stream().filter(BaseRequest::hasListeners).forEach(pending::add);
+    }
+    if (pending.isEmpty()) {
+      waiters.values().stream().filter(EndedRequests.class::isInstance).forEach(pending::add);
+    }
+    return pending;
+  }
+
+  /** A thread that waits for a peer can act, and so can a callback that a peer's message starts. */
+  private List<Awaitable> allIfHopeless(Map<Thread, Awaitable> waiters) {
+    List<Awaitable> hopeless = new ArrayList<>();
+    boolean all = context.threads().pendingCallbacks() == 0 && gateContext.watchers.isEmpty();
+    for (Awaitable wait : waiters.values()) {
+      List<BaseRequest> parts = hopelessPartsOf(wait);
+      all &= !parts.isEmpty();
+      hopeless.addAll(parts);
+    }
+    return all ? hopeless : List.of();
+  }
+
+  /** Returns the requests that would end a wait, oldest first, or none unless all are hopeless. */
+  private List<BaseRequest> hopelessPartsOf(Awaitable wait) {
+    List<BaseRequest> parts =
+        switch (wait) {
+          case BaseRequest request -> List.of(request);
+          case AnyOf any -> any.watched();
+          default -> List.of();
+        };
+    return !wait.isReady() && parts.stream().allMatch(this::isHopeless) ? parts : List.of();
+  }
+
+  private boolean isHopeless(BaseRequest request) {
+    if (request instanceof SendRequest send) {
+      return send.peer() == context.rank() && !send.hasMatched();
+    }
+    if (!(request instanceof ReceiveRequest receive) || !receive.isWaiting()) {
+      return false;
+    }
+    if (receive.source() != TagSpace.ANY_SOURCE) {
+      return receive.source() == context.rank();
+    }
+    PeerGate sender = livingSender(senders(receive));
+    if (sender != null) {
+      // If its host has gone silent, the next look finds another.
+      sender.rails.awaited();
+    }
+    return sender == null;
+  }
+
+  private IntStream senders(ReceiveRequest receive) {
+    Supplier<IntStream> members = receive.members();
+    return members == null ? IntStream.range(0, size) : members.get();
+  }
+
+  /** Ranks start after their own number, so that they do not all watch the same peer. */
+  private @Nullable PeerGate livingSender(IntStream ranks) {
+    return ranks
+        .filter(rank -> !gates.hasSentAll(rank))
+        .boxed()
+        .min(Comparator.comparingInt(rank -> Math.floorMod(rank - context.rank(), size)))
+        .map(rank -> (PeerGate) gates.to(rank))
+        .orElse(null);
+  }
+
+  private static void fail(Awaitable wait) {
+    switch (wait) {
+      case ReceiveRequest receive ->
+          receive.abandon(receive.source() == TagSpace.ANY_SOURCE ? NO_SENDER : ONLY_ITSELF);
+      case SendRequest send -> SelfGate.fail(send, ONLY_ITSELF);
+      case EndedRequests queue -> queue.failWaiter(ONLY_ITSELF);
+      default -> throw new IllegalArgumentException(wait + " is no request");
+    }
+  }
+}

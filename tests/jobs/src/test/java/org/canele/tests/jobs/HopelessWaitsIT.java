@@ -1,0 +1,119 @@
+package org.canele.tests.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Waits that no living rank can end, with and without a thread that can. */
+class HopelessWaitsIT {
+  @RegisterExtension final Shell shell = new Shell();
+
+  private Result run(int ranks, String program) throws Exception {
+    shell.write("Waits.java", program);
+    return shell.canele("run", "-n", "" + ranks, Shell.QUICK, "Waits.java");
+  }
+
+  @Test
+  void everyKindOfWaitFailsOnceTheOtherRanksHaveEnded() throws Exception {
+    Result result =
+        run(
+            2,
+            """
+            import org.canele.*;
+            import org.canele.sendrecv.Channel;
+
+            void attempt(String name, Callable<?> wait) {
+              Thread.ofVirtual().start(() -> {
+                try {
+                  IO.println(name + " got " + wait.call());
+                } catch (Exception failure) {
+                  IO.println(name + " " + failure.getMessage().contains("no other thread"));
+                }
+                done.countDown();
+              });
+            }
+
+            CountDownLatch done = new CountDownLatch(3);
+
+            void main() throws Exception {
+              Channel channel = Channel.open("c");
+              if (channel.rank() == 0) return;
+              IntStream.range(0, 100).parallel().sum();
+              attempt("probe", () -> channel.probe(Channel.ANY_SOURCE, 0));
+              attempt("stage", () -> channel.startReceive(Channel.ANY_SOURCE, 1, new int[1]).toStage().toCompletableFuture().get());
+              attempt("queue", () -> channel.newCompletionQueue().take());
+              done.await();
+            }
+            """);
+
+    assertThat(result.lines()).containsExactlyInAnyOrder("probe true", "stage true", "queue true");
+  }
+
+  @Test
+  void aWildcardFailsWhenItsCommunicatorIsEmptyAndASendToItselfThoughOthersLive() throws Exception {
+    Result result =
+        run(
+            3,
+            """
+            import mpi.*;
+
+            void main(String[] args) throws Exception {
+              MPI.Init(args);
+              Comm world = MPI.COMM_WORLD;
+              world.setErrhandler(MPI.ERRORS_RETURN);
+              int rank = world.getRank();
+              Comm pair = MPI.COMM_WORLD.split(rank / 2, 0);
+              int[] value = {0};
+              if (rank == 1) return;
+              if (rank == 2) {
+                world.recv(value, 1, MPI.INT, 0, 0);
+                return;
+              }
+              try {
+                pair.recv(value, 1, MPI.INT, MPI.ANY_SOURCE, 0);
+              } catch (MPIException failure) {
+                IO.println(failure.getMessage());
+              }
+              try {
+                world.sSend(value, 1, MPI.INT, 0, 0);
+              } catch (MPIException failure) {
+                IO.println(failure.getMessage());
+              }
+              world.send(value, 1, MPI.INT, 2, 0);
+            }
+            """);
+
+    assertThat(result.out().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("Comm.recv", "no other rank is left"),
+            line -> assertThat(line).contains("Comm.sSend", "waits for its own rank"));
+  }
+
+  @Test
+  void aWaitThatASleepingThreadWillEndGoesOn() throws Exception {
+    Result result =
+        run(
+            1,
+            """
+            import org.canele.sendrecv.Channel;
+
+            void main() throws Exception {
+              Channel channel = Channel.open("c");
+              Thread.ofVirtual().start(() -> {
+                try {
+                  Thread.sleep(5_000);
+                  channel.send(0, 0, new int[] {42});
+                } catch (InterruptedException unexpected) {
+                  throw new AssertionError(unexpected);
+                }
+              });
+              int[] value = {0};
+              channel.receive(Channel.ANY_SOURCE, 0, value);
+              IO.println(value[0]);
+            }
+            """);
+
+    assertThat(result.lines()).containsExactly("42");
+  }
+}
