@@ -10,6 +10,7 @@ import jdk.jfr.FlightRecorder;
 import org.canele.core.control.ControlLink;
 import org.canele.core.engine.Engine;
 import org.canele.core.job.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** Starts what a rank's settings ask to see, and ends it with the rank. */
 public final class Observation {
@@ -28,6 +29,7 @@ public final class Observation {
   private final Engine engine;
   private final Stalls stalls;
   private volatile boolean ended;
+  private @Nullable Stats unregistered;
 
   /**
    * Refuses settings that are wrong, and empties the timeline's file. Call it before any rank has
@@ -66,7 +68,7 @@ public final class Observation {
         endings.add(() -> stats.lines().forEach(user));
       }
       if (settings.flag(JMX)) {
-        Counters.register(engine, stats);
+        unregistered = stats;
       }
     }
     boolean recording = followRecorder();
@@ -75,6 +77,15 @@ public final class Observation {
 
   private static Duration stall(Settings settings) {
     return Duration.ofSeconds(settings.number(STALL, 60, 0, Integer.MAX_VALUE));
+  }
+
+  /** JMX starts the JDK's logging, so it waits until main has had its turn to choose a manager. */
+  public synchronized void programCalls() {
+    Stats stats = unregistered;
+    unregistered = null;
+    if (stats != null) {
+      Counters.register(engine, stats);
+    }
   }
 
   /** The program has ended, and the rank waits only for its last transfers. */

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedLocator implements ServiceLocator {
   @Override
   public MemorySpace space(String name) {
-    return Rank.OF_THIS_PROCESS.container().space(name);
+    return Rank.OF_THIS_PROCESS.containerForProgram().space(name);
   }
 
   @Override
   public <T> T service(Class<T> type) {
-    return Rank.OF_THIS_PROCESS.container().service(type);
+    return Rank.OF_THIS_PROCESS.containerForProgram().service(type);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.canele.launcher.runtime;
 
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.canele.CaneleException;
 import org.canele.control.directory.JobDirectory;
@@ -21,6 +22,7 @@ final class Rank {
   static final Rank OF_THIS_PROCESS = new Rank();
 
   private @Nullable CompletableFuture<Container> starting;
+  private volatile @Nullable Observation observation;
   private final RankExit exit = new RankExit();
 
   private Rank() {}
@@ -32,6 +34,13 @@ final class Rank {
       starting = StartThread.run(this::start);
     }
     return StartThread.join(starting);
+  }
+
+  /** The same, for a call of the program's. */
+  Container containerForProgram() {
+    Container running = container();
+    Objects.requireNonNull(observation).programCalls();
+    return running;
   }
 
   RankExit exit() {
@@ -65,8 +74,9 @@ final class Rank {
       }
       Engine engine = container.service(Engine.class);
       ControlLink link = container.service(ControlLink.class);
-      Observation observation = new Observation(engine, link, configuration, Messages::print);
-      exit.started(container, engine, observation, told);
+      Observation observing = new Observation(engine, link, configuration, Messages::print);
+      observation = observing;
+      exit.started(container, engine, observing, told);
     } catch (CaneleException unfit) {
       container.close();
       throw unfit;

@@ -5,10 +5,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.canele.cell.job.Outputs;
 import org.canele.core.engine.Engine;
 import org.canele.launcher.foreign.Departure;
@@ -38,6 +40,7 @@ final class RankExit {
   private static final Duration HOOKS_WAIT_AT_FAILURE = Duration.ofSeconds(2);
 
   private static final Duration TICK = Duration.ofMillis(100);
+  private static final String STEP_RUNNER = "org.canele.engine.progress.StepQueue";
 
   private final UncaughtFailures uncaught = new UncaughtFailures();
   private final List<Runnable> cleanUps = new CopyOnWriteArrayList<>();
@@ -207,6 +210,12 @@ final class RankExit {
     Started rank = started;
     Departure foreign = departure;
     try {
+      if (rank != null && failure.get() == 0 && isInStep()) {
+        Messages.print(
+            "rank %d has exited inside a reduction's operator, so its unfinished work is lost"
+                .formatted(rank.engine().rank()));
+        failure.compareAndSet(0, 1);
+      }
       if (rank != null && failure.get() == 0) {
         finish(rank);
       } else if (rank != null) {
@@ -218,6 +227,12 @@ final class RankExit {
     } finally {
       cleanUps.forEach(Runnable::run);
     }
+  }
+
+  /** Steps run one at a time, so the engine would wait for ever for those that follow. */
+  private static boolean isInStep() {
+    return Stream.of(new Throwable().getStackTrace())
+        .anyMatch(frame -> frame.getClassName().equals(STEP_RUNNER));
   }
 
   private void flush(Started rank) throws InterruptedException {
@@ -235,7 +250,8 @@ final class RankExit {
     UncaughtFailures.ignoreClosing();
     finishing = true;
     CountDownLatch stopped = new CountDownLatch(1);
-    var shutdown = StartThread.run(() -> engine.shutdown(ChronoUnit.FOREVER.getDuration()));
+    CompletableFuture<Boolean> shutdown =
+        StartThread.run(() -> engine.shutdown(ChronoUnit.FOREVER.getDuration()));
     var _ = shutdown.whenComplete((_, _) -> stopped.countDown());
     boolean finished = awaitUnlessFailing(stopped) && StartThread.join(shutdown);
     rank.observation().end();

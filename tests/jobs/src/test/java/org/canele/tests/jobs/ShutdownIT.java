@@ -44,6 +44,31 @@ class ShutdownIT {
         .containsExactly("finalized", "finalized");
   }
 
+  @Test
+  void anExitInsideAReductionFailsTheJobAndDoesNotHang() throws Exception {
+    shell.write(
+        "Inside.java",
+        """
+        import java.nio.ByteBuffer;
+        import mpi.*;
+
+        void main(String[] args) throws Exception {
+          MPI.Init(args);
+          UserFunction exit = new UserFunction() {
+            public void call(ByteBuffer in, ByteBuffer out, int count, Datatype type) {
+              System.exit(0);
+            }
+          };
+          MPI.COMM_WORLD.iAllReduce(MPI.newIntBuffer(1), 1, MPI.INT, new Op(exit, true)).waitFor();
+        }
+        """);
+
+    Result result = shell.canele("run", "-n", "2", Shell.QUICK, "Inside.java");
+
+    assertThat(result.err()).contains("has exited inside a reduction's operator");
+    assertThat(result.status()).isNotZero();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"fail", "abort"})
   void aFailureKeepsItsStatusAndTheBlameWhateverAHookDoes(String how) throws Exception {
@@ -88,7 +113,8 @@ class ShutdownIT {
   @Test
   void theProgramChoosesItsLogManagerUnderAnotherLauncherToo() throws Exception {
     Installed.assume("mpiexec.hydra", "mpich");
-    ProcessBuilder command = shell.job("-n 1 --launcher hydra", Exits.class, "logging");
+    ProcessBuilder command =
+        shell.job("-n 1 --launcher hydra -Dcanele.launcher.jmx=true", Exits.class, "logging");
 
     assertThat(shell.run(command).lines()).containsExactly("Manager");
   }

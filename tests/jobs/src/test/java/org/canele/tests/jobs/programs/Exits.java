@@ -21,6 +21,11 @@ public final class Exits {
 
   void main(String[] arguments) throws InterruptedException {
     String how = arguments[0];
+    if (how.equals("logging")) {
+      System.setProperty("java.util.logging.manager", Manager.class.getName());
+      IO.println(LogManager.getLogManager().getClass().getSimpleName());
+      return;
+    }
     if (how.equals("first")) {
       hook(this::loseAMessage);
       System.exit(0);
@@ -64,10 +69,6 @@ public final class Exits {
       case "unread" -> loseAMessage();
       case "thrown" -> hook(() -> loseAMessage().await());
       case "caught" -> hook(this::hearOfALoss);
-      case "logging" -> {
-        System.setProperty("java.util.logging.manager", Manager.class.getName());
-        IO.println(LogManager.getLogManager().getClass().getSimpleName());
-      }
       default -> throw new IllegalArgumentException(how);
     }
   }
