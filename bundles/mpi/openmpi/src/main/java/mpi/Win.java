@@ -1,6 +1,7 @@
 package mpi;
 
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.canele.Data;
 import org.canele.core.memory.Memory;
@@ -107,7 +108,11 @@ public final class Win extends WinOperations implements Freeable {
       throw ErrorClass.SIZE.error(
           "size is " + size + ", but base has " + room / Arguments.width(base) + " elements");
     }
-    return Arguments.named("base", base, bytes, MPI.BYTE).data(Access.WRITE_LATER);
+    Data checked = Arguments.named("base", base, bytes, MPI.BYTE).data(Access.WRITE_LATER);
+    // The window learns a ByteBuffer's order from its data.
+    return base instanceof ByteBuffer buffer
+        ? Data.of(buffer.duplicate().clear().order(Slices.orderOf(buffer))).slice(0, bytes)
+        : checked;
   }
 
   private static long bytes(@Nullable Object base, long size) {
@@ -123,7 +128,17 @@ public final class Win extends WinOperations implements Freeable {
 
   /** Adds {@code size} elements to a dynamic window; see {@link #getDisplacement}. */
   public void attach(@Nullable Buffer base, int size) throws MPIException {
-    run("attach", _ -> dynamic().attach(ErrorClass.BASE.nonNull(base, "base"), first(base, size)));
+    run(
+        "attach",
+        window -> {
+          Attachments all = dynamic();
+          Buffer buffer = ErrorClass.BASE.nonNull(base, "base");
+          Data memory = first(buffer, size);
+          if (Memory.hasUnknownOrder(memory)) {
+            window.orders().announce();
+          }
+          all.attach(buffer, memory);
+        });
   }
 
   /** Undoes {@link #attach}. */

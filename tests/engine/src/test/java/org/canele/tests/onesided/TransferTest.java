@@ -120,7 +120,7 @@ class TransferTest {
       Region region =
           allocated
               ? sides.domain(1).allocate(size)
-              : sides.domain(1).expose(ByteBuffer.allocateDirect(size));
+              : sides.domain(1).expose(ByteBuffer.allocateDirect(size).order(LITTLE_ENDIAN));
       RemoteRegion remote = sides.attach(0, region.key());
       Payload payload = new Payload(3, size);
       byte[] back = new byte[size];

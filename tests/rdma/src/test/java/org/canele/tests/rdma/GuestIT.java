@@ -16,6 +16,7 @@ import org.canele.tests.jobs.Shell;
 import org.canele.tests.rdma.guest.ContractInGuest;
 import org.canele.tests.rdma.guest.CostsInGuest;
 import org.canele.tests.rdma.guest.GuestMain;
+import org.canele.tests.rdma.guest.NfsInGuest;
 import org.canele.tests.rdma.guest.RailsInGuest;
 import org.canele.tests.rdma.guest.SwappingRank;
 import org.junit.jupiter.api.AutoClose;
@@ -27,7 +28,10 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The driver on the kernel's Soft-RoCE. Two guests run side by side, since each has one CPU. */
+/**
+ * The driver on the kernel's Soft-RoCE, and MPI's files on its NFS. Two guests run side by side,
+ * since each has one CPU.
+ */
 @Tag("rdma")
 @Timeout(value = 31, unit = TimeUnit.MINUTES)
 class GuestIT {
@@ -68,12 +72,14 @@ class GuestIT {
             SwappingRank.class.getName()));
     commands.put("info", withLockLimit(64, Shell.CANELE, "info"));
     commands.put("answer", List.of("sh", "-c", "echo \"$0\" >path", answerOfOpenSm(directory)));
+    commands.put("nfs", List.of("sh", "-e", Shell.ROOT.resolve("tests/rdma/guest/nfs").toString()));
     commands.put(
         "tests",
         tests(
             QueuePairInGuest.class.getName(),
             CostsInGuest.class.getName(),
-            RailsInGuest.class.getName()));
+            RailsInGuest.class.getName(),
+            NfsInGuest.class.getName()));
     jobs = new Guest("jobs", commands);
   }
 
@@ -119,7 +125,8 @@ class GuestIT {
   }
 
   @TestFactory
-  Stream<DynamicTest> queuePairsAndRailsWork() throws Exception {
+  Stream<DynamicTest> queuePairsRailsAndFilesOnNfsWork() throws Exception {
+    assertThat(jobs.result("nfs").lines()).isEmpty();
     return reported(jobs.result("tests"));
   }
 

@@ -35,8 +35,18 @@ final class Call {
 
   void setReduction(Reduction operation, long @Nullable [] elements) {
     reduction = requireNonNull(operation, "the reduction is null");
+    if (operation.elementBytes() > 1) {
+      requireKnownOrder(inputs, "the input ");
+      requireKnownOrder(outputs, "the output ");
+    }
     if (elements != null) {
       counts = Arrays.stream(elements).boxed().toList();
+    }
+  }
+
+  private static void requireKnownOrder(List<Data> blocks, String name) {
+    if (!blocks.isEmpty() && Memory.hasUnknownOrder(blocks.getFirst())) {
+      throw new IllegalArgumentException(name + Memory.NOT_IN_NATIVE_ORDER);
     }
   }
 

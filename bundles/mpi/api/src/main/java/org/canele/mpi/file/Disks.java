@@ -13,11 +13,12 @@ import org.canele.mpi.error.ErrorClass;
  */
 public final class Disks {
   private final Set<Disk> open = new LinkedHashSet<>();
+  private final Runnable forget;
   private boolean closing;
 
   /** Starts with no file. */
   public Disks(Steps steps) {
-    steps.beforeShutdown(this::startClosing);
+    forget = steps.beforeShutdown(this::startClosing);
   }
 
   synchronized void add(Disk disk) {
@@ -33,6 +34,7 @@ public final class Disks {
 
   /** Starts to close all files. A failure that nobody reads from the requests fails the job. */
   public List<Request> startClosing() {
+    forget.run();
     List<Disk> left;
     synchronized (this) {
       closing = true;

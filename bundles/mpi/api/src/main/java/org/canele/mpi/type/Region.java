@@ -2,6 +2,7 @@ package org.canele.mpi.type;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import org.canele.Data;
 import org.canele.core.memory.Memory;
 import org.canele.mpi.error.ErrorClass;
@@ -27,11 +28,19 @@ record Region(Data data, @Nullable MemorySegment segment, long origin) {
       return new Region(data, view(data), origin + before);
     }
     Data data =
-        describe(whole instanceof Buffer buffer ? buffer.duplicate().clear() : whole, access, name);
+        describe(
+            whole instanceof Buffer buffer ? unlabelled(buffer.duplicate().clear()) : whole,
+            access,
+            name);
     if (access.writes() && data.isReadOnly()) {
       throw ErrorClass.BUFFER.error(name + " is read-only");
     }
     return new Region(data, view(data), origin);
+  }
+
+  /** Drops a ByteBuffer's order, which MPI has dealt with and lower interfaces would refuse. */
+  static Object unlabelled(Object memory) {
+    return memory instanceof ByteBuffer bytes ? MemorySegment.ofBuffer(bytes) : memory;
   }
 
   private static Data describe(Object memory, Access access, String name) {

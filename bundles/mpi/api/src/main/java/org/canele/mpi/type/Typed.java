@@ -144,7 +144,7 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
         && map.isDense()
         && !access.outlivesCall()
         && isReady(memory, bytes, access)) {
-      Data whole = (Data) Memory.borrow(Memory.describe(memory));
+      Data whole = (Data) Memory.borrow(Memory.describe(Region.unlabelled(memory)));
       return whole.size() == bytes ? whole : whole.slice(0, bytes);
     }
     Region region =

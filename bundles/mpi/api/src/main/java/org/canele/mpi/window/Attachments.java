@@ -1,12 +1,14 @@
 package org.canele.mpi.window;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.canele.Data;
+import org.canele.core.memory.Memory;
 import org.canele.mpi.error.ErrorClass;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * displacement that is free and a multiple of 8. Any thread may call any method.
  */
 public final class Attachments implements Data {
-  private static final long SPAN = 1L << 60;
+  /** Displacements are below this. A byte read this much further on gives its buffer's order. */
+  static final long SPAN = 1L << 60;
 
   private final NavigableMap<Long, Attached> byDisplacement = new ConcurrentSkipListMap<>();
   private final IdentityHashMap<Object, Attached> byBase = new IdentityHashMap<>();
@@ -76,11 +79,17 @@ public final class Attachments implements Data {
 
   @Override
   public long size() {
-    return SPAN;
+    return 2 * SPAN;
   }
 
   @Override
   public void copyOut(long offset, MemorySegment target, long targetOffset, long length) {
+    if (offset >= SPAN && length == 1) {
+      Map.Entry<Long, Attached> below = byDisplacement.floorEntry(offset - SPAN);
+      boolean bigEndian = below != null && Memory.hasUnknownOrder(below.getValue().data);
+      target.set(ValueLayout.JAVA_BOOLEAN, targetOffset, bigEndian);
+      return;
+    }
     Attached found = holding(offset, length);
     found.data.copyOut(offset - found.displacement, target, targetOffset, length);
   }

@@ -15,9 +15,10 @@ public final class Window {
   private final List<Share> shares;
   private final Map<RegionKey, RemoteRegion> attached = new ConcurrentHashMap<>();
   private final Epochs epochs = new Epochs();
+  private final ByteOrders orders = new ByteOrders(this);
 
   /** What one rank has put in the window. */
-  public record Share(RegionKey memory, RegionKey lock, long unitBytes) {}
+  public record Share(RegionKey memory, RegionKey lock, long unitBytes, boolean bigEndian) {}
 
   /** Takes over a communicator and a domain that nothing else uses; shares are by rank. */
   public Window(Communicator communicator, Domain domain, List<Share> shares) {
@@ -39,6 +40,11 @@ public final class Window {
   /** Returns this rank's epochs. */
   public Epochs epochs() {
     return epochs;
+  }
+
+  /** Returns the byte orders of the ranks' memory. */
+  public ByteOrders orders() {
+    return orders;
   }
 
   /** Returns a rank's share. */

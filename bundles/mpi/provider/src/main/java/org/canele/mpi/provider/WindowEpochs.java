@@ -12,15 +12,16 @@ import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.Waits;
+import org.canele.core.memory.Memory;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.group.Special;
 import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.Windows;
+import org.canele.mpi.window.ByteOrders;
 import org.canele.mpi.window.Epochs;
 import org.canele.mpi.window.Hold;
-import org.canele.mpi.window.TicketLock;
 import org.canele.mpi.window.Window;
 import org.canele.onesided.Domain;
 import org.canele.onesided.OneSided;
@@ -34,8 +35,8 @@ final class WindowEpochs implements Windows {
   private static final long COMPLETED = 1;
   private static final long UNUSED = 2;
 
-  /** A share travels as its two keys and its unit. */
-  private static final int SHARE_BYTES = 2 * RegionKey.BYTES + Long.BYTES;
+  /** A share travels as its two keys, its unit and its byte order. */
+  private static final int SHARE_BYTES = 2 * RegionKey.BYTES + Long.BYTES + 1;
 
   @Override
   public Window create(Communicator parent, @Nullable Data memory, long bytes, long unitBytes) {
@@ -56,8 +57,9 @@ final class WindowEpochs implements Windows {
   private static byte[] share(Domain domain, @Nullable Data memory, long bytes, long unitBytes) {
     return ByteBuffer.allocate(SHARE_BYTES)
         .put((memory == null ? domain.allocate(bytes) : domain.expose(memory)).key().toBytes())
-        .put(domain.allocate(TicketLock.BYTES).key().toBytes())
+        .put(domain.allocate(ByteOrders.WORDS_BYTES).key().toBytes())
         .putLong(unitBytes)
+        .put((byte) (Memory.hasUnknownOrder(memory) ? 1 : 0))
         .array();
   }
 
@@ -66,7 +68,7 @@ final class WindowEpochs implements Windows {
     Waits.joinUninterruptibly(own.group().startAllGather(Data.of(mine), Data.of(all.array())));
     List<Window.Share> shares = new ArrayList<>();
     while (all.hasRemaining()) {
-      shares.add(new Window.Share(nextKey(all), nextKey(all), all.getLong()));
+      shares.add(new Window.Share(nextKey(all), nextKey(all), all.getLong(), all.get() == 1));
     }
     return shares;
   }

@@ -3,9 +3,11 @@ package org.canele.mpi.provider;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.core.engine.Waits;
+import org.canele.core.memory.Memory;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Special;
 import org.canele.mpi.spi.RemoteAccess;
@@ -36,16 +38,22 @@ final class WindowOperations implements RemoteAccess {
   public @Nullable Request put(Window window, Typed origin, Target target) {
     long bytes = fitting(origin, items(target));
     Footprint place = locate(window, target, bytes);
-    return place == null
-        ? null
-        : place.region().startPut(place.offset(), origin.data(Access.READ_LATER));
+    if (place == null) {
+      return null;
+    }
+    Data sent = orderOf(window, target).apply(origin.data(Access.READ_LATER));
+    return place.region().startPut(place.offset(), sent);
   }
 
   @Override
   public @Nullable Request get(Window window, Typed origin, Target target) {
     long bytes = fitting(items(target), origin);
     Footprint place = locate(window, target, bytes);
-    return place == null ? null : place.region().startGet(place.offset(), room(origin, bytes));
+    return place == null
+        ? null
+        : place
+            .region()
+            .startGet(place.offset(), orderOf(window, target).apply(room(origin, bytes)));
   }
 
   @Override
@@ -57,13 +65,18 @@ final class WindowOperations implements RemoteAccess {
       throw ErrorClass.OP.error("op is NO_OP, which is only for the calls that have a result");
     }
     Reduction.Predefined reduction = Reductions.predefined(operator, there.checkedType());
-    long bytes = onlyReads ? there.bytes() : fitting(sameElements(origin, there), there);
+    long bytes =
+        onlyReads ? there.bytes() : fitting(sameElements(origin.reducible(), there), there);
     if (result != null) {
-      fitting(there, sameElements(result, there));
+      fitting(there, sameElements(result.reducible(), there));
     }
     Footprint place = locate(window, target, bytes);
     if (place == null) {
       return null;
+    }
+    if (there.checkedType().isWide() && isBigEndian(window, target)) {
+      throw ErrorClass.BUFFER.error(
+          "rank " + target.rank() + "'s memory in the window " + Memory.NOT_IN_NATIVE_ORDER);
     }
     if (result == null) {
       return place
@@ -84,18 +97,37 @@ final class WindowOperations implements RemoteAccess {
       throw ErrorClass.TYPE.error("targettype must be one integer or boolean");
     }
     Footprint place = locate(window, target, type.size());
-    return place == null
-        ? null
-        : place
-            .region()
-            .startCompareAndSwap(
-                place.offset(), bits(expected), bits(origin), room(result, type.size()));
+    if (place == null) {
+      return null;
+    }
+    UnaryOperator<Data> ordered = orderOf(window, target);
+    return place
+        .region()
+        .startCompareAndSwap(
+            place.offset(),
+            bits(ordered.apply(expected.data(Access.READ))),
+            bits(ordered.apply(origin.data(Access.READ))),
+            ordered.apply(room(result, type.size())));
   }
 
-  private static long bits(Typed item) {
+  private static long bits(Data item) {
     long[] word = new long[1];
-    item.data(Access.READ).copyOut(0, MemorySegment.ofArray(word), 0, item.bytes());
+    item.copyOut(0, MemorySegment.ofArray(word), 0, item.size());
     return word[0];
+  }
+
+  /** Returns what turns the origin's data to the byte order of the target's memory. */
+  private static UnaryOperator<Data> orderOf(Window window, Target target) {
+    TypeMap type = items(target).checkedType();
+    return type.followsBufferOrder() && isBigEndian(window, target)
+        ? type::reversed
+        : UnaryOperator.identity();
+  }
+
+  private static boolean isBigEndian(Window window, Target target) {
+    long origin = target.displacement() * window.share(target.rank()).unitBytes();
+    long first = origin + items(target).checkedType().bounds().trueLower();
+    return window.orders().isBigEndian(target.rank(), first);
   }
 
   private static Typed items(Target target) {

@@ -65,6 +65,11 @@ final class Arguments {
               + " bytes, but the room for the old values has "
               + size);
     }
+    if (update instanceof Update.Combine
+        && update.width() > 1
+        && (Memory.hasUnknownOrder(operands) || Memory.hasUnknownOrder(old))) {
+      throw new IllegalArgumentException("the memory " + Memory.NOT_IN_NATIVE_ORDER);
+    }
     if (!Layouts.hasWholeElements(Layouts.orContiguous(access.layout(), size), update.width())) {
       throw new IllegalArgumentException(
           "the "

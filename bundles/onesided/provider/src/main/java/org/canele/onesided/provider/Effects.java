@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
+import org.canele.core.memory.Memory;
 import org.canele.onesided.Completion;
 import org.canele.onesided.QueueEntry;
 import org.canele.onesided.spi.Exposure;
@@ -58,6 +59,11 @@ record Effects(Station station, Inbound origin, Replies replies) {
         command.operation() == Command.PUT || (update != null && Updates.hasOperands(update));
     if (writes && region.readOnly) {
       throw new Refusal(Reason.REFUSED, "the region is read-only");
+    }
+    if (update instanceof Update.Combine
+        && update.width() > 1
+        && Memory.hasUnknownOrder(region.data)) {
+      throw new Refusal(Reason.REFUSED, "the region " + Memory.NOT_IN_NATIVE_ORDER);
     }
     return region;
   }

@@ -9,6 +9,7 @@ import static mpi.MPI.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.canele.tests.mpi.openmpi.Fixtures.assertFails;
 import static org.canele.tests.mpi.openmpi.Fixtures.committed;
+import static org.canele.tests.mpi.openmpi.Fixtures.direct;
 import static org.canele.tests.mpi.openmpi.Fixtures.freshPath;
 import static org.canele.tests.mpi.openmpi.Fixtures.ints;
 import static org.canele.tests.mpi.openmpi.Fixtures.next;
@@ -21,6 +22,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,6 +34,7 @@ import mpi.File;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
+import mpi.Win;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.canele.kit.mpi.MpiTest;
 import org.canele.tests.mpi.openmpi.BufferKind.Doubles;
@@ -181,6 +184,60 @@ class ByteOrderTest {
             () -> COMM_WORLD.reduceScatter(in, out, ints(1, 1), DOUBLE, SUM),
             () -> Comm.reduceLocal(in, out, 2, DOUBLE, SUM))) {
       assertFails(MPI.ERR_BUFFER, REMEDY, call);
+    }
+  }
+
+  private static Win windowOn(Buffer memory, boolean dynamic) throws MPIException {
+    Win window =
+        dynamic
+            ? new Win(MPI.INFO_NULL, COMM_WORLD)
+            : new Win(memory, memory.capacity(), 1, MPI.INFO_NULL, COMM_WORLD);
+    if (dynamic) {
+      window.attach(memory, memory.capacity());
+    }
+    window.setErrhandler(MPI.ERRORS_RETURN);
+    window.fence(0);
+    return window;
+  }
+
+  @MpiTest
+  void valuesSurvivePutsAndGets() throws Exception {
+    for (boolean dynamic : new boolean[] {false, true}) {
+      for (BufferKind kind : BufferKind.values()) {
+        Doubles exposed = kind.zeros(2);
+        Win window = windowOn(asBuffer(exposed.memory()), dynamic);
+        for (BufferKind origin : BufferKind.values()) {
+          double[] values = {1.1, origin.ordinal()};
+          Doubles back = origin.zeros(2);
+          window.put(asBuffer(origin.of(values).memory()), 2, DOUBLE, next(), 0, 2, DOUBLE);
+          window.fence(0);
+          assertThat(exposed.values()).as("from %s to %s", origin, kind).isEqualTo(values);
+          window.get(asBuffer(back.memory()), 2, DOUBLE, next(), 0, 2, DOUBLE);
+          window.fence(0);
+          assertThat(back.values()).as("from %s to %s", kind, origin).isEqualTo(values);
+        }
+        window.free();
+      }
+    }
+  }
+
+  @MpiTest
+  void aWindowSwapsInEitherOrderAndAccumulatesOnlyInNativeOrder() throws Exception {
+    for (boolean dynamic : new boolean[] {false, true}) {
+      ByteBuffer big = ByteBuffer.allocateDirect(4).putInt(0, 5);
+      Win window = windowOn(big, dynamic);
+      IntBuffer old = direct(0);
+      assertFails(
+          MPI.ERR_BUFFER,
+          "'s memory in the window is a ByteBuffer",
+          () -> window.accumulate(direct(1), 1, INT, next(), 0, 1, INT, SUM));
+      assertFails(
+          MPI.ERR_BUFFER,
+          "originbuf is a ByteBuffer",
+          () -> window.accumulate(ByteBuffer.allocate(4), 1, INT, next(), 0, 1, INT, SUM));
+      window.compareAndSwap(direct(7), direct(5), old, INT, next(), 0);
+      window.free();
+      assertThat(ints(old.get(0), big.getInt(0))).containsExactly(5, 7);
     }
   }
 
