@@ -205,6 +205,9 @@ class JobLinkTest {
     assertThatIllegalArgumentException().isThrownBy(() -> link.advertise(2, Map.of()));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> link.advertise(1, Map.of("tcp", "x".repeat(5000))));
+    Map<String, String> many = new HashMap<>();
+    IntStream.range(0, 10).forEach(i -> many.put("tcp" + i, "x".repeat(4000)));
+    assertThatIllegalArgumentException().isThrownBy(() -> link.advertise(1, many));
   }
 
   @ParameterizedTest

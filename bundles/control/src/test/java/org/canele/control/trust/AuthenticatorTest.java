@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.canele.control.io.Daemons;
+import org.canele.control.io.KeepAlive;
 import org.canele.control.io.Sockets;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -118,6 +121,29 @@ class AuthenticatorTest {
   void diallingASilentAddressTimesOut() {
     assertThatThrownBy(() -> rank(1, SHORT).dial(listen().getLocalAddress(), 0, "test"))
         .isInstanceOf(SocketTimeoutException.class);
+  }
+
+  @Test
+  void aPatientDialOutlastsTheTimeLimitOnOneConnection() throws Exception {
+    ServerSocketChannel paused = listen();
+    AtomicInteger connections = new AtomicInteger();
+    Daemons.start(
+        "resume",
+        () -> {
+          LockSupport.parkNanos(SECONDS.toNanos(2));
+          rank(0, LONG).serve(paused, "test", (_, channel) -> keep(channel));
+        });
+
+    keep(
+        rank(1, Duration.ofSeconds(1))
+            .dialPatiently(
+                List.of(paused.getLocalAddress()),
+                0,
+                "test",
+                new KeepAlive(LONG, 1),
+                connections::incrementAndGet));
+
+    assertThat(connections).hasValue(1);
   }
 
   @Test

@@ -16,6 +16,7 @@ import org.canele.core.driver.DriverHost;
 import org.canele.core.driver.Endpoint;
 import org.canele.core.engine.Engine;
 import org.canele.kit.Eventually;
+import org.canele.kit.Pause;
 import org.canele.kit.Payload;
 import org.canele.kit.Task;
 import org.canele.kit.memory.Faults;
@@ -121,6 +122,28 @@ class PeerTest extends JobFixture {
         .withMessageContainingAll("rank 0", "rank 1", "memory");
 
     killRankOne();
+  }
+
+  @Test
+  void aPeerWhoseEngineIsHeldUpBeforeFirstContactIsWaitedFor() throws InterruptedException {
+    restartWith(Map.of("canele.engine.unreachable.seconds", "1"));
+    Request send;
+    try (Pause _ = Pause.of(one)) {
+      send = zero.synchronous().startSend(1, 0, new Payload(1, SMALL));
+      Thread.sleep(1_500);
+    }
+
+    assertReceives(one, 0, 0, new Payload(1, SMALL));
+    send.await();
+  }
+
+  @Test
+  void anEngineThatHasShutDownIsNotTakenForAPausedOne() {
+    restartWith(Map.of("canele.engine.unreachable.seconds", "1"));
+    ranks.engine(1).shutdown(Duration.ZERO);
+
+    assertFails(PEER_GONE, () -> zero.synchronous().send(1, 0, NOTHING))
+        .withMessageContaining("rank 1 has finished");
   }
 
   @Test

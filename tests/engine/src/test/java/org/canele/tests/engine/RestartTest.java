@@ -165,6 +165,25 @@ class RestartTest {
   }
 
   @Test
+  void aReceiveWaitsForAPeerToStartAndFailsIfThatOneCrashesWithoutEverTalking() throws Exception {
+    Life early = new Life(0, "tcp", "1");
+    Request receive = early.channel.startReceive(1, 1, new byte[1]);
+    Thread.sleep(1_500);
+    assertThat(early.engine.status().waiting()).hasSize(1);
+
+    Life late = new Life(1, "tcp");
+    // Closing the link lets its hello go first.
+    late.crash();
+
+    Messages.assertFails(Reason.PEER_GONE, receive::await)
+        .withMessageContaining("rank 1 refuses connections");
+    early.watching();
+    Life successor = new Life(1, "tcp");
+    assertThat(early.nextEvent()).isEqualTo("opened 1");
+    assertTalk(early, successor);
+  }
+
+  @Test
   void aChangeOfDriverIsNoNewsAndALateListenerHearsOfOpenGates() throws Exception {
     Life zero = new Life(0, "tcp").watching();
     Life one = new Life(1, "tcp");
