@@ -73,6 +73,7 @@ public final class PacketEngine implements Engine {
   private final Blocks blocks;
   private final Channels channels = new Channels();
   private final Map<Driver, BoundDriver> drivers = new LinkedHashMap<>();
+  private final DrainedChannels drained = new DrainedChannels(this);
   private EngineSettings settings;
   private boolean stopped;
 
@@ -212,6 +213,11 @@ public final class PacketEngine implements Engine {
           send.throwIfFailed();
         });
     return send;
+  }
+
+  @Override
+  public void drain(String channel) {
+    drained.add(channel);
   }
 
   @Override

@@ -56,7 +56,7 @@ public final class ControlChannel {
   public ControlChannel(Engine engine, String name, Handler handler) {
     this.engine = engine;
     this.handler = handler;
-    this.space = engine.open(name, -1, false);
+    this.space = engine.open(name, 0, false);
   }
 
   /** Returns an empty message with room for so many bytes. */
@@ -73,7 +73,7 @@ public final class ControlChannel {
     stopServing = space.serve(TAG, false, this::take);
   }
 
-  /** Returns the channel, whose other tags are the interface's to use. */
+  /** Returns the channel. Its other tags are for the interface, and its mask is 0. */
   public TagSpace space() {
     return space;
   }
@@ -122,7 +122,11 @@ public final class ControlChannel {
     Operation done = engine.steps().newOperation("the closing of an interface");
     close(last);
     engine.steps().run(() -> done.succeed(new Status(engine.rank(), 0, 0)));
-    Waits.joinUninterruptibly(done);
+    // A test runs the steps that are due. A wait could sleep for good on an engine that has
+    // stopped.
+    while (!done.test()) {
+      Thread.yield();
+    }
   }
 
   /** Returns the peers with messages that have been taken and not yet handed over. */

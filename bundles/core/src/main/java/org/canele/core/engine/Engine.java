@@ -40,6 +40,12 @@ public interface Engine extends Observatory {
   Request deliver(String channel, int source, long tag, MemorySegment message);
 
   /**
+   * Throws away the messages of a channel that is not open and never will be again: those that
+   * wait, and those that come while it is among the latest few dozen that were drained.
+   */
+  void drain(String channel);
+
+  /**
    * Puts a message before this rank's receives on a channel, open or not, without its bytes.
    *
    * @param status the source, tag and size that receives see
