@@ -49,7 +49,12 @@ final class StallLine {
     if (channel.startsWith(Waiting.NOT_OPEN)) {
       return "in a collective that it has not joined or on a channel that it is not using";
     }
-    String[] parts = channel.split("/", 2);
+    // A group's channel ends with the number of its life.
+    String[] parts =
+        (channel.startsWith(Collective.CHANNEL)
+                ? channel.replaceFirst("#\\p{XDigit}+$", "")
+                : channel)
+            .split("/", 2);
     String name = parts.length == 1 ? null : Trace.quote(parts[1]);
     return switch (parts[0]) {
       case Collective.CHANNEL -> "in a collective" + (name == null ? "" : " of " + name);
