@@ -32,8 +32,9 @@ public interface Multicast {
 
   /**
    * Copies the message and starts to send it, so its memory is free when the call returns. The
-   * request ends when every recipient has the message, received or not; a recipient that has yet to
-   * receive an earlier large one makes it wait. It cannot be cancelled.
+   * request ends when every recipient has the message, received or not; a recipient with no room
+   * for it makes the request wait until there is room, or a receive. It cannot be cancelled. The
+   * call itself waits while the copies of earlier multicasts take half of the heap.
    *
    * <p>If some recipients have gone, the others still get the message, and the request fails with a
    * list of those that did not.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.canele.CaneleException.Reason.CLOSED;
 import static org.canele.CaneleException.Reason.LIMIT;
 import static org.canele.CaneleException.Reason.PEER_GONE;
+import static org.canele.CaneleException.Reason.TRUNCATED;
 import static org.canele.kit.Messages.LARGE;
 import static org.canele.kit.Messages.SMALL;
 import static org.canele.kit.Messages.assertFails;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.canele.Data;
 import org.canele.Request;
@@ -24,6 +26,7 @@ import org.canele.core.driver.Driver;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.kit.CheckingData;
+import org.canele.kit.Eventually;
 import org.canele.kit.Pause;
 import org.canele.kit.Payload;
 import org.canele.kit.Ranks;
@@ -36,6 +39,7 @@ import org.canele.mcast.handle.McastFacade;
 import org.canele.mcast.provider.TreePlanner;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.ChannelOptions;
+import org.canele.sendrecv.Message;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,14 +48,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From rank 0 to all, the tree is 0 to 4, 2 and 1; 4 to 6 and 5; 6 to 7; 2 to 3. */
-@Timeout(60)
+@Timeout(30)
 class MulticastTest {
   private static final int RANKS = 8;
   private static final int[] OTHERS = IntStream.range(1, RANKS).toArray();
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  /** Rank 4 takes in no message longer than this, and the others one of twice the length. */
-  private static final int ROOM = 2 * LARGE;
+  /** Rank 4 holds this much for other ranks, and each of the others far more. */
+  private static final int ROOM = 3 * LARGE / 2;
 
   private final MemoryNetwork network = new MemoryNetwork(Variant.RING_WITH_LARGE_TRACK);
   private final Ranks ranks = new Ranks(RANKS, Map.of());
@@ -59,11 +63,12 @@ class MulticastTest {
   private final Client client = new Client();
   private final List<Multicasts> services = new ArrayList<>();
   private Multicast root;
+  private Set<Integer> mayHaveLosses = Set.of();
 
   @BeforeEach
   void startRelaying() {
     for (int rank = 0; rank < RANKS; rank++) {
-      McastFacade facade = new McastFacade(rank == 4 ? ROOM : 2 * ROOM);
+      McastFacade facade = new McastFacade(rank == 4 ? ROOM : 40L * ROOM);
       facade.setProvider(new TreePlanner());
       services.add(facade.attach(ranks.engine(rank)).serve(client));
     }
@@ -74,6 +79,11 @@ class MulticastTest {
   void endJob() {
     ranks.close();
     network.close();
+    for (int rank = 0; rank < RANKS; rank++) {
+      if (!mayHaveLosses.contains(rank)) {
+        assertThat(ranks.engine(rank).unreadFailures().summary()).as("rank " + rank).isEmpty();
+      }
+    }
   }
 
   private void assertReceives(int rank, int from, long tag, Payload expected)
@@ -90,8 +100,11 @@ class MulticastTest {
   }
 
   private long copiesSent(int rank, int peer) {
-    return ranks.engine(rank).rails(peer).stream().mapToLong(Engine.RailState::bytesSent).sum()
-        / LARGE;
+    return bytesSent(rank, peer) / LARGE;
+  }
+
+  private long bytesSent(int rank, int peer) {
+    return ranks.engine(rank).rails(peer).stream().mapToLong(Engine.RailState::bytesSent).sum();
   }
 
   private void kill(int rank) {
@@ -184,18 +197,131 @@ class MulticastTest {
   }
 
   @Test
-  void aRecipientThatLagsHoldsTheSenderBack() throws InterruptedException {
-    int[] one = {1};
-    root.send(one, 1, new Payload(1, LARGE));
-    Request second = root.startSend(one, 2, new Payload(2, LARGE));
-    ranks.channel(1).probe(0, 2);
-    ranks.assertTrafficFlows(2, 3);
+  void aRecipientWithNoRoomHoldsTheSenderBackUntilItHasSome() throws InterruptedException {
+    int[] four = {4};
+    root.send(four, 1, new Payload(1, LARGE));
+    Request second = root.startSend(four, 2, new Payload(2, LARGE));
+    ranks.channel(4).probe(0, 2);
+    ranks.assertTrafficFlows(0, 4);
     assertThat(second.test()).isFalse();
 
-    assertReceives(1, 0, 1, new Payload(1, LARGE));
+    assertReceives(4, 0, 1, new Payload(1, LARGE));
 
     second.join();
-    assertReceives(1, 0, 2, new Payload(2, LARGE));
+    assertReceives(4, 0, 2, new Payload(2, LARGE));
+  }
+
+  @Test
+  void allSendersShareTheRoomAndTheProgramReceivesInAnyOrder() throws InterruptedException {
+    int[] senders = {0, 1, 2, 3, 5, 6, 7};
+    List<Request> requests = new ArrayList<>();
+    for (int sender : senders) {
+      Payload payload = new Payload(sender, LARGE);
+      requests.add(services.get(sender).on("test").startSend(new int[] {4}, 1, payload));
+      ranks.channel(4).probe(sender, 1);
+    }
+    requests.getFirst().join();
+    assertThat(Arrays.stream(senders).mapToLong(sender -> copiesSent(sender, 4)).sum()).isOne();
+
+    for (int i = senders.length - 1; i >= 0; i--) {
+      assertReceives(4, senders[i], 1, new Payload(senders[i], LARGE));
+    }
+
+    Request.awaitAll(requests);
+  }
+
+  @Test
+  void aFloodWaitsAtItsSenderAndCostsTheSameForEachMessage() throws InterruptedException {
+    long few = bytesOfAFlood(1_000);
+
+    assertThat(bytesOfAFlood(10_000)).isLessThan(15 * few);
+  }
+
+  private long bytesOfAFlood(int count) throws InterruptedException {
+    long before = bytesSent(0, 4) + bytesSent(4, 0);
+    List<Request> requests = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      requests.add(root.startSend(new int[] {4}, 1, Data.of(new int[] {i})));
+    }
+    ranks.assertTrafficFlows(1, 4);
+    assertThat(ranks.engine(4).status().waitingCount()).isLessThan(3_000);
+    int[] value = new int[1];
+    for (int i = 0; i < count; i++) {
+      ranks.channel(4).receive(0, 1, value);
+      assertThat(value).containsExactly(i);
+    }
+    Request.awaitAll(requests);
+    return bytesSent(0, 4) + bytesSent(4, 0) - before;
+  }
+
+  @Test
+  void aSenderWhoseCopiesFillItsMemoryIsSlowedAndNotFailed() throws InterruptedException {
+    Multicast small = services.get(4).on("test");
+    List<Request> requests = new ArrayList<>();
+    Task<?> sender;
+    try (Pause _ = Pause.of(ranks.channel(1))) {
+      sender =
+          Task.run(
+                  () -> {
+                    for (int tag = 0; tag < 10; tag++) {
+                      requests.add(small.startSend(new int[] {1}, tag, new Payload(tag, LARGE)));
+                    }
+                  })
+              .awaitParked();
+      assertThat(requests).hasSizeLessThan(4);
+    }
+
+    for (int tag = 0; tag < 10; tag++) {
+      assertReceives(1, 4, tag, new Payload(tag, LARGE));
+    }
+    sender.join();
+    Request.awaitAll(requests);
+  }
+
+  @Test
+  void aReceiveThatIsTooShortForAMessageWithNoRoomFailsAlone() throws InterruptedException {
+    Request request = root.startSend(OTHERS, 1, new Payload(1, ROOM + 1));
+
+    assertFails(TRUNCATED, () -> ranks.channel(4).receive(0, 1, new byte[SMALL]));
+
+    request.join();
+  }
+
+  @Test
+  void aRecipientThatLeavesWithNoRoomIsNamedInAFailureThatCountsUntilRead() throws Exception {
+    Request request = root.startSend(OTHERS, 1, new Payload(1, ROOM + 1));
+    ranks.channel(4).probe(0, 1);
+
+    assertThat(ranks.engine(4).shutdown(PATIENCE)).isTrue();
+
+    Eventually.holds(() -> assertThat(ranks.engine(0).unreadFailures().summary()).isPresent());
+    assertFails(PEER_GONE, request::join).withMessageContaining("[4]");
+  }
+
+  @Test
+  void aReceiveFailsWhenTheSenderDiesWithTheOnlyCopy() throws InterruptedException {
+    root.startSend(new int[] {4}, 1, new Payload(1, ROOM + 1));
+    Message claimed = ranks.channel(4).claim(0, 1);
+
+    kill(0);
+
+    assertFails(PEER_GONE, () -> claimed.receive(new byte[ROOM + 1]));
+    mayHaveLosses = Set.of(0, 4);
+  }
+
+  @Test
+  void aLossThatNoRequestIsLeftToHearOfIsReported() throws InterruptedException {
+    root.startSend(new int[] {4}, 1, new Payload(1, ROOM + 1));
+    ranks.channel(4).probe(0, 1);
+
+    kill(0);
+
+    Eventually.holds(
+        () ->
+            assertThat(ranks.engine(4).unreadFailures().summary().map(Exception::getMessage))
+                .hasValueSatisfying(text -> assertThat(text).contains("rank 0 stopped before")));
+    assertNothingWaits(4);
+    mayHaveLosses = Set.of(0, 4);
   }
 
   @ParameterizedTest
@@ -218,6 +344,7 @@ class MulticastTest {
       request = root.startSend(OTHERS, 1, new Payload(1, SMALL));
       ranks.channel(5).probe(0, 1);
       kill(4);
+      mayHaveLosses = Set.of(4);
     }
 
     assertFails(PEER_GONE, request::join).withMessageContaining("[4]");
@@ -259,16 +386,17 @@ class MulticastTest {
   }
 
   @Test
-  void aRelayWithNoRoomIsPassedByAndGetsTheNextMessage() throws InterruptedException {
+  void aRelayWithNoRoomHoldsUpNobodyBelowItAndStillGetsTheMessage() throws InterruptedException {
     Payload tooLong = new Payload(1, ROOM + 1);
 
-    assertFails(PEER_GONE, () -> root.send(OTHERS, 1, tooLong)).withMessageContaining("[4]");
+    Request request = root.startSend(OTHERS, 1, tooLong);
 
     for (int rank : new int[] {1, 2, 3, 5, 6, 7}) {
       assertReceives(rank, 0, 1, tooLong);
     }
-    root.send(OTHERS, 2, new Payload(2, SMALL));
-    assertReceives(4, 0, 2, new Payload(2, SMALL));
+    assertThat(request.test()).isFalse();
+    assertReceives(4, 0, 1, tooLong);
+    request.join();
   }
 
   @Test

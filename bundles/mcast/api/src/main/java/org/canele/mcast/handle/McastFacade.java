@@ -22,12 +22,12 @@ public final class McastFacade implements Facade<Multicasts> {
   private final ProviderSlot<McastProvider> provider = new ProviderSlot<>("mcast");
   private final long mostBytes;
 
-  /** Makes the facade of a rank that takes in no message longer than a quarter of its heap. */
+  /** Makes the facade of a rank that holds up to a quarter of its heap for other ranks. */
   public McastFacade() {
     this(Runtime.getRuntime().maxMemory() / 4);
   }
 
-  /** Makes the facade of a rank that sends and takes in no message longer than this. */
+  /** Makes the facade of a rank that sends no longer message, and holds no more for others. */
   public McastFacade(long mostBytes) {
     this.mostBytes = mostBytes;
   }

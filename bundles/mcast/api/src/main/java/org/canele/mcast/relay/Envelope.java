@@ -1,25 +1,26 @@
 package org.canele.mcast.relay;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What goes before a multicast's bytes, little-endian.
+ * What a recipient is told of a multicast, little-endian.
  *
  * <pre>
- * length of the envelope (4) | root (4) | origin (8) | number (8) | tag (8)
+ * root (4) | origin (8) | number (8) | tag (8) | size (8)
  * number of stops (4) | for each: rank (4), stops below it (4), number to wait for (8)
- * the channel's name, in UTF-16
+ * length of the channel's name (4) | the name, in UTF-16
  * </pre>
  *
  * @param origin tells one life of the root's station from another
  * @param number counts that origin's multicasts, from 1
+ * @param size the length of the message
  * @param stops the rank that it is for, then the tree below that, depth first
  */
-record Envelope(int root, long origin, long number, long tag, String channel, List<Stop> stops) {
-  private static final int FIXED_BYTES = 36;
+record Envelope(
+    int root, long origin, long number, long tag, long size, String channel, List<Stop> stops) {
+  private static final int FIXED_BYTES = 44;
   private static final int STOP_BYTES = 16;
 
   /**
@@ -30,18 +31,13 @@ record Envelope(int root, long origin, long number, long tag, String channel, Li
    */
   record Stop(int rank, int below, long after) {}
 
-  /** Reads the length of the envelope that starts with these bytes. */
-  static int length(byte[] start) {
-    return ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getInt();
-  }
-
   /** Reads an envelope, and throws if it is malformed. */
   static Envelope read(ByteBuffer bytes) {
-    bytes.order(ByteOrder.LITTLE_ENDIAN).getInt();
     int root = bytes.getInt();
     long origin = bytes.getLong();
     long number = bytes.getLong();
     long tag = bytes.getLong();
+    long size = bytes.getLong();
     List<Stop> stops = new ArrayList<>();
     for (int left = bytes.getInt(); left > 0; left--) {
       Stop stop = new Stop(bytes.getInt(), bytes.getInt(), bytes.getLong());
@@ -50,21 +46,32 @@ record Envelope(int root, long origin, long number, long tag, String channel, Li
       }
       stops.add(stop);
     }
-    return new Envelope(root, origin, number, tag, bytes.asCharBuffer().toString(), stops);
+    char[] channel = new char[bytes.getInt()];
+    for (int i = 0; i < channel.length; i++) {
+      channel[i] = bytes.getChar();
+    }
+    return new Envelope(root, origin, number, tag, size, new String(channel), stops);
   }
 
-  byte[] write() {
-    byte[] array = new byte[FIXED_BYTES + STOP_BYTES * stops.size() + 2 * channel.length()];
-    ByteBuffer bytes = ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
-    bytes.putInt(array.length).putInt(root).putLong(origin).putLong(number).putLong(tag);
+  int length() {
+    return FIXED_BYTES + STOP_BYTES * stops.size() + Character.BYTES * channel.length();
+  }
+
+  void write(ByteBuffer bytes) {
+    bytes.putInt(root).putLong(origin).putLong(number).putLong(tag).putLong(size);
     bytes.putInt(stops.size());
     stops.forEach(stop -> bytes.putInt(stop.rank()).putInt(stop.below()).putLong(stop.after()));
-    bytes.asCharBuffer().put(channel);
-    return array;
+    bytes.putInt(channel.length());
+    channel.chars().forEach(unit -> bytes.putChar((char) unit));
   }
 
   Envelope to(List<Stop> others) {
-    return new Envelope(root, origin, number, tag, channel, others);
+    return new Envelope(root, origin, number, tag, size, channel, others);
+  }
+
+  /** Returns the recipient that this envelope is for. */
+  Stop stop() {
+    return stops.getFirst();
   }
 
   /** Returns the envelopes that the first stop passes on. */
@@ -74,13 +81,5 @@ record Envelope(int root, long origin, long number, long tag, String channel, Li
       branches.add(to(stops.subList(at, at + 1 + stops.get(at).below())));
     }
     return branches;
-  }
-
-  /** Returns an envelope for each stop but the first, with nobody below it. */
-  List<Envelope> orphans() {
-    return stops.stream()
-        .skip(1)
-        .map(stop -> to(List.of(new Stop(stop.rank(), 0, stop.after()))))
-        .toList();
   }
 }

@@ -1,110 +1,255 @@
 package org.canele.mcast.relay;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.SequencedSet;
 import org.canele.CaneleException;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.Status;
+import org.canele.core.engine.ControlChannel;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.Operation;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.mcast.spi.Branch;
 import org.canele.mcast.spi.McastProvider;
 
 /**
- * One engine's end of all multicasts. Each hop is a message with an even tag, answered with the
- * next odd one once all below have answered. Any thread may call the public methods; the rest run
- * in the engine's steps.
+ * One engine's end of all multicasts. Any thread may call the public methods; the rest run in the
+ * engine's steps.
  */
 public final class Station {
-  /** Longer copies are made outside the heap. */
-  private static final int MOST_HEAP_BYTES = 1 << 30;
+  /** A stopped origin is remembered only for its messages that are still on their way. */
+  private static final int MAX_STOPPED_ORIGINS = 1024;
+
+  private static final byte[] NOTHING = {};
 
   final Engine engine;
   final Steps steps;
-  final TagSpace space;
+  final Hops hops = new Hops(this);
+  final Room room;
 
-  private final long mostBytes;
+  private final Copies copies;
   private final Origin origin;
+  private final ControlChannel control;
+  private final Runnable forgetShutdown;
+  private final Runnable stopDropping;
+
+  /** Holds up the engine's shutdown until all that this rank sends or passes on has ended. */
+  private final Operation running;
+
   private final Map<Long, Arrivals> byOrigin = new HashMap<>();
-  private final Runnable stopServing;
+  private final SequencedSet<Long> stoppedOrigins = new LinkedHashSet<>();
 
-  /** The relays whose answer waits for this rank's program, or for an earlier multicast. */
-  private final Set<Relay> held = new HashSet<>();
+  /** The peers that must hear when this station stops. */
+  private final BitSet contacts = new BitSet();
 
-  private boolean leaving;
-  private long hops;
+  /** The peers that have not been in touch since they ended or stopped. */
+  private final BitSet lost = new BitSet();
 
-  /** Starts to relay messages of up to {@code mostBytes}. */
+  private Stage stage = Stage.RUNNING;
+  private int relays;
+
+  private enum Stage {
+    RUNNING,
+    /** The engine is shutting down, so the program receives no more. */
+    ENDING,
+    STOPPING,
+    STOPPED
+  }
+
+  /** Starts to relay, and holds up to {@code mostBytes} of other ranks' messages. */
   public Station(Engine engine, long mostBytes) {
     this.engine = engine;
-    this.mostBytes = mostBytes;
     steps = engine.steps();
-    space = engine.open(McastProvider.CHANNEL, 1, false);
+    room = new Room(mostBytes);
+    copies = new Copies(engine, mostBytes);
     origin = new Origin(this);
-    steps.beforeShutdown(this::leave);
-    stopServing = space.serve(0, true, claim -> Relay.start(this, claim));
+    control = new ControlChannel(engine, McastProvider.CHANNEL, new News());
+    running = steps.newOperation("the relaying of multicasts");
+    steps.finishBeforeShutdown(running);
+    control.start();
+    // Bytes that meet no receive are those that an earlier station of this rank asked for.
+    stopDropping =
+        control
+            .space()
+            .serve(
+                0,
+                true,
+                claim -> engine.unreadFailures().disregard(claim.startReceive(NOTHING, 0, 0, 0)));
+    forgetShutdown = steps.beforeShutdown(this::end);
   }
 
   /** Starts a multicast from this rank. */
   public Request send(String channel, long tag, Data data, List<Branch> tree) {
-    if (!hasRoomFor(data.size())) {
-      throw new CaneleException(
-          CaneleException.Reason.LIMIT,
-          "rank %d: cannot multicast %d bytes: the limit is %d, a quarter of the heap"
-              .formatted(engine.rank(), data.size(), mostBytes));
-    }
-    MemorySegment copy = allocate(data.size());
-    data.copyOut(0, copy, 0, data.size());
-    return origin.send(channel, tag, copy, tree);
+    MemorySegment copy = copies.make(data);
+    long size = copy.byteSize();
+    Operation operation = steps.newOperation("the multicast with tag " + tag);
+    steps.after(
+        List.of(operation),
+        () -> {
+          copies.free(size);
+          stopIfIdle();
+        });
+    steps.run(
+        () -> {
+          if (stage == Stage.RUNNING || stage == Stage.ENDING) {
+            origin.send(channel, tag, copy, tree, operation);
+          } else {
+            operation.fail(stopped());
+          }
+        });
+    return operation;
   }
 
-  /** Stops relaying. */
+  /** Stops at once. The ranks above serve those that this one was passing a message to. */
   public void close() {
-    stopServing.run();
-    space.abandon();
+    forgetShutdown.run();
+    stopDropping.run();
+    control.closeAndWait(this::stop);
   }
 
-  void hold(Relay relay) {
-    if (leaving) {
-      relay.released();
-    } else {
-      held.add(relay);
+  static CaneleException stopped() {
+    return new CaneleException(
+        CaneleException.Reason.CLOSED, "the multicast interface stopped before it had ended");
+  }
+
+  TagSpace space() {
+    return control.space();
+  }
+
+  boolean isEnding() {
+    return stage != Stage.RUNNING;
+  }
+
+  void send(int rank, ByteBuffer message) {
+    if (stage != Stage.STOPPED) {
+      contacts.set(rank);
+      control.send(rank, message);
     }
   }
 
-  void release(Relay relay) {
-    if (held.remove(relay)) {
-      relay.released();
+  void relayBegan() {
+    relays++;
+  }
+
+  void relayEnded() {
+    relays--;
+    if (stage == Stage.ENDING) {
+      steps.after(List.of(), this::stopIfIdle);
     }
   }
 
-  /** The program will receive no more. */
-  private void leave() {
-    leaving = true;
-    List.copyOf(held).forEach(this::release);
+  private void end() {
+    if (stage == Stage.RUNNING) {
+      stage = Stage.ENDING;
+      for (Arrivals arrivals : List.copyOf(byOrigin.values())) {
+        arrivals.announceInOrder();
+        arrivals.unanswered().forEach(Relay::advance);
+      }
+      stopIfIdle();
+    }
   }
 
-  boolean hasRoomFor(long bytes) {
-    return bytes <= mostBytes;
+  private void stopIfIdle() {
+    if (stage == Stage.ENDING && relays == 0 && origin.isIdle()) {
+      stage = Stage.STOPPING;
+      stopDropping.run();
+      control.close(this::stop);
+    }
   }
 
-  static MemorySegment allocate(long bytes) {
-    return bytes <= MOST_HEAP_BYTES
-        ? MemorySegment.ofArray(new byte[(int) bytes])
-        : Arena.ofAuto().allocate(bytes);
+  private void stop() {
+    stage = Stage.STOPPING;
+    control.peersWithDelayedMessages().forEach(contacts::set);
+    contacts.clear(engine.rank());
+    contacts.stream().forEach(rank -> send(rank, Kind.STOPPED.message(0, 0)));
+    stage = Stage.STOPPED;
+    origin.stop();
+    for (Arrivals arrivals : byOrigin.values()) {
+      arrivals.unanswered().forEach(relay -> relay.giveUp("the interface has stopped"));
+    }
+    running.succeed(new Status(engine.rank(), 0, 0));
   }
 
-  long nextTag() {
-    return 2 * hops++;
+  private void takeEnvelope(Relay.Source source, ByteBuffer message) {
+    Envelope envelope = Envelope.read(message);
+    if (stoppedOrigins.contains(envelope.origin())) {
+      // It must not follow the messages of the root's next life.
+      send(source.rank(), Kind.DONE.message(source.hop(), Integer.BYTES).putInt(engine.rank()));
+      return;
+    }
+    lost.clear(envelope.root());
+    byOrigin
+        .computeIfAbsent(envelope.origin(), id -> new Arrivals(this, envelope.root(), id))
+        .add(source, envelope, message);
   }
 
-  Arrivals arrivalsFrom(long sender) {
-    return byOrigin.computeIfAbsent(sender, _ -> new Arrivals());
+  private void stopOrigin(long id) {
+    Arrivals arrivals = byOrigin.get(id);
+    if (arrivals != null && stoppedOrigins.add(id)) {
+      arrivals.stop();
+      if (stoppedOrigins.size() > MAX_STOPPED_ORIGINS) {
+        byOrigin.remove(stoppedOrigins.removeFirst());
+      }
+    }
+  }
+
+  private void dropSource(int rank, long hop) {
+    for (Arrivals arrivals : List.copyOf(byOrigin.values())) {
+      arrivals.unanswered().forEach(relay -> relay.drop(rank, hop));
+    }
+  }
+
+  /** What the other stations say and do. */
+  private final class News implements ControlChannel.Handler {
+    @Override
+    public void received(int peer, ByteBuffer message) {
+      contacts.set(peer);
+      lost.clear(peer);
+      Kind kind = Kind.read(message);
+      long id = message.getLong();
+      switch (kind) {
+        case ENVELOPE -> takeEnvelope(new Relay.Source(peer, id), message);
+        case BYPASS -> hops.bypass(peer, id);
+        case PULL -> hops.pull(peer, id);
+        case UNKNOWN_HOP -> dropSource(peer, id);
+        case DONE -> hops.done(peer, id, message);
+        case ASK -> origin.asked(peer, id, message.getLong());
+        case SETTLED -> {
+          Arrivals arrivals = byOrigin.get(id);
+          if (arrivals != null) {
+            arrivals.settle(message.getLong());
+          }
+        }
+        case UNKNOWN_ORIGIN -> stopOrigin(id);
+        case STOPPED -> ended(peer);
+      }
+    }
+
+    @Override
+    public void ended(int peer) {
+      hops.lose(peer);
+      if (!lost.get(peer)) {
+        lost.set(peer);
+        for (var known : Map.copyOf(byOrigin).entrySet()) {
+          if (known.getValue().root == peer) {
+            stopOrigin(known.getKey());
+          }
+        }
+        dropSource(peer, 0);
+      }
+    }
+
+    @Override
+    public void restarted(int peer) {
+      // All that involved the peer was dealt with when it ended.
+    }
   }
 }

@@ -1,0 +1,104 @@
+package org.canele.mcast.relay;
+
+import java.lang.foreign.MemorySegment;
+import org.canele.CaneleException;
+import org.canele.Data;
+import org.canele.Status;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Operation;
+import org.canele.core.engine.Waits;
+import org.jspecify.annotations.Nullable;
+
+/** The sender's copies of multicasts that have not ended. Any thread may call any method. */
+final class Copies {
+  private final Engine engine;
+  private final long maxMessageBytes;
+  private long heldBytes;
+
+  /** What senders wait for while the copies take too much. */
+  private @Nullable Operation freed;
+
+  Copies(Engine engine, long maxMessageBytes) {
+    this.engine = engine;
+    this.maxMessageBytes = maxMessageBytes;
+  }
+
+  /** Returns a copy that must be {@linkplain #free freed}, after waiting for room if need be. */
+  MemorySegment make(Data data) {
+    long size = data.size();
+    if (size > maxMessageBytes) {
+      throw refuse(size, "the limit is " + maxMessageBytes + ", a quarter of the heap");
+    }
+    MemorySegment copy = null;
+    while (copy == null) {
+      Operation room = reserve(size);
+      if (room == null) {
+        copy = Room.allocate(size);
+        room = copy == null ? giveBack(size) : null;
+      }
+      if (room != null) {
+        Waits.joinUninterruptibly(room);
+      }
+    }
+    try {
+      data.copyOut(0, copy, 0, size);
+      return copy;
+    } catch (RuntimeException | Error thrown) {
+      free(size);
+      throw thrown;
+    }
+  }
+
+  void free(long size) {
+    Operation waitedFor;
+    synchronized (this) {
+      heldBytes -= size + Room.OVERHEAD_BYTES;
+      waitedFor = takeFreed();
+    }
+    wake(waitedFor);
+  }
+
+  private void wake(@Nullable Operation waitedFor) {
+    if (waitedFor != null) {
+      waitedFor.succeed(new Status(engine.rank(), 0, 0));
+    }
+  }
+
+  /** Returns null if there is room, and otherwise what to wait for. */
+  private synchronized @Nullable Operation reserve(long size) {
+    if (heldBytes + size <= 2 * maxMessageBytes + Room.OVERHEAD_BYTES) {
+      heldBytes += size + Room.OVERHEAD_BYTES;
+      return null;
+    }
+    return nextFreeing();
+  }
+
+  /** The heap is full. Returns what to wait for, if another copy will make room. */
+  private synchronized Operation giveBack(long size) {
+    heldBytes -= size + Room.OVERHEAD_BYTES;
+    if (heldBytes == 0) {
+      wake(takeFreed());
+      throw refuse(size, "the heap has no room for a copy");
+    }
+    return nextFreeing();
+  }
+
+  private @Nullable Operation takeFreed() {
+    Operation waitedFor = freed;
+    freed = null;
+    return waitedFor;
+  }
+
+  private Operation nextFreeing() {
+    if (freed == null) {
+      freed = engine.steps().newOperation("the end of an earlier multicast");
+    }
+    return freed;
+  }
+
+  private CaneleException refuse(long size, String why) {
+    return new CaneleException(
+        CaneleException.Reason.LIMIT,
+        "rank %d: cannot multicast %d bytes: %s".formatted(engine.rank(), size, why));
+  }
+}

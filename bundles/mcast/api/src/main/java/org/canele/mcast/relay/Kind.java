@@ -1,0 +1,38 @@
+package org.canele.mcast.relay;
+
+import java.nio.ByteBuffer;
+import org.canele.core.engine.ControlChannel;
+
+/**
+ * A message between stations starts with its kind (1), and with an id (8) that the kind explains.
+ */
+@SuppressWarnings("EnumOrdinal") // The API bundles of a job are of one release.
+enum Kind {
+  /** Begins the hop {@code id}: an {@link Envelope}, and then the first bytes of the message. */
+  ENVELOPE,
+  /** The reader serves the ranks below the writer in the hop {@code id}. */
+  BYPASS,
+  /** The writer has posted a receive for the bytes of the hop {@code id}. */
+  PULL,
+  /** The writer knows nothing of the hop {@code id}, which its predecessor began. */
+  UNKNOWN_HOP,
+  /** Ends the hop {@code id}, with the ranks (4 each) that were missed. */
+  DONE,
+  /** Asks the origin {@code id} to say when its multicasts up to a number (8) have ended. */
+  ASK,
+  /** The answer, with the same id and number: what the reader lacks of those will not come. */
+  SETTLED,
+  /** The other answer: the writer's station is not the origin {@code id}, which has stopped. */
+  UNKNOWN_ORIGIN,
+  /** The writer's station has stopped, and with it all its hops. */
+  STOPPED;
+
+  static Kind read(ByteBuffer message) {
+    return values()[message.get()];
+  }
+
+  /** Returns a message of this kind with room for {@code more} bytes. */
+  ByteBuffer message(long id, int more) {
+    return ControlChannel.newMessage(1 + Long.BYTES + more).put((byte) ordinal()).putLong(id);
+  }
+}
