@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Ranks in an order, whose collectives meet no other group's and no channel's messages. Opening one
- * takes no message. Different threads may use different groups at the same time.
+ * waits for nobody. Different threads may use different groups at the same time.
  *
  * {@snippet :
  * try (Group world = Group.open("example")) {
@@ -31,7 +31,7 @@ public interface Group extends ArrayCollectives {
   /** Returns the number that {@code member} has in the job. */
   int jobRank(int member);
 
-  /** Opens a group of these members, in this order. Only they call it, and it takes no message. */
+  /** Opens a group of these members, in this order. Only they call it, and none waits. */
   Group subgroup(String name, int... members);
 
   /**

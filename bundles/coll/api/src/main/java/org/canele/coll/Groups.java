@@ -9,6 +9,10 @@ import org.osgi.annotation.versioning.ProviderType;
  * <p>Only members call these methods, with the same name and ranks, and none waits for another.
  * Groups with no rank in common may have the same name. Each method throws {@link
  * IllegalStateException} if this rank has a group or bridge of that name open.
+ *
+ * <p>A name that is opened again starts clean. Once a member has closed a group or restarted, the
+ * calls that it did not make fail on the others with {@code PEER_GONE}; they close the group and
+ * open it again to go on.
  */
 @ProviderType
 public interface Groups {

@@ -1,5 +1,7 @@
 package org.canele.tests.coll;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,5 +90,8 @@ final class World implements AutoCloseable {
     network.resume();
     ranks.close();
     network.close();
+    for (int rank = 0; rank < services.size(); rank++) {
+      assertThat(ranks.engine(rank).unreadFailures().summary()).as("rank " + rank).isEmpty();
+    }
   }
 }

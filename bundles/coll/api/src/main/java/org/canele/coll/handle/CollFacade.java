@@ -1,9 +1,11 @@
 package org.canele.coll.handle;
 
 import org.canele.coll.Groups;
+import org.canele.coll.life.Registry;
 import org.canele.coll.run.Planning;
 import org.canele.coll.run.Runs;
 import org.canele.coll.spi.CollProvider;
+import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.canele.core.engine.ProviderSlot;
@@ -45,6 +47,17 @@ public final class CollFacade implements Facade<Groups> {
   @Override
   public Attachment<Groups> attach(Engine engine) {
     Runs runs = new Runs();
-    return client -> new GroupsService(engine, client, planning, runs);
+    Registry registry = new Registry(engine);
+    return new Attachment<>() {
+      @Override
+      public Groups serve(Client client) {
+        return new GroupsService(engine, registry.session(client), planning, runs);
+      }
+
+      @Override
+      public void detach() {
+        registry.close();
+      }
+    };
   }
 }

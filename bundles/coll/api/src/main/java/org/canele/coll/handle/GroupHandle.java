@@ -13,6 +13,7 @@ import org.canele.Request;
 import org.canele.coll.Group;
 import org.canele.coll.Groups;
 import org.canele.coll.Neighbourhood;
+import org.canele.coll.run.Context;
 import org.canele.coll.run.Runner;
 import org.canele.coll.spi.Membership.Neighbours;
 import org.canele.reduce.Reduction;
@@ -43,10 +44,12 @@ final class GroupHandle extends CollectivesHandle implements Group {
 
   @Override
   public Group split(int part, int key) throws InterruptedException {
-    // All members have counted the same calls, so this names the new groups and no others.
-    String name = runner.context().name() + "/split " + runner.context().calls();
+    Context context = runner.context();
+    long call = context.calls();
     int[] all = new int[2 * size()];
     allGather(Data.of(new int[] {part, key}), Data.of(all));
+    // All members have the same life and count, so this names the new groups and no others.
+    String name = context.name() + "/split " + call + " of " + Long.toHexString(context.life());
     return subgroup(
         name,
         IntStream.range(0, size())

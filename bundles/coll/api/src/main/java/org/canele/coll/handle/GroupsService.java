@@ -7,16 +7,16 @@ import java.util.stream.IntStream;
 import org.canele.coll.Bridge;
 import org.canele.coll.Group;
 import org.canele.coll.Groups;
-import org.canele.coll.run.Context;
+import org.canele.coll.life.Registry;
 import org.canele.coll.run.Planning;
 import org.canele.coll.run.Runner;
 import org.canele.coll.run.Runs;
 import org.canele.coll.spi.Membership;
-import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 
 /** The service as one client of one engine sees it. */
-record GroupsService(Engine engine, Client client, Planning planning, Runs runs) implements Groups {
+record GroupsService(Engine engine, Registry.Session session, Planning planning, Runs runs)
+    implements Groups {
   @Override
   public Group open(String name) {
     return open(name, IntStream.range(0, engine.size()).toArray());
@@ -56,7 +56,7 @@ record GroupsService(Engine engine, Client client, Planning planning, Runs runs)
     Membership members =
         new Membership(
             rank, size, ranks.length - size, member -> engine.hostOf(ranks[member]), null, null);
-    return new Runner(new Context(engine, client, name, ranks), members, planning, runs);
+    return new Runner(session.open(name, ranks, size), members, planning, runs);
   }
 
   private IllegalArgumentException refuse(String name, String reason) {

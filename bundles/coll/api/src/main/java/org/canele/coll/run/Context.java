@@ -1,45 +1,79 @@
 package org.canele.coll.run;
 
+import java.util.List;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.canele.CaneleException;
-import org.canele.coll.spi.Collective;
-import org.canele.core.engine.Client;
+import org.canele.CaneleException.Reason;
+import org.canele.Request;
+import org.canele.Status;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.Operation;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.UnreadFailures;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What all views of one group share: its channel, and the count of its calls. Any thread may call
- * any method.
+ * What all views of one open group share: its channel, and the count of its calls. A call that goes
+ * well pays for one atomic update at each end. Any thread may call any method.
  */
 public final class Context {
-  // One word, so that a call pays for one atomic update at each end: the number of the next call,
-  // whether the group is closed, and the number of things that still need the channel.
-  private static final long ONE_CALL = 1L << 32;
-  private static final long CLOSED = 1L << 31;
-  private static final long USERS = CLOSED - 1;
+  /** The tag bits that a receive on a group's channel compares. */
+  public static final long MASK = Tags.CALL;
 
-  final TagSpace space;
+  private static final long CLOSED = 1;
+  private static final long ONE_CALL = 2;
+
   final Steps steps;
+  final UnreadFailures unread;
   final int self;
+
+  /** Ends once the group has its channel, or is known to get none. */
+  private final Operation joined;
 
   private final String name;
   private final int[] jobRanks;
-  private final AtomicLong state = new AtomicLong();
+  private final Owner owner;
+  private final AtomicLong begun = new AtomicLong();
+  private final AtomicLong ended = new AtomicLong();
 
-  /** Opens the group's channel. The array must not change. */
-  public Context(Engine engine, Client client, String name, int[] jobRanks) {
-    try {
-      this.space = client.own(engine.open(Collective.CHANNEL + "/" + name, Tags.CALL, false));
-    } catch (IllegalStateException open) {
-      throw new IllegalStateException(
-          "rank " + engine.rank() + ": the group '" + name + "' is open, or has calls under way",
-          open);
-    }
+  /** For each call with work in the background, how many parts of it are unfinished. */
+  private final TreeMap<Long, Integer> held = new TreeMap<>();
+
+  private volatile @Nullable TagSpace space;
+  private volatile long life;
+  private volatile Limit limit = Limit.NONE;
+  private volatile @Nullable Fault cancellation;
+
+  /** Whether the owner must hear of each call's end. */
+  private volatile boolean watched;
+
+  private long callsAtClose = Long.MAX_VALUE;
+  private long failures;
+  private boolean outOfStep;
+
+  /** Whatever ties the group to its other members. */
+  public interface Owner {
+    /** The program has closed the group. This comes once, on the closing thread. */
+    void closed();
+
+    /** A call waits for the group's channel. This runs in a step. */
+    void awaited();
+
+    /** A call has ended in a group that is closed or has a limit. This runs in a step. */
+    void review();
+  }
+
+  /** Makes a group that has no channel yet. The array must not change. */
+  public Context(Engine engine, String name, int[] jobRanks, Owner owner) {
     this.steps = engine.steps();
+    this.unread = engine.unreadFailures();
     this.self = engine.rank();
+    this.joined = steps.newOperation("the opening of a group");
     this.name = name;
     this.jobRanks = jobRanks;
+    this.owner = owner;
   }
 
   /** Returns the group's name. */
@@ -52,39 +86,161 @@ public final class Context {
     return jobRanks[member];
   }
 
+  /** Returns what tells this life of the name from all others, once a call has succeeded. */
+  public long life() {
+    return life;
+  }
+
   /** Returns the number of calls begun so far. */
-  public long calls() {
-    return state.get() >>> Integer.SIZE;
+  public synchronized long calls() {
+    return Math.min(begun.get() / ONE_CALL, callsAtClose);
   }
 
-  /** Counts a call, which must {@link #release}, and returns its part of a tag. */
-  long begin() {
-    long before = state.getAndAdd(ONE_CALL + 1);
-    if ((before & CLOSED) != 0) {
-      release();
-      throw new CaneleException(
-          CaneleException.Reason.CLOSED, "rank " + self + ": the group '" + name + "' is closed");
-    }
-    return before & Tags.CALL;
+  /** Lets the calls go ahead on {@code channel}. */
+  public void join(long id, TagSpace channel) {
+    life = id;
+    space = channel;
+    joined.succeed(new Status(self, 0, 0));
   }
 
-  /** Keeps the channel open until one more {@link #release}. Only a call under way may ask. */
-  void retain() {
-    state.incrementAndGet();
+  /** Has the calls past {@code lower} fail. The owner wakes those that wait. */
+  public synchronized void limit(Limit lower) {
+    limit = limit.min(lower);
+    watched |= limit.calls() != Long.MAX_VALUE;
   }
 
-  void release() {
-    closeIfUnused(state.decrementAndGet());
+  /** Returns the lowest limit that is known. */
+  public Limit limit() {
+    return limit;
   }
 
-  /** Refuses further calls, and closes the channel once none is under way. */
+  /** Says why calls will fail once the owner has taken the channel from under them. */
+  public void cancel(Reason reason, String why) {
+    cancellation = new Fault(reason, self, why, null);
+  }
+
+  /** Wakes the calls that wait for a channel, which then fail. */
+  public void giveUpJoining() {
+    joined.succeed(new Status(self, 0, 0));
+  }
+
+  /** Refuses further calls. Those under way go on. */
   public void close() {
-    closeIfUnused(state.updateAndGet(before -> before | CLOSED));
+    synchronized (this) {
+      if (isClosed()) {
+        return;
+      }
+      callsAtClose = begun.getAndUpdate(before -> before | CLOSED) / ONE_CALL;
+      watched = true;
+    }
+    owner.closed();
   }
 
-  private void closeIfUnused(long now) {
-    if ((now & (CLOSED | USERS)) == CLOSED) {
-      space.close();
+  /** Tells whether the program has closed the group. */
+  public boolean isClosed() {
+    return (begun.get() & CLOSED) != 0;
+  }
+
+  /** Returns the number of the first call with work in the background, or {@link #calls}. */
+  public synchronized long firstInBackground() {
+    return held.isEmpty() ? calls() : held.firstKey();
+  }
+
+  /** Returns the number of the first call that has not ended, or {@link #calls}. */
+  public synchronized long firstUnfinished() {
+    // A call that blocks is the latest, since a program orders its calls.
+    boolean blocked = held.isEmpty() && ended.get() < calls();
+    return blocked ? calls() - 1 : firstInBackground();
+  }
+
+  /** Tells whether a call has failed. */
+  public synchronized boolean hasFailed() {
+    return failures > 0;
+  }
+
+  /** Tells whether a call has succeeded. */
+  public synchronized boolean hasWorked() {
+    return ended.get() > failures;
+  }
+
+  /** Tells whether a call has failed because a member had left. */
+  public synchronized boolean isOutOfStep() {
+    return outOfStep || (failures > 0 && calls() > limit.calls());
+  }
+
+  /** Returns what a call that has no channel yet must wait for. */
+  Request joining() {
+    steps.after(List.of(), owner::awaited);
+    return joined;
+  }
+
+  boolean isJoined() {
+    return space != null;
+  }
+
+  TagSpace space() {
+    TagSpace channel = space;
+    if (channel == null) {
+      throw closed();
+    }
+    return channel;
+  }
+
+  /** Counts a call, which must {@link #end}, and returns its number. */
+  long begin() {
+    long before = begun.getAndAdd(ONE_CALL);
+    if ((before & CLOSED) != 0) {
+      throw closed();
+    }
+    return before / ONE_CALL;
+  }
+
+  private CaneleException closed() {
+    return new CaneleException(
+        Reason.CLOSED, "rank " + self + ": the group '" + name + "' is closed");
+  }
+
+  boolean isPastLimit(long call) {
+    return call >= limit.calls();
+  }
+
+  /** Counts a call's failure, and returns it with the cause that the engine could not know. */
+  synchronized Fault failed(long call, Fault seen) {
+    Fault fault = seen;
+    Fault cancelled = cancellation;
+    boolean cutOff = seen.reason() == Reason.CANCELLED || seen.reason() == Reason.CLOSED;
+    if (cutOff && cancelled != null) {
+      fault = cancelled;
+    } else if (cutOff && isPastLimit(call)) {
+      fault = Fault.ofLimit(limit);
+    }
+    failures++;
+    outOfStep |= fault.reason() == Reason.PEER_GONE;
+    return fault;
+  }
+
+  void end() {
+    ended.incrementAndGet();
+    reviewIfWatched();
+  }
+
+  /**
+   * Keeps the channel open for a part of a call that no thread waits in, until {@link #release}.
+   */
+  synchronized void hold(long call) {
+    held.merge(call, 1, Integer::sum);
+  }
+
+  void release(long call) {
+    synchronized (this) {
+      held.computeIfPresent(call, (_, parts) -> parts == 1 ? null : parts - 1);
+    }
+    reviewIfWatched();
+  }
+
+  private void reviewIfWatched() {
+    if (watched) {
+      steps.after(List.of(), owner::review);
     }
   }
 }

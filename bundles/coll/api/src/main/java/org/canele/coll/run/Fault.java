@@ -44,6 +44,18 @@ record Fault(Reason reason, int culprit, String message, @Nullable Throwable cau
     return new Fault(Reason.TRUNCATED, self, "rank " + status.source() + difference, null);
   }
 
+  /** The call is past those that a member made before it left. */
+  static Fault ofLimit(Limit limit) {
+    return limit.gone()
+        ? gone(limit.rank(), null)
+        : new Fault(
+            Reason.PEER_GONE,
+            limit.rank(),
+            "rank %d has left the group before this call; close the group and open it again"
+                .formatted(limit.rank()),
+            null);
+  }
+
   private static Fault gone(int rank, @Nullable CaneleException cause) {
     String detail = cause == null ? "" : " (" + cause.getMessage() + ")";
     return new Fault(Reason.PEER_GONE, rank, "rank " + rank + " has gone" + detail, cause);

@@ -60,10 +60,30 @@ final class Foreground {
 
   /** Returns whether the thread was interrupted. */
   private boolean takeSteps() {
-    for (Exchange step = run.nextExchange(); step != null; step = run.nextExchange()) {
-      exchange(step);
+    try {
+      if (run.awaitsChannel()) {
+        awaitChannel();
+      }
+      for (Exchange step = run.nextExchange(); step != null; step = run.nextExchange()) {
+        exchange(step);
+      }
+    } catch (Error error) {
+      run.abort(error);
+      throw error;
     }
     return interrupted;
+  }
+
+  private void awaitChannel() {
+    do {
+      try {
+        run.context().joining().join();
+        return;
+      } catch (InterruptedException stop) {
+        interrupted = true;
+      }
+    } while (patient);
+    cancelExchange();
   }
 
   private void exchange(Exchange step) {

@@ -34,6 +34,7 @@ final class Run {
   private @Nullable Context context;
   private List<Step> steps = List.of();
   private int next;
+  private long number;
   private long tag;
   private @Nullable Fault fault;
   private boolean spoiled;
@@ -61,10 +62,15 @@ final class Run {
 
   /** From here on the call counts, and must reach {@link #end}. */
   void begin(Context group, Plan plan) {
-    tag = group.begin() | plan.signature();
+    number = group.begin();
+    tag = Tags.message(number, plan.signature());
     context = group;
     steps = plan.schedule().steps();
     next = 0;
+    if (group.isPastLimit(number)) {
+      spoil(Fault.ofLimit(group.limit()));
+      return;
+    }
     long bytes = plan.schedule().scratchBytes();
     try {
       workspace.reserve(bytes);
@@ -72,6 +78,15 @@ final class Run {
       spoil(
           new Fault(Reason.LIMIT, group.self, "no room for " + bytes + " bytes to work in", none));
     }
+  }
+
+  long number() {
+    return number;
+  }
+
+  /** Tells whether the call must wait for its group's channel before it takes a step. */
+  boolean awaitsChannel() {
+    return !spoiled && !context().isJoined();
   }
 
   /** Takes the steps that need no message. Returns the next that does, or null at the end. */
@@ -97,7 +112,7 @@ final class Run {
     Span span = send.span();
     try {
       context()
-          .space
+          .space()
           .send(peer(send), tag, workspace.memory(span), span.offset(), span.length(), 0, false);
     } catch (RuntimeException failure) {
       sendFailed(send, failure);
@@ -109,7 +124,7 @@ final class Run {
     Span span = send.span();
     try {
       return context()
-          .space
+          .space()
           .trySend(peer(send), tag, workspace.memory(span), span.offset(), span.length());
     } catch (CaneleException closed) {
       return false;
@@ -123,7 +138,7 @@ final class Run {
       arrived(
           receive,
           context()
-              .space
+              .space()
               .receive(peer(receive), tag, true, memory, span.offset(), span.length(), 0));
     } catch (RuntimeException failure) {
       receiveFailed(receive, failure);
@@ -138,7 +153,7 @@ final class Run {
       try {
         sends.add(
             context()
-                .space
+                .space()
                 .startSend(peer(send), tag, memory, span.offset(), span.length(), 0, false));
       } catch (RuntimeException failure) {
         sends.add(failed(failure));
@@ -154,7 +169,7 @@ final class Run {
       try {
         receives.add(
             context()
-                .space
+                .space()
                 .startReceive(peer(receive), tag, true, memory, span.offset(), span.length(), 0));
       } catch (RuntimeException failure) {
         receives.add(failed(failure));
@@ -232,11 +247,12 @@ final class Run {
 
   /** Ends the call, which has no request under way, and gives this run away. */
   @Nullable Fault end() {
-    Fault outcome = fault;
-    if (spoiled) {
+    Fault outcome = fault == null ? null : context().failed(number, fault);
+    // Past the limit the call fails on all members, with no word from this one.
+    if (spoiled && !context().isPastLimit(number)) {
       withdrawal().from(steps.subList(next, steps.size()));
     }
-    context().release();
+    context().end();
     context = null;
     fault = null;
     spoiled = false;
@@ -245,13 +261,23 @@ final class Run {
     return outcome;
   }
 
+  /**
+   * Ends a call that an {@link Error} has stopped at an unknown step. Nothing can answer for its
+   * messages, so it and all later calls fail on every member. The run is not used again.
+   */
+  void abort(Error error) {
+    context().limit(new Limit(number, context().self, false));
+    context().failed(number, Fault.ofMemory(context().self, error));
+    context().end();
+  }
+
   boolean hasFailed() {
     return fault != null;
   }
 
   private Withdrawal withdrawal() {
     Fault why = requireNonNull(fault);
-    return new Withdrawal(context(), Tags.notice(tag, why.reason(), why.culprit()));
+    return new Withdrawal(context(), number, Tags.notice(tag, why.reason(), why.culprit()));
   }
 
   private int peer(Transfer transfer) {

@@ -28,6 +28,10 @@ final class Tags {
     return ((long) collective.ordinal() << LOW_BITS) | (algorithm.hashCode() & LOW);
   }
 
+  static long message(long call, long signature) {
+    return (call << Integer.SIZE) | signature;
+  }
+
   static long notice(long tag, Reason reason, int culprit) {
     return (tag & CALL) | NOTICE | ((long) reason.ordinal() << LOW_BITS) | (culprit & LOW);
   }

@@ -8,12 +8,27 @@ import org.canele.coll.spi.Step.Transfer;
 
 /**
  * Stands in for a member whose call has failed, so that no other waits for it. Each message that it
- * owes becomes a notice, which fails its receiver in turn; each that it is owed is thrown away.
+ * owes becomes a notice, which fails its receiver in turn; each that it is owed is thrown away. The
+ * program hears of the call's failure, so nothing more is lost if one of these fails.
  */
-record Withdrawal(Context context, long notice) {
+record Withdrawal(Context context, long call, long notice) {
   private static final byte[] NOTHING = {};
 
   void from(List<Step> steps) {
+    if (context.isJoined()) {
+      answerFor(steps);
+      return;
+    }
+    context.hold(call);
+    context.steps.after(
+        List.of(context.joining()),
+        () -> {
+          answerFor(steps);
+          context.release(call);
+        });
+  }
+
+  private void answerFor(List<Step> steps) {
     for (Step step : steps) {
       if (step instanceof Step.Exchange exchange) {
         exchange.sends().forEach(this::withhold);
@@ -23,27 +38,32 @@ record Withdrawal(Context context, long notice) {
   }
 
   void withhold(Transfer send) {
+    Request sent;
     try {
-      // Testing has it leave now, and not with the next message.
-      context
-          .space
-          .startSend(context.jobRank(send.member()), notice, NOTHING, 0, 0, 0, false)
-          .test();
+      sent =
+          context
+              .space()
+              .startSend(context.jobRank(send.member()), notice, NOTHING, 0, 0, 0, false);
     } catch (CaneleException closed) {
-      // The engine has stopped, which the peer hears of, or the program that held the group has.
+      // The peer hears that this member has left the group, or that its engine has stopped.
+      return;
+    }
+    context.unread.disregard(sent);
+    // Testing has it leave now, and not with the next message.
+    if (!sent.test()) {
+      context.hold(call);
+      context.steps.after(List.of(sent), () -> context.release(call));
     }
   }
 
   void discard(Transfer receive) {
-    Request sink;
     try {
-      sink =
-          context.space.startReceive(
-              context.jobRank(receive.member()), notice, true, NOTHING, 0, 0, 0);
+      context.unread.disregard(
+          context
+              .space()
+              .startReceive(context.jobRank(receive.member()), notice, true, NOTHING, 0, 0, 0));
     } catch (CaneleException closed) {
-      return;
+      // Whatever comes for a group that this member has left is thrown away too.
     }
-    context.retain();
-    context.steps.after(List.of(sink), context::release);
   }
 }

@@ -13,8 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A call's memory and the scratch beside it, with the steps that need no message. */
 final class Workspace {
-  /** More scratch than this is freed after its call, and less is kept for the next. */
-  private static final long MOST_KEPT_BYTES = 32L << 20;
+  /**
+   * More scratch than this is freed after its call, and less is kept for the next. What is kept
+   * counts as direct memory, which by default may be no larger than the heap.
+   */
+  private static final long MOST_KEPT_BYTES =
+      Math.min(32L << 20, Long.highestOneBit(Runtime.getRuntime().maxMemory() / 32));
 
   private static final int STAGE_BYTES = 16 * 1024;
   private static final int CACHE_LINE = 64;
@@ -28,12 +32,20 @@ final class Workspace {
 
   @SuppressWarnings("MustBeClosedChecker") // By clear.
   void reserve(long bytes) {
-    if (bytes > MOST_KEPT_BYTES) {
+    if (bytes > scratch.byteSize() && (bytes > MOST_KEPT_BYTES || !growKept(bytes))) {
       oversized = Arena.ofShared();
       scratch = oversized.allocate(bytes, CACHE_LINE);
-    } else if (bytes > scratch.byteSize()) {
+    }
+  }
+
+  /** Returns false if direct memory has run out, as when very many calls are under way. */
+  private boolean growKept(long bytes) {
+    try {
       // A power of two, so that a program whose sizes creep up allocates seldom.
       scratch = Arena.ofAuto().allocate(Long.highestOneBit(2 * bytes - 1), CACHE_LINE);
+      return true;
+    } catch (OutOfMemoryError full) {
+      return false;
     }
   }
 

@@ -19,7 +19,7 @@ public enum Collective {
   SCAN("scan"),
   EXCLUSIVE_SCAN("exclusiveScan");
 
-  /** A group's channel is named by this, a slash and the group's name. */
+  /** A group's channel is named by this, a slash, the group's name, a # and a number in hex. */
   public static final String CHANNEL = "canele.coll";
 
   private final String method;

@@ -1,0 +1,273 @@
+package org.canele.coll.life;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.canele.coll.life.Notice.Drain;
+import org.canele.coll.life.Notice.History;
+import org.canele.coll.life.Notice.Join;
+import org.canele.coll.life.Notice.Joined;
+import org.canele.coll.life.Notice.Leave;
+import org.canele.coll.life.Notice.Limited;
+import org.canele.coll.life.Notice.Offer;
+import org.canele.coll.life.Notice.State;
+import org.canele.coll.run.Limit;
+
+/** The lives of the groups whose lowest rank is this one. It runs in the engine's steps. */
+final class Coordinator {
+  private final Registry registry;
+  private final Map<GroupKey, Lineage> lineages = new HashMap<>();
+  private final Map<Integer, Peer> peers = new HashMap<>();
+
+  /** It starts anywhere, so that no life has the id of one from before a restart. */
+  private long nextId = ThreadLocalRandom.current().nextLong();
+
+  /** What is known of one rank, for all its groups. */
+  private static final class Peer {
+    /** The lives that it has joined and not left in good order, by its tickets. */
+    final Map<Long, Life> lives = new HashMap<>();
+
+    long registry;
+    boolean greeted;
+
+    /** Whether it will open nothing, unless it restarts. */
+    boolean gone;
+
+    boolean ended;
+  }
+
+  Coordinator(Registry registry) {
+    this.registry = registry;
+  }
+
+  void join(int rank, Join join) {
+    Peer peer = peer(rank);
+    if (peer.registry != join.registry()) {
+      loseLives(rank);
+      peer.registry = join.registry();
+    }
+    peer.gone = false;
+    peer.ended = false;
+    Life life = lineages.computeIfAbsent(join.key(), Lineage::new).admit(rank, join);
+    life.tickets.put(rank, join.ticket());
+    peer.lives.put(join.ticket(), life);
+    registry.send(rank, new Joined(join.ticket(), life.id, life.limit));
+  }
+
+  void leave(int rank, Leave leave) {
+    Life life = peer(rank).lives.get(leave.ticket());
+    if (life == null) {
+      return;
+    }
+    life.usable &= leave.usable();
+    life.clean &= leave.clean();
+    life.mostCalls = Math.max(life.mostCalls, leave.limit().calls());
+    life.lower(leave.limit());
+    if (leave.last()) {
+      peer(rank).lives.remove(leave.ticket());
+      life.tickets.remove(rank);
+      life.countOut(rank);
+    }
+  }
+
+  /** The rank opens no more groups, so the lives that it has not joined can do nothing. */
+  void ending(int rank) {
+    if (!peer(rank).gone) {
+      peer(rank).gone = true;
+      for (Lineage lineage : List.copyOf(lineages.values())) {
+        if (lineage.key.members().get(rank)) {
+          lineage.skip(rank, lineage.count, Limit.lost(rank));
+        }
+      }
+    }
+  }
+
+  /**
+   * The rank's engine has ended. That sets no limit on its lives: the calls that it completed can
+   * still end on the others, and the engine fails those that need it.
+   */
+  void ended(int rank) {
+    ending(rank);
+    if (!peer(rank).ended) {
+      peer(rank).ended = true;
+      for (Life life : List.copyOf(peer(rank).lives.values())) {
+        life.clean = false;
+        life.usable = false;
+        life.countOut(rank);
+      }
+    }
+  }
+
+  /** The rank is back with none of its groups, and the engine would wait for it again. */
+  void restarted(int rank) {
+    loseLives(rank);
+    peers.remove(rank);
+  }
+
+  /** The rank's registry has stopped, and a successor will know nothing of this one. */
+  void stopped(int rank) {
+    peer(rank).greeted = false;
+  }
+
+  /** Gives each member the lives that it has yet to join, since nobody will answer it later. */
+  void offerAll() {
+    for (Lineage lineage : lineages.values()) {
+      for (int i = 0; i < lineage.ranks.length; i++) {
+        for (long number = lineage.next[i]; number < lineage.count; number++) {
+          Life life = lineage.life(number);
+          registry.send(lineage.ranks[i], new Offer(lineage.key, life.id, life.limit));
+        }
+      }
+    }
+  }
+
+  private void loseLives(int rank) {
+    List<Life> lost = new ArrayList<>(peer(rank).lives.values());
+    peer(rank).lives.clear();
+    for (Life life : lost) {
+      life.tickets.remove(rank);
+      life.clean = false;
+      life.lower(Limit.lost(rank));
+      life.countOut(rank);
+    }
+  }
+
+  private Peer peer(int rank) {
+    return peers.computeIfAbsent(rank, _ -> new Peer());
+  }
+
+  /** The lives of one group that some member has yet to leave, numbered in their order. */
+  private final class Lineage {
+    final GroupKey key;
+    final int[] ranks;
+
+    /** For each member, the number of the first life that it has neither joined nor skipped. */
+    final long[] next;
+
+    /** For each member, the registry that joined last, or 0. */
+    final long[] registries;
+
+    final Map<Long, Life> lives = new HashMap<>();
+    long count;
+
+    Lineage(GroupKey key) {
+      this.key = key;
+      ranks = key.members().stream().toArray();
+      next = new long[ranks.length];
+      registries = new long[ranks.length];
+    }
+
+    Life admit(int rank, Join join) {
+      int member = Arrays.binarySearch(ranks, rank);
+      boolean restarted =
+          join.history() == History.RESTARTED
+              || (registries[member] != 0 && registries[member] != join.registry());
+      registries[member] = join.registry();
+      long number = next[member];
+      if (number < count && (restarted || join.history() == History.OUT_OF_STEP)) {
+        number = life(count - 1).usable ? count - 1 : count;
+      }
+      // The life is made first, since a lineage with none is forgotten.
+      Life life = number < count ? life(number) : add();
+      for (int other : restarted ? ranks : new int[] {rank}) {
+        skip(other, number, new Limit(0, rank, false));
+      }
+      next[member] = number + 1;
+      for (int other : life.tickets.isEmpty() ? ranks : new int[0]) {
+        greet(other);
+      }
+      greet(rank);
+      return life;
+    }
+
+    private void greet(int rank) {
+      if (peer(rank).gone) {
+        skip(rank, count, Limit.lost(rank));
+      } else if (!peer(rank).greeted) {
+        peer(rank).greeted = true;
+        registry.send(rank, State.COORDINATING);
+      }
+    }
+
+    /** Has a member pass over the lives before {@code number} that it has not joined. */
+    void skip(int rank, long number, Limit why) {
+      int member = Arrays.binarySearch(ranks, rank);
+      while (next[member] < number) {
+        Life life = life(next[member]++);
+        life.lower(why);
+        life.drain(rank);
+        life.countOut(rank);
+      }
+    }
+
+    Life life(long number) {
+      return requireNonNull(lives.get(number));
+    }
+
+    private Life add() {
+      Life life = new Life(this, count, nextId++);
+      lives.put(count++, life);
+      return life;
+    }
+  }
+
+  /** One opening of a group by each of its members. */
+  private final class Life {
+    final Lineage lineage;
+    final long number;
+    final long id;
+
+    /** The ticket of each rank that has joined, and has not left in good order. */
+    final Map<Integer, Long> tickets = new HashMap<>();
+
+    final BitSet out = new BitSet();
+    Limit limit = Limit.NONE;
+    long mostCalls;
+    boolean usable = true;
+    boolean clean = true;
+
+    Life(Lineage lineage, long number, long id) {
+      this.lineage = lineage;
+      this.number = number;
+      this.id = id;
+    }
+
+    void lower(Limit lower) {
+      if (lower.calls() < limit.calls()) {
+        limit = lower;
+        usable &= lower.calls() > 0;
+        tickets.keySet().forEach(rank -> registry.send(rank, new Limited(id, lower)));
+      }
+    }
+
+    void drain(int rank) {
+      if (!peer(rank).gone) {
+        registry.send(rank, new Drain(lineage.key.name(), id));
+      }
+    }
+
+    /** Notes that a member sends no more, and forgets the life when that holds for all. */
+    void countOut(int rank) {
+      if (out.get(rank)) {
+        return;
+      }
+      out.set(rank);
+      if (out.equals(lineage.key.members())) {
+        tickets.forEach((dead, ticket) -> peer(dead).lives.remove(ticket));
+        if (!clean || mostCalls > limit.calls()) {
+          Arrays.stream(lineage.ranks).forEach(this::drain);
+        }
+        lineage.lives.remove(number);
+        if (lineage.lives.isEmpty()) {
+          lineages.remove(lineage.key);
+        }
+      }
+    }
+  }
+}

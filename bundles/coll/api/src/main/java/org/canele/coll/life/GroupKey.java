@@ -1,0 +1,35 @@
+package org.canele.coll.life;
+
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * What members must agree on to meet. The same name with other members is another group.
+ *
+ * @param members their ranks in the job; it must not change
+ * @param order a hash of their order, and of the sides of a bridge
+ */
+record GroupKey(String name, BitSet members, long order) {
+  private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+  /** The first {@code localSize} ranks are this process's group, and the rest a bridge's other. */
+  static GroupKey of(String name, int[] ranks, int localSize) {
+    BitSet members = new BitSet();
+    Arrays.stream(ranks).forEach(members::set);
+    // A sum, since the two sides of a bridge list themselves first.
+    long order = hash(ranks, 0, localSize) + hash(ranks, localSize, ranks.length);
+    return new GroupKey(name, members, order);
+  }
+
+  private static long hash(int[] ranks, int from, int to) {
+    long hash = 0;
+    for (int i = from; i < to; i++) {
+      hash = Long.rotateLeft((hash + ranks[i] + 1) * MULTIPLIER, Integer.SIZE);
+    }
+    return hash;
+  }
+
+  int coordinator() {
+    return members.nextSetBit(0);
+  }
+}

@@ -1,0 +1,59 @@
+package org.canele.coll.life;
+
+import org.canele.coll.run.Limit;
+
+/** A message between a member and a coordinator. A <em>ticket</em> names one member's opening. */
+sealed interface Notice {
+  /**
+   * A member has opened a group.
+   *
+   * @param registry tells the sender's {@link Registry} from an earlier one of its rank
+   */
+  record Join(long ticket, long registry, GroupKey key, History history) implements Notice {}
+
+  /** The answer to a {@link Join}. */
+  record Joined(long ticket, long life, Limit limit) implements Notice {}
+
+  /**
+   * A member makes no more calls than {@code limit} says.
+   *
+   * @param last false if it still has calls under way, and will say this again
+   * @param usable whether a member that comes late can still get something from this one
+   * @param clean whether none of its calls failed
+   */
+  record Leave(long ticket, Limit limit, boolean last, boolean usable, boolean clean)
+      implements Notice {}
+
+  /** A life has a lower limit. With no coordinator left, members tell each other. */
+  record Limited(long life, Limit limit) implements Notice {}
+
+  /** Messages may wait for a life that the reader has left or skipped. */
+  record Drain(String name, long life) implements Notice {}
+
+  /** A coordinator that stops answers a {@link Join} in advance, since it may have sent data. */
+  record Offer(GroupKey key, long life, Limit limit) implements Notice {}
+
+  /** What one rank says of itself. */
+  enum State implements Notice {
+    /** It coordinates groups of the reader's, and the offers of its predecessor are void. */
+    COORDINATING,
+    /** It is shutting down, and opens no more groups. */
+    ENDING,
+    /** It has left all groups. Its successor, if one comes, reads what it has not answered. */
+    SUSPENDED,
+    /** It has left all groups, and nobody will read what it has not answered. */
+    STOPPED
+  }
+
+  /**
+   * How the member's last opening of the same group ended, which decides the life that it joins.
+   */
+  enum History {
+    /** Nothing went wrong: it joins the next life, however far ahead the others are. */
+    IN_STEP,
+    /** A call failed because a member had left: it joins the newest life. */
+    OUT_OF_STEP,
+    /** Its component or engine stopped: as above, and nobody may join its earlier lives. */
+    RESTARTED
+  }
+}

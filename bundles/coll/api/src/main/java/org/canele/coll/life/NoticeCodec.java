@@ -1,0 +1,150 @@
+package org.canele.coll.life;
+
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import org.canele.coll.life.Notice.Drain;
+import org.canele.coll.life.Notice.History;
+import org.canele.coll.life.Notice.Join;
+import org.canele.coll.life.Notice.Joined;
+import org.canele.coll.life.Notice.Leave;
+import org.canele.coll.life.Notice.Limited;
+import org.canele.coll.life.Notice.Offer;
+import org.canele.coll.life.Notice.State;
+import org.canele.coll.run.Limit;
+import org.canele.core.engine.ControlChannel;
+
+/** A notice as bytes: its kind, and then the components of its record in their order. */
+@SuppressWarnings("EnumOrdinal") // The API bundles of a job are of one release.
+final class NoticeCodec {
+  private static final byte JOIN = 1;
+  private static final byte JOINED = 2;
+  private static final byte LEAVE = 3;
+  private static final byte LIMITED = 4;
+  private static final byte DRAIN = 5;
+  private static final byte OFFER = 6;
+  private static final byte STATE = 7;
+
+  /** Room for all but a name and a set of members. */
+  private static final int MAX_FIXED_BYTES = 48;
+
+  private final ByteBuffer bytes;
+
+  private NoticeCodec(ByteBuffer bytes) {
+    this.bytes = bytes;
+  }
+
+  static ByteBuffer write(Notice notice) {
+    int variable =
+        switch (notice) {
+          case Join join -> length(join.key());
+          case Offer offer -> length(offer.key());
+          case Drain drain -> Character.BYTES * drain.name().length();
+          default -> 0;
+        };
+    NoticeCodec codec = new NoticeCodec(ControlChannel.newMessage(MAX_FIXED_BYTES + variable));
+    codec.put(notice);
+    return codec.bytes;
+  }
+
+  static Notice read(ByteBuffer message) {
+    return new NoticeCodec(message).notice();
+  }
+
+  private static int length(GroupKey key) {
+    return Character.BYTES * key.name().length() + Math.ceilDiv(key.members().length(), Byte.SIZE);
+  }
+
+  private void put(Notice notice) {
+    switch (notice) {
+      case Join join -> {
+        bytes.put(JOIN).putLong(join.ticket()).putLong(join.registry());
+        put(join.key());
+        bytes.put((byte) join.history().ordinal());
+      }
+      case Joined joined -> {
+        bytes.put(JOINED).putLong(joined.ticket()).putLong(joined.life());
+        put(joined.limit());
+      }
+      case Leave leave -> {
+        bytes.put(LEAVE).putLong(leave.ticket());
+        put(leave.limit());
+        put(leave.last());
+        put(leave.usable());
+        put(leave.clean());
+      }
+      case Limited limited -> {
+        bytes.put(LIMITED).putLong(limited.life());
+        put(limited.limit());
+      }
+      case Drain drain -> {
+        bytes.put(DRAIN);
+        put(drain.name());
+        bytes.putLong(drain.life());
+      }
+      case Offer offer -> {
+        bytes.put(OFFER);
+        put(offer.key());
+        bytes.putLong(offer.life());
+        put(offer.limit());
+      }
+      case State state -> bytes.put(STATE).put((byte) state.ordinal());
+    }
+  }
+
+  private void put(GroupKey key) {
+    put(key.name());
+    byte[] members = key.members().toByteArray();
+    bytes.putInt(members.length).put(members).putLong(key.order());
+  }
+
+  private void put(Limit limit) {
+    bytes.putLong(limit.calls()).putInt(limit.rank());
+    put(limit.gone());
+  }
+
+  private void put(String text) {
+    bytes.putInt(text.length());
+    text.chars().forEach(unit -> bytes.putChar((char) unit));
+  }
+
+  private void put(boolean flag) {
+    bytes.put((byte) (flag ? 1 : 0));
+  }
+
+  private Notice notice() {
+    byte kind = bytes.get();
+    return switch (kind) {
+      case JOIN -> new Join(bytes.getLong(), bytes.getLong(), key(), History.values()[bytes.get()]);
+      case JOINED -> new Joined(bytes.getLong(), bytes.getLong(), limit());
+      case LEAVE -> new Leave(bytes.getLong(), limit(), flag(), flag(), flag());
+      case LIMITED -> new Limited(bytes.getLong(), limit());
+      case DRAIN -> new Drain(text(), bytes.getLong());
+      case OFFER -> new Offer(key(), bytes.getLong(), limit());
+      case STATE -> State.values()[bytes.get()];
+      default -> throw new IllegalArgumentException("a group's notice is of the kind " + kind);
+    };
+  }
+
+  private GroupKey key() {
+    String name = text();
+    return new GroupKey(name, BitSet.valueOf(slice(bytes.getInt())), bytes.getLong());
+  }
+
+  private Limit limit() {
+    return new Limit(bytes.getLong(), bytes.getInt(), flag());
+  }
+
+  private String text() {
+    return slice(Character.BYTES * bytes.getInt()).asCharBuffer().toString();
+  }
+
+  private boolean flag() {
+    return bytes.get() != 0;
+  }
+
+  private ByteBuffer slice(int length) {
+    ByteBuffer part = bytes.slice(bytes.position(), length).order(bytes.order());
+    bytes.position(bytes.position() + length);
+    return part;
+  }
+}

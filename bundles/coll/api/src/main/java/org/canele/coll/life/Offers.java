@@ -1,0 +1,62 @@
+package org.canele.coll.life;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.canele.coll.life.Notice.History;
+import org.canele.coll.life.Notice.Limited;
+import org.canele.coll.life.Notice.Offer;
+import org.jspecify.annotations.Nullable;
+
+/** The lives that coordinators offered as they stopped, and that this rank has yet to join. */
+final class Offers {
+  private final LifeChannels channels;
+  private final Map<GroupKey, Deque<Long>> byKey = new HashMap<>();
+  private final Map<Long, Offer> byLife = new HashMap<>();
+
+  Offers(LifeChannels channels) {
+    this.channels = channels;
+  }
+
+  void add(Offer offer) {
+    byKey.computeIfAbsent(offer.key(), _ -> new ArrayDeque<>()).add(offer.life());
+    byLife.put(offer.life(), offer);
+  }
+
+  void limit(Limited news) {
+    byLife.computeIfPresent(
+        news.life(), (life, old) -> new Offer(old.key(), life, old.limit().min(news.limit())));
+  }
+
+  /** Removes and returns the offer that the coordinator would have chosen, if there is one. */
+  @Nullable Offer take(GroupKey key, History history) {
+    Deque<Long> lives = byKey.get(key);
+    if (lives == null) {
+      return null;
+    }
+    while (history != History.IN_STEP && lives.size() > 1) {
+      drop(key, lives.remove());
+    }
+    if (lives.size() == 1) {
+      byKey.remove(key);
+    }
+    return byLife.remove(lives.remove());
+  }
+
+  void dropAllOf(int coordinator) {
+    for (GroupKey key : List.copyOf(byKey.keySet())) {
+      if (key.coordinator() == coordinator) {
+        requireNonNull(byKey.remove(key)).forEach(life -> drop(key, life));
+      }
+    }
+  }
+
+  private void drop(GroupKey key, long life) {
+    byLife.remove(life);
+    channels.drain(key.name(), life);
+  }
+}

@@ -1,0 +1,215 @@
+package org.canele.coll.life;
+
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.coll.life.Notice.History;
+import org.canele.coll.life.Notice.Leave;
+import org.canele.coll.life.Notice.Limited;
+import org.canele.coll.run.Context;
+import org.canele.coll.run.Limit;
+import org.canele.core.engine.TagSpace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's part in a life, from the opening of the group until the others know how far it came.
+ * It runs in the engine's steps, but for {@link #closed}.
+ */
+final class Opening implements Context.Owner {
+  final GroupKey key;
+  final long ticket;
+  final Context context;
+  History history = History.IN_STEP;
+
+  private final Registry registry;
+  private Stage stage = Stage.OPEN;
+  private @Nullable TagSpace channel;
+  private @Nullable TagSpace waiting;
+  private @Nullable Long life;
+
+  /** Whether there is no coordinator to pass this member's limit on. */
+  private boolean alone;
+
+  /** The lowest limit that all members are known to hear of. */
+  private Limit shared = Limit.NONE;
+
+  /** The limit that this member has set by leaving. */
+  private Limit own = Limit.NONE;
+
+  private volatile Runnable disown = () -> {};
+
+  private enum Stage {
+    OPEN,
+    /** The program has closed the group, and calls are still under way. */
+    CLOSING,
+    /** This member sends and receives no more. */
+    LEFT
+  }
+
+  Opening(Registry registry, GroupKey key, int[] ranks, long ticket) {
+    this.registry = registry;
+    this.key = key;
+    this.ticket = ticket;
+    this.context = new Context(registry.engine, key.name(), ranks, this);
+  }
+
+  /** Has {@code forget} run when the client no longer needs to end this opening. */
+  void ownedUntil(Runnable forget) {
+    disown = forget;
+  }
+
+  boolean hasLeft() {
+    return stage == Stage.LEFT;
+  }
+
+  @Nullable Long life() {
+    return life;
+  }
+
+  @Override
+  public void closed() {
+    registry.closed(this);
+  }
+
+  /**
+   * Posts a receive that no message matches, so that the engine watches the coordinator and its
+   * status says for whom the call waits.
+   */
+  @Override
+  public void awaited() {
+    if (life == null && waiting == null && !hasLeft()) {
+      waiting = registry.channels.open(key.name(), ticket);
+      waiting.startReceive(key.coordinator(), 0, false, new byte[0], 0, 0, 0);
+    }
+  }
+
+  private void stopWaiting() {
+    if (waiting != null) {
+      waiting.close();
+      waiting = null;
+    }
+  }
+
+  void joined(long id, Limit limit) {
+    stopWaiting();
+    life = id;
+    if (hasLeft()) {
+      registry.channels.drain(key.name(), id);
+    } else {
+      context.limit(limit);
+      try {
+        channel = registry.channels.open(key.name(), id);
+        context.join(id, channel);
+      } catch (CaneleException engineHasStopped) {
+        cancel(Reason.CLOSED, "the engine has shut down");
+      }
+    }
+    limited(limit);
+  }
+
+  /** All members hear of this limit. */
+  void limited(Limit limit) {
+    shared = shared.min(limit);
+    limitHere(limit);
+  }
+
+  /** This member has found a limit by itself, which the others hear of when it leaves. */
+  void limitHere(Limit limit) {
+    context.limit(limit);
+    review();
+  }
+
+  /**
+   * The coordinator has stopped.
+   *
+   * @param inGoodOrder false if it may not have told all members what it told this one
+   */
+  void coordinatorStopped(boolean inGoodOrder) {
+    if (!alone) {
+      alone = true;
+      shared = inGoodOrder ? shared : Limit.NONE;
+      tellMembers();
+      review();
+    }
+  }
+
+  /** Ends the calls under way, without waiting for them. */
+  void cancel(Reason reason, String why) {
+    if (!hasLeft()) {
+      context.cancel(reason, why);
+      leave(context.firstUnfinished());
+      review();
+    }
+  }
+
+  @Override
+  public void review() {
+    registry.settleAfter(this::advance);
+  }
+
+  private void advance() {
+    long calls = context.calls();
+    long limit = context.limit().calls();
+    if (!hasLeft()) {
+      if (calls > limit && context.firstInBackground() >= limit) {
+        // A call can never end, and no earlier one needs the channel.
+        leave(limit);
+      } else if (context.isClosed() && context.firstUnfinished() == calls) {
+        leave(calls);
+      } else if (registry.isEnding()
+          && context.isClosed()
+          && context.firstInBackground() == calls) {
+        // Shutdown waits for started calls, and not for a thread that is blocked in one.
+        cancel(Reason.CLOSED, "the engine has shut down");
+      } else if (context.isClosed() && stage == Stage.OPEN) {
+        stage = Stage.CLOSING;
+        announce(calls);
+      }
+    }
+    if (hasLeft() && (alone || shared.calls() <= own.calls())) {
+      registry.forget(this);
+    }
+    if (hasLeft() && context.isClosed()) {
+      disown.run();
+    }
+  }
+
+  private void leave(long calls) {
+    boolean interrupted = context.firstUnfinished() < context.calls();
+    stage = Stage.LEFT;
+    stopWaiting();
+    if (channel != null && interrupted) {
+      channel.abandon();
+    } else if (channel != null) {
+      channel.close();
+    }
+    if (life != null) {
+      registry.channels.drain(key.name(), life);
+    }
+    context.giveUpJoining();
+    announce(calls);
+    registry.left();
+  }
+
+  private void announce(long calls) {
+    own = context.limit().min(new Limit(calls, registry.engine.rank(), registry.isEnding()));
+    if (alone) {
+      tellMembers();
+      return;
+    }
+    boolean cutShort = own.calls() < context.calls();
+    boolean usable = !hasLeft() || (context.hasWorked() && !context.isOutOfStep());
+    registry.send(
+        key.coordinator(),
+        new Leave(ticket, own, hasLeft(), usable, !cutShort && !context.hasFailed()));
+  }
+
+  private void tellMembers() {
+    if (life != null && own.calls() < shared.calls()) {
+      shared = own;
+      Limited limited = new Limited(life, own);
+      key.members().stream()
+          .filter(rank -> rank != registry.engine.rank() && rank != key.coordinator())
+          .forEach(rank -> registry.send(rank, limited));
+    }
+  }
+}

@@ -1,0 +1,371 @@
+package org.canele.coll.life;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SequencedMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
+import org.canele.Status;
+import org.canele.coll.life.Notice.Drain;
+import org.canele.coll.life.Notice.History;
+import org.canele.coll.life.Notice.Join;
+import org.canele.coll.life.Notice.Joined;
+import org.canele.coll.life.Notice.Leave;
+import org.canele.coll.life.Notice.Limited;
+import org.canele.coll.life.Notice.Offer;
+import org.canele.coll.life.Notice.State;
+import org.canele.coll.run.Context;
+import org.canele.coll.run.Limit;
+import org.canele.coll.spi.Collective;
+import org.canele.core.engine.Client;
+import org.canele.core.engine.ControlChannel;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.Operation;
+
+/**
+ * The groups that are open on one engine, and their notices. Any thread may call the public
+ * methods; the rest run in the engine's steps.
+ */
+public final class Registry {
+  /** A group that is no longer among these is taken to be in step, and at worst fails once more. */
+  private static final int MAX_REMEMBERED = 256;
+
+  final Engine engine;
+  final LifeChannels channels;
+
+  private final long id = ThreadLocalRandom.current().nextLong() | 1;
+  private final AtomicLong tickets = new AtomicLong(id);
+  private final ControlChannel control;
+  private final Coordinator coordinator = new Coordinator(this);
+  private final Runnable forgetShutdown;
+
+  /**
+   * Holds up the engine's shutdown until started calls have ended, and the peers have been told.
+   */
+  private final Operation running;
+
+  /** The groups that the program has not closed. Any thread may use this map. */
+  private final Map<String, Opening> byName = new ConcurrentHashMap<>();
+
+  private final Map<Long, Opening> byTicket = new HashMap<>();
+  private final Map<Long, Opening> byLife = new HashMap<>();
+
+  /** For each coordinator, the openings that it has yet to answer. */
+  private final Map<Integer, Set<Opening>> unanswered = new HashMap<>();
+
+  private final Offers offers;
+  private final SequencedMap<GroupKey, Past> recent = new LinkedHashMap<>();
+  private final Queue<Notice> toSelf = new ArrayDeque<>();
+
+  /** The peers that have sent a notice or been sent one. */
+  private final BitSet contacts = new BitSet();
+
+  private final BitSet stoppedPeers = new BitSet();
+  private volatile Stage stage = Stage.RUNNING;
+  private int unfinished;
+  private boolean settling;
+
+  private enum Stage {
+    RUNNING,
+    ENDING,
+    STOPPING,
+    STOPPED
+  }
+
+  /** The latest opening of a group. */
+  private record Past(Session session, Context context) {
+    History history() {
+      if (session.released) {
+        return History.RESTARTED;
+      }
+      return context.isOutOfStep() ? History.OUT_OF_STEP : History.IN_STEP;
+    }
+  }
+
+  /** Starts to answer the notices of other ranks. */
+  public Registry(Engine engine) {
+    this.engine = engine;
+    channels = new LifeChannels(engine);
+    offers = new Offers(channels);
+    control = new ControlChannel(engine, Collective.CHANNEL, new News());
+    running = engine.steps().newOperation("the leaving of all groups");
+    engine.steps().finishBeforeShutdown(running);
+    forgetShutdown = engine.steps().beforeShutdown(() -> settleAfter(this::end));
+    control.start();
+  }
+
+  /** Returns the way for one client to open groups. */
+  public Session session(Client client) {
+    return new Session(client);
+  }
+
+  /** Leaves all groups at once, and frees the channels for a successor. */
+  public void close() {
+    forgetShutdown.run();
+    control.closeAndWait(() -> stop(State.SUSPENDED));
+  }
+
+  /** The groups of one client. */
+  public final class Session {
+    private final Client client;
+    private volatile boolean released;
+
+    private Session(Client client) {
+      this.client = client;
+      try {
+        client.own(() -> released = true);
+      } catch (CaneleException alreadyReleased) {
+        // The program hears of it when it opens a group.
+      }
+    }
+
+    /** Opens a group, or a bridge if {@code ranks} has more than {@code localSize}. */
+    public Context open(String name, int[] ranks, int localSize) {
+      if (released || stage != Stage.RUNNING) {
+        throw new CaneleException(
+            Reason.CLOSED, "this service has been released, or its engine has stopped");
+      }
+      GroupKey key = GroupKey.of(name, ranks, localSize);
+      Opening opening = new Opening(Registry.this, key, ranks, tickets.incrementAndGet());
+      if (byName.putIfAbsent(name, opening) != null) {
+        throw new IllegalStateException(
+            "rank " + engine.rank() + ": the group '" + name + "' is open");
+      }
+      inStep(() -> join(this, opening));
+      opening.ownedUntil(client.own(() -> abandon(opening)));
+      return opening.context;
+    }
+
+    private void abandon(Opening opening) {
+      released = true;
+      opening.context.close();
+      inStep(() -> opening.cancel(Reason.CANCELLED, "the group's owner has stopped"));
+    }
+  }
+
+  /** Frees the name at once. Any thread may call this. */
+  void closed(Opening opening) {
+    // The step is due before the name is free, so that it comes before the next opening's.
+    engine.steps().after(List.of(), opening::review);
+    byName.remove(opening.key.name(), opening);
+    engine.steps().run(() -> {});
+  }
+
+  boolean isEnding() {
+    return stage == Stage.ENDING;
+  }
+
+  void send(int rank, Notice notice) {
+    if (stage == Stage.STOPPED) {
+      return;
+    }
+    if (rank == engine.rank()) {
+      toSelf.add(notice);
+    } else {
+      contacts.set(rank);
+      control.send(rank, NoticeCodec.write(notice));
+    }
+  }
+
+  /** Runs {@code action}, and then acts on the notices that this rank has sent to itself. */
+  void settleAfter(Runnable action) {
+    if (settling) {
+      action.run();
+      return;
+    }
+    settling = true;
+    try {
+      action.run();
+      for (Notice notice = toSelf.poll(); notice != null; notice = toSelf.poll()) {
+        handle(engine.rank(), notice);
+      }
+    } finally {
+      settling = false;
+    }
+    if (stage == Stage.ENDING && unfinished == 0) {
+      stage = Stage.STOPPING;
+      control.close(() -> stop(State.STOPPED));
+    }
+  }
+
+  /** An opening sends and receives no more. */
+  void left() {
+    unfinished--;
+  }
+
+  void forget(Opening opening) {
+    byTicket.remove(opening.ticket);
+    byLife.remove(opening.life());
+  }
+
+  private void inStep(Runnable action) {
+    engine.steps().run(() -> settleAfter(action));
+  }
+
+  private void join(Session session, Opening opening) {
+    GroupKey key = opening.key;
+    Past past = recent.putLast(key, new Past(session, opening.context));
+    if (recent.size() > MAX_REMEMBERED) {
+      recent.pollFirstEntry();
+    }
+    opening.history = past == null ? History.IN_STEP : past.history();
+    byTicket.put(opening.ticket, opening);
+    unfinished++;
+    if (stage != Stage.RUNNING) {
+      opening.cancel(Reason.CLOSED, "the engine has shut down");
+    } else if (!stoppedPeers.get(key.coordinator()) || !takeOffer(opening)) {
+      unanswered.computeIfAbsent(key.coordinator(), _ -> new LinkedHashSet<>()).add(opening);
+      send(key.coordinator(), new Join(opening.ticket, id, key, opening.history));
+    }
+  }
+
+  private boolean takeOffer(Opening opening) {
+    Offer offer = offers.take(opening.key, opening.history);
+    if (offer == null) {
+      return false;
+    }
+    byLife.put(offer.life(), opening);
+    opening.joined(offer.life(), offer.limit());
+    opening.coordinatorStopped(true);
+    return true;
+  }
+
+  private void handle(int rank, Notice notice) {
+    switch (notice) {
+      case Join join -> coordinator.join(rank, join);
+      case Leave leave -> coordinator.leave(rank, leave);
+      case Joined joined -> answered(rank, joined);
+      case Limited limited -> {
+        Opening opening = byLife.get(limited.life());
+        if (opening != null) {
+          opening.limited(limited.limit());
+        } else {
+          offers.limit(limited);
+        }
+      }
+      case Drain drain -> channels.drain(drain.name(), drain.life());
+      case Offer offer -> offers.add(offer);
+      case State.COORDINATING -> {
+        forgetCoordinator(rank);
+        if (stage != Stage.RUNNING) {
+          send(rank, State.ENDING);
+        }
+      }
+      case State.ENDING -> coordinator.ending(rank);
+      case State.SUSPENDED, State.STOPPED -> {
+        coordinator.stopped(rank);
+        coordinatorStopped(rank, true, notice == State.SUSPENDED);
+      }
+    }
+  }
+
+  private void answered(int rank, Joined joined) {
+    Opening opening = byTicket.get(joined.ticket());
+    Set<Opening> waiting = unanswered.get(rank);
+    if (opening != null && waiting != null && waiting.remove(opening)) {
+      byLife.put(joined.life(), opening);
+      opening.joined(joined.life(), joined.limit());
+    }
+  }
+
+  private void coordinatorStopped(int rank, boolean inGoodOrder, boolean mayHaveSuccessor) {
+    Set<Opening> waiting = unanswered.getOrDefault(rank, new HashSet<>());
+    for (Opening opening : List.copyOf(waiting)) {
+      boolean offered = takeOffer(opening);
+      if (!offered && mayHaveSuccessor) {
+        continue;
+      }
+      waiting.remove(opening);
+      if (inGoodOrder) {
+        // A successor may yet read the request to join.
+        Limit none = new Limit(0, engine.rank(), false);
+        send(rank, new Leave(opening.ticket, none, true, false, false));
+      }
+      if (!offered) {
+        opening.coordinatorStopped(inGoodOrder);
+        opening.limitHere(Limit.lost(rank));
+      }
+    }
+    if (!stoppedPeers.get(rank)) {
+      stoppedPeers.set(rank);
+      openings().stream()
+          .filter(opening -> opening.key.coordinator() == rank && !waiting.contains(opening))
+          .forEach(opening -> opening.coordinatorStopped(inGoodOrder));
+    }
+  }
+
+  /** Another registry has the rank now, so the lives that the last one offered are over. */
+  private void forgetCoordinator(int rank) {
+    stoppedPeers.clear(rank);
+    offers.dropAllOf(rank);
+  }
+
+  /** The engine shuts down, so the program makes no more calls. */
+  private void end() {
+    if (stage == Stage.RUNNING) {
+      stage = Stage.ENDING;
+      coordinator.ending(engine.rank());
+      contacts.stream().forEach(rank -> send(rank, State.ENDING));
+      List.copyOf(byName.values()).forEach(opening -> opening.context.close());
+      openings().forEach(Opening::review);
+    }
+  }
+
+  private void stop(State state) {
+    stage = Stage.STOPPING;
+    settleAfter(
+        () -> openings().forEach(each -> each.cancel(Reason.CLOSED, "the interface has stopped")));
+    coordinator.offerAll();
+    List<Integer> unread = control.peersWithDelayedMessages();
+    unread.forEach(contacts::set);
+    contacts.stream().forEach(rank -> send(rank, unread.contains(rank) ? State.STOPPED : state));
+    stage = Stage.STOPPED;
+    running.succeed(new Status(engine.rank(), 0, 0));
+  }
+
+  private List<Opening> openings() {
+    return List.copyOf(byTicket.values());
+  }
+
+  /** What the other ranks say and do. */
+  private final class News implements ControlChannel.Handler {
+    @Override
+    public void received(int peer, ByteBuffer message) {
+      contacts.set(peer);
+      settleAfter(() -> handle(peer, NoticeCodec.read(message)));
+    }
+
+    @Override
+    public void ended(int peer) {
+      settleAfter(
+          () -> {
+            coordinator.ended(peer);
+            coordinatorStopped(peer, false, false);
+          });
+    }
+
+    @Override
+    public void restarted(int peer) {
+      settleAfter(
+          () -> {
+            coordinator.restarted(peer);
+            forgetCoordinator(peer);
+            openings().stream()
+                .filter(opening -> opening.key.members().get(peer))
+                .forEach(opening -> opening.limitHere(Limit.lost(peer)));
+          });
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package org.canele.coll.run;
+
+/**
+ * How many calls a group can complete, because a member makes no more.
+ *
+ * @param rank that member's rank in the job
+ * @param gone whether its engine has ended or restarted, and not just closed the group
+ */
+public record Limit(long calls, int rank, boolean gone) {
+  /** The limit of a group that no member has left. */
+  public static final Limit NONE = new Limit(Long.MAX_VALUE, 0, false);
+
+  /** Returns the limit of a group whose member has gone without saying how far it came. */
+  public static Limit lost(int rank) {
+    return new Limit(0, rank, true);
+  }
+
+  /** Returns the lower of the two, and this one if they are equal. */
+  public Limit min(Limit other) {
+    return other.calls < calls ? other : this;
+  }
+}
