@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
 import org.canele.CaneleException;
 import org.canele.Request;
 import org.canele.Status;
@@ -17,8 +18,10 @@ import org.osgi.annotation.versioning.ConsumerType;
  * messages, its end and its restart reach the handler in the order in which they happened, even
  * when a message had to wait for credit. All but the constructor runs in the engine's steps.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Each message comes from newMessage.
 public final class ControlChannel {
   private static final long TAG = 0;
+  private static final long POLL_NS = 100_000;
 
   private final Engine engine;
   private final Handler handler;
@@ -125,7 +128,7 @@ public final class ControlChannel {
     // A test runs the steps that are due. A wait could sleep for good on an engine that has
     // stopped.
     while (!done.test()) {
-      Thread.yield();
+      LockSupport.parkNanos(POLL_NS);
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -26,6 +27,7 @@ final class World implements AutoCloseable {
   final Planner planner = new Planner();
   final Ranks ranks;
   final List<Client> clients = new ArrayList<>();
+  private final BitSet killed = new BitSet();
   private final List<Driver> drivers;
   private final List<Groups> services = new ArrayList<>();
 
@@ -55,6 +57,7 @@ final class World implements AutoCloseable {
 
   /** Has a rank go with no goodbye. */
   void kill(int rank) {
+    killed.set(rank);
     ranks.engine(rank).removeDriver(drivers.get(rank));
     ranks.job().end(rank, "was killed");
     ranks.engine(rank).shutdown(Duration.ZERO);
@@ -91,7 +94,9 @@ final class World implements AutoCloseable {
     ranks.close();
     network.close();
     for (int rank = 0; rank < services.size(); rank++) {
-      assertThat(ranks.engine(rank).unreadFailures().summary()).as("rank " + rank).isEmpty();
+      if (!killed.get(rank)) {
+        assertThat(ranks.engine(rank).unreadFailures().summary()).as("rank " + rank).isEmpty();
+      }
     }
   }
 }

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -63,7 +64,7 @@ class MulticastTest {
   private final Client client = new Client();
   private final List<Multicasts> services = new ArrayList<>();
   private Multicast root;
-  private Set<Integer> mayHaveLosses = Set.of();
+  private final Set<Integer> mayHaveLosses = new HashSet<>();
 
   @BeforeEach
   void startRelaying() {
@@ -108,6 +109,7 @@ class MulticastTest {
   }
 
   private void kill(int rank) {
+    mayHaveLosses.add(rank);
     ranks.engine(rank).removeDriver(drivers.get(rank));
     ranks.job().end(rank, "was killed");
     ranks.engine(rank).shutdown(Duration.ZERO);
@@ -306,7 +308,7 @@ class MulticastTest {
     kill(0);
 
     assertFails(PEER_GONE, () -> claimed.receive(new byte[ROOM + 1]));
-    mayHaveLosses = Set.of(0, 4);
+    mayHaveLosses.add(4);
   }
 
   @Test
@@ -321,7 +323,7 @@ class MulticastTest {
             assertThat(ranks.engine(4).unreadFailures().summary().map(Exception::getMessage))
                 .hasValueSatisfying(text -> assertThat(text).contains("rank 0 stopped before")));
     assertNothingWaits(4);
-    mayHaveLosses = Set.of(0, 4);
+    mayHaveLosses.add(4);
   }
 
   @ParameterizedTest
@@ -344,7 +346,6 @@ class MulticastTest {
       request = root.startSend(OTHERS, 1, new Payload(1, SMALL));
       ranks.channel(5).probe(0, 1);
       kill(4);
-      mayHaveLosses = Set.of(4);
     }
 
     assertFails(PEER_GONE, request::join).withMessageContaining("[4]");

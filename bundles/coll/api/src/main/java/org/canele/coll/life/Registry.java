@@ -73,6 +73,10 @@ public final class Registry {
   private final BitSet contacts = new BitSet();
 
   private final BitSet stoppedPeers = new BitSet();
+
+  /** The stopped peers that will answer nothing, though their engines may run on for a while. */
+  private final BitSet silentPeers = new BitSet();
+
   private volatile Stage stage = Stage.RUNNING;
   private int unfinished;
   private boolean settling;
@@ -226,6 +230,16 @@ public final class Registry {
     if (stage != Stage.RUNNING) {
       opening.cancel(Reason.CLOSED, "the engine has shut down");
     } else if (!stoppedPeers.get(key.coordinator()) || !takeOffer(opening)) {
+      askToJoin(opening);
+    }
+  }
+
+  private void askToJoin(Opening opening) {
+    GroupKey key = opening.key;
+    if (silentPeers.get(key.coordinator())) {
+      opening.coordinatorStopped(true);
+      opening.limitHere(Limit.lost(key.coordinator()));
+    } else {
       unanswered.computeIfAbsent(key.coordinator(), _ -> new LinkedHashSet<>()).add(opening);
       send(key.coordinator(), new Join(opening.ticket, id, key, opening.history));
     }
@@ -266,6 +280,7 @@ public final class Registry {
       case State.ENDING -> coordinator.ending(rank);
       case State.SUSPENDED, State.STOPPED -> {
         coordinator.stopped(rank);
+        silentPeers.set(rank, notice == State.STOPPED);
         coordinatorStopped(rank, true, notice == State.SUSPENDED);
       }
     }
@@ -309,6 +324,7 @@ public final class Registry {
   /** Another registry has the rank now, so the lives that the last one offered are over. */
   private void forgetCoordinator(int rank) {
     stoppedPeers.clear(rank);
+    silentPeers.clear(rank);
     offers.dropAllOf(rank);
   }
 

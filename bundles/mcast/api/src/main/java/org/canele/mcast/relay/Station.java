@@ -42,7 +42,7 @@ public final class Station {
   private final Runnable stopDropping;
 
   /** Holds up the engine's shutdown until all that this rank sends or passes on has ended. */
-  private final Operation running;
+  private Operation running;
 
   private final Map<Long, Arrivals> byOrigin = new HashMap<>();
   private final SequencedSet<Long> stoppedOrigins = new LinkedHashSet<>();
@@ -60,7 +60,8 @@ public final class Station {
     RUNNING,
     /** The engine is shutting down, so the program receives no more. */
     ENDING,
-    STOPPING,
+    /** As above, with nothing under way. Other interfaces may still keep the engine running. */
+    IDLE,
     STOPPED
   }
 
@@ -72,8 +73,7 @@ public final class Station {
     copies = new Copies(engine, mostBytes);
     origin = new Origin(this);
     control = new ControlChannel(engine, McastProvider.CHANNEL, new News());
-    running = steps.newOperation("the relaying of multicasts");
-    steps.finishBeforeShutdown(running);
+    running = holdShutdown(steps);
     control.start();
     // Bytes that meet no receive are those that an earlier station of this rank asked for.
     stopDropping =
@@ -95,11 +95,12 @@ public final class Station {
         List.of(operation),
         () -> {
           copies.free(size);
-          stopIfIdle();
+          releaseIfIdle();
         });
     steps.run(
         () -> {
-          if (stage == Stage.RUNNING || stage == Stage.ENDING) {
+          if (stage != Stage.STOPPED) {
+            resume();
             origin.send(channel, tag, copy, tree, operation);
           } else {
             operation.fail(stopped());
@@ -136,13 +137,14 @@ public final class Station {
   }
 
   void relayBegan() {
+    resume();
     relays++;
   }
 
   void relayEnded() {
     relays--;
     if (stage == Stage.ENDING) {
-      steps.after(List.of(), this::stopIfIdle);
+      steps.after(List.of(), this::releaseIfIdle);
     }
   }
 
@@ -153,20 +155,31 @@ public final class Station {
         arrivals.announceInOrder();
         arrivals.unanswered().forEach(Relay::advance);
       }
-      stopIfIdle();
+      releaseIfIdle();
     }
   }
 
-  private void stopIfIdle() {
+  private void releaseIfIdle() {
     if (stage == Stage.ENDING && relays == 0 && origin.isIdle()) {
-      stage = Stage.STOPPING;
-      stopDropping.run();
-      control.close(this::stop);
+      stage = Stage.IDLE;
+      running.succeed(new Status(engine.rank(), 0, 0));
     }
+  }
+
+  private void resume() {
+    if (stage == Stage.IDLE) {
+      stage = Stage.ENDING;
+      running = holdShutdown(steps);
+    }
+  }
+
+  private static Operation holdShutdown(Steps steps) {
+    Operation hold = steps.newOperation("the relaying of multicasts");
+    steps.finishBeforeShutdown(hold);
+    return hold;
   }
 
   private void stop() {
-    stage = Stage.STOPPING;
     control.peersWithDelayedMessages().forEach(contacts::set);
     contacts.clear(engine.rank());
     contacts.stream().forEach(rank -> send(rank, Kind.STOPPED.message(0, 0)));
