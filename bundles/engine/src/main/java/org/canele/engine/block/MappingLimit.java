@@ -1,5 +1,6 @@
 package org.canele.engine.block;
 
+import java.util.List;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,6 +17,7 @@ final class MappingLimit {
   private static final int FEW_MAPPINGS = 256;
 
   private final AtomicInteger held = new AtomicInteger();
+  private List<BufferPoolMXBean> pools = List.of();
 
   /** Counts one more mapping, or returns false if there is no room for it. */
   boolean tryAcquire() {
@@ -32,10 +34,13 @@ final class MappingLimit {
     held.decrementAndGet();
   }
 
-  private static long mappedInProcess() {
-    return ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-        .filter(pool -> pool.getName().equals("mapped"))
-        .mapToLong(BufferPoolMXBean::getCount)
-        .sum();
+  private synchronized long mappedInProcess() {
+    if (pools.isEmpty()) {
+      pools =
+          ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+              .filter(pool -> pool.getName().equals("mapped"))
+              .toList();
+    }
+    return pools.stream().mapToLong(BufferPoolMXBean::getCount).sum();
   }
 }
