@@ -1,5 +1,6 @@
 package org.canele.tests.onesided;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.canele.tests.onesided.Sides.assertFails;
 
@@ -196,6 +197,7 @@ class NoLossTest {
     }
   }
 
+  @Tag("thorough")
   @Test
   void regionsPastTheLimitOfMappingsWorkByMessages() throws Exception {
     try (Sides sides = new Sides(2, Medium.SHM)) {
