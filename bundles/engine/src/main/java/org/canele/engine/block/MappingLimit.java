@@ -1,8 +1,8 @@
 package org.canele.engine.block;
 
-import java.util.List;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**

@@ -1,6 +1,5 @@
 package org.canele.tests.onesided;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.canele.tests.onesided.Sides.assertFails;
 
@@ -25,6 +24,7 @@ import org.canele.onesided.spi.HeapBudget;
 import org.canele.reduce.ElementType;
 import org.canele.reduce.Operator;
 import org.canele.tests.onesided.Sides.Medium;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Every operation takes effect in its order, or its failure is told or counted. */

@@ -42,6 +42,8 @@ import org.canele.rpc.provider.EngineRpc;
 import org.canele.rpc.spi.RpcProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RpcTest {
   private static final long ECHO = 1;
@@ -205,6 +207,24 @@ class RpcTest {
 
     assertThat(echo.call(new byte[] {2}).array()).containsExactly(2);
     assertThat(other.join().array()).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aHandlerThatCallsItsOwnServiceFailsOnceNoThreadIsFree(int threads) throws Exception {
+    server.serve(
+        ECHO,
+        threads,
+        call -> {
+          int depth = call.body().get();
+          return depth == 1
+              ? null
+              : Data.of(server.procedure(1, ECHO).call(new byte[] {(byte) (depth - 1)}));
+        });
+
+    assertFails(
+        Reason.REFUSED, "no other thread free", () -> echo.call(new byte[] {(byte) (threads + 1)}));
+    assertThat(echo.call(new byte[] {(byte) threads}).remaining()).isZero();
   }
 
   @Test

@@ -2,12 +2,14 @@ package org.canele.tests.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ranks that end with one-sided operations or one-way calls that nobody has waited for. */
+@Tag("thorough")
 class UnwaitedOperationsIT {
   private static final String PROGRAM =
       """

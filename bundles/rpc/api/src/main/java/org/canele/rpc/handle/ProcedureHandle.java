@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
@@ -20,9 +21,14 @@ import org.canele.rpc.spi.Address;
 import org.canele.rpc.spi.Pending;
 import org.canele.rpc.spi.RpcProvider;
 import org.canele.rpc.spi.Switchboard;
+import org.jspecify.annotations.Nullable;
 
 /** A procedure, or a view of one. */
-record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Address address)
+record ProcedureHandle(
+    Switchboard board,
+    ProviderSlot<RpcProvider> provider,
+    Map<Long, ServiceHandle> services,
+    Address address)
     implements Procedure {
   @Override
   public Procedure withHeader(byte[] header) {
@@ -33,15 +39,14 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
     return new ProcedureHandle(
         board,
         provider,
+        services,
         new Address(
             address.opening(), address.peer(), address.tag(), ByteBuffer.wrap(header.clone())));
   }
 
   @Override
   public ByteBuffer call(Data body) throws InterruptedException {
-    Pending call = logic().call(board, address, CallHandle.borrowed(body), null);
-    await(call, Long.MAX_VALUE);
-    return call.buffer;
+    return callAndWait(body, null).buffer;
   }
 
   @Override
@@ -64,21 +69,38 @@ record ProcedureHandle(Switchboard board, ProviderSlot<RpcProvider> provider, Ad
 
   @Override
   public long call(Data body, Data reply) throws InterruptedException {
-    Pending call =
-        logic().call(board, address, CallHandle.borrowed(body), CallHandle.borrowed(reply));
-    await(call, Long.MAX_VALUE);
-    return call.request.await().size();
+    return callAndWait(body, CallHandle.borrowed(reply)).request.await().size();
+  }
+
+  private Pending callAndWait(Data body, @Nullable Data reply) throws InterruptedException {
+    ServiceHandle own = address.peer() == board.engine.rank() ? services.get(address.tag()) : null;
+    if (own != null && !own.beginOwnCall()) {
+      throw failure(
+          Reason.LIMIT, "a handler calls its own service, which has no other thread free");
+    }
+    try {
+      Pending call = logic().call(board, address, CallHandle.borrowed(body), reply);
+      await(call, Long.MAX_VALUE);
+      return call;
+    } finally {
+      if (own != null) {
+        own.endOwnCall();
+      }
+    }
   }
 
   private RpcProvider logic() {
     if (address.opening().history.isRefusedBy(address.peer())) {
-      throw new CaneleException(
-          Reason.REFUSED,
-          "rank %s: the call to rank %s with tag %s failed: %s"
-              .formatted(
-                  board.engine.rank(), address.peer(), address.tag(), StaleCalls.OUT_OF_STEP));
+      throw failure(Reason.REFUSED, StaleCalls.OUT_OF_STEP);
     }
     return provider.get();
+  }
+
+  private CaneleException failure(Reason reason, String why) {
+    return new CaneleException(
+        reason,
+        "rank %s: the call to rank %s with tag %s failed: %s"
+            .formatted(board.engine.rank(), address.peer(), address.tag(), why));
   }
 
   /** Returns false if the time passed first. However it ends, the call's memory is free. */

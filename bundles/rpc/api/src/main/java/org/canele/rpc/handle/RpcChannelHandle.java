@@ -95,7 +95,7 @@ final class RpcChannelHandle implements RpcChannel {
               + (size() - 1));
     }
     return new ProcedureHandle(
-        board, provider, new Address(opening, rank, tag, ByteBuffer.allocate(0)));
+        board, provider, services, new Address(opening, rank, tag, ByteBuffer.allocate(0)));
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.core.engine.TagSpace;
@@ -14,6 +15,9 @@ import org.canele.rpc.Service;
 
 /** The threads of a service. Each waits in the engine itself, so a call costs no hand-off. */
 final class ServiceHandle implements Service {
+  /** A thread whose reply has been sent leaves its call well within this time. */
+  private static final long LEAVING_NS = TimeUnit.SECONDS.toNanos(2);
+
   private final TagSpace space;
   private final long tag;
   private final Clerk clerk;
@@ -22,6 +26,9 @@ final class ServiceHandle implements Service {
 
   /** Those that wait for a call, and so can be interrupted without a handler's knowing. */
   private final Set<Thread> idle = new HashSet<>();
+
+  /** Those that wait, with no time limit, in a call to this same service. */
+  private final Set<Thread> callingItself = new HashSet<>();
 
   private boolean stopped;
 
@@ -63,6 +70,28 @@ final class ServiceHandle implements Service {
     idle.remove(Thread.currentThread());
     // One that was meant for the wait, and came just too late.
     Thread.interrupted();
+  }
+
+  /** Returns false if the present thread is the service's last that could handle its own call. */
+  synchronized boolean beginOwnCall() throws InterruptedException {
+    if (!threads.contains(Thread.currentThread())) {
+      return true;
+    }
+    long endNs = System.nanoTime() + LEAVING_NS;
+    while (callingItself.size() == threads.size() - 1) {
+      long leftNs = endNs - System.nanoTime();
+      if (callingItself.isEmpty() || leftNs <= 0) {
+        return false;
+      }
+      TimeUnit.NANOSECONDS.timedWait(this, leftNs);
+    }
+    callingItself.add(Thread.currentThread());
+    return true;
+  }
+
+  synchronized void endOwnCall() {
+    callingItself.remove(Thread.currentThread());
+    notifyAll();
   }
 
   synchronized void stop() {
