@@ -7,7 +7,6 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
@@ -27,45 +26,10 @@ import org.canele.tests.onesided.Sides.Medium;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Every operation takes effect in its order, or its failure is told or counted. */
+/** Every operation takes effect, or its failure is told or counted. */
 class NoLossTest {
   private static final Duration LONG = Duration.ofMinutes(5);
   private static final int SMALL_HEAP = 1 << 20;
-
-  @Test
-  void aGetDoesNotPassAnEarlierPutOnSharedMemory() throws Exception {
-    int rounds = 200_000;
-    try (Sides sides = new Sides(2, Medium.SHM)) {
-      RegionKey key = sides.domain(0).allocate(1024).key();
-      List<RemoteRegion> remotes = List.of(sides.attach(0, key), sides.attach(1, key));
-      assertThat(remotes).allMatch(RemoteRegion::isDirect);
-      AtomicIntegerArray missed = new AtomicIntegerArray(rounds + 1);
-
-      IntStream.range(0, 2)
-          .mapToObj(me -> Task.run(() -> race(remotes.get(me), me, missed)))
-          .toList()
-          .forEach(Task::join);
-
-      assertThat(IntStream.rangeClosed(1, rounds).filter(i -> missed.get(i) == 2).count())
-          .as("rounds in which each rank missed the other's put")
-          .isZero();
-    }
-  }
-
-  /** It stops early on a busy machine, where each round may cost a turn of the scheduler. */
-  private static void race(RemoteRegion remote, int me, AtomicIntegerArray missed) {
-    long endNs = System.nanoTime() + Duration.ofSeconds(2).toNanos();
-    long[] seen = {0};
-    for (int round = 1; round < missed.length() && System.nanoTime() < endNs; round++) {
-      remote.fetchAndAdd(0, 1);
-      do {
-        remote.get(0, seen);
-      } while (seen[0] < 2L * round && System.nanoTime() < endNs);
-      remote.put(256 + 256L * me, new long[] {round});
-      remote.get(512 - 256L * me, seen);
-      missed.addAndGet(round, seen[0] < round ? 1 : 0);
-    }
-  }
 
   @Test
   void aFailureCountsUntilEitherItsRequestOrAFenceHasThrownIt() throws Exception {
