@@ -237,12 +237,13 @@ final class Relay implements Delivery.Listener {
 
   private void pulled(Source source, @Nullable CaneleException failure) {
     pull = null;
-    boolean filled = failure == null || failure.reason() == Reason.TRUNCATED;
-    if (filled || failure.reason() == Reason.MEMORY) {
+    CaneleException fault =
+        failure != null && failure.reason() == Reason.TRUNCATED ? null : failure;
+    if (fault == null || fault.reason() == Reason.MEMORY) {
       // The program's receive tells it of memory that was too short, or that threw.
       bytes = Bytes.HERE;
       if (copy == null && delivery != null) {
-        delivery.finish(filled ? null : Waits.causeOf(failure));
+        delivery.finish(fault == null ? null : Waits.causeOf(fault));
         delivery = null;
       }
     } else if (hopeless == null) {
