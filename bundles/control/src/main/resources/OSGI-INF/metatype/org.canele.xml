@@ -15,9 +15,9 @@
     <AD id="canele.strategy" type="String" required="false" name="Strategy"
         description="What decides the contents of packets. Blank is the best all-round one that is running."/>
     <AD id="canele.engine.credit.bytes" type="Integer" default="2097152" min="131072" max="1073741824" required="false" name="Credit (bytes)"
-        description="The bytes of eager messages that one peer may have waiting here unreceived. A change applies to gates that open later."/>
-    <AD id="canele.engine.announcements" type="Integer" default="1048576" min="1" required="false" name="Waiting sends"
-        description="The sends to one peer that may wait unmatched at their origin. Past that, a send fails."/>
+        description="The most bytes of eager messages that one peer may have waiting here unreceived. A change applies to gates that open later."/>
+    <AD id="canele.engine.announcements" type="Integer" default="1048576" min="1" required="false" name="Announcements"
+        description="The most messages waiting at one peer that this rank keeps a note of. Past that, receives ask the peer. A change applies to gates that open later."/>
     <AD id="canele.engine.unreachable.seconds" type="Integer" default="120" min="1" required="false" name="Time without a rail (s)"
         description="The time with no working rail after which a peer counts as dead."/>
     <AD id="canele.engine.silence.millis" type="Integer" default="5000" min="20" required="false" name="Silence (ms)"
