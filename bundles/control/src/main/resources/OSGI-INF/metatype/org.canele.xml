@@ -19,7 +19,7 @@
     <AD id="canele.engine.announcements" type="Integer" default="1048576" min="1" required="false" name="Announcements"
         description="The most messages waiting at one peer that this rank keeps a note of. Past that, receives ask the peer. A change applies to gates that open later."/>
     <AD id="canele.engine.unreachable.seconds" type="Integer" default="120" min="1" required="false" name="Time without a rail (s)"
-        description="The time with no working rail after which a peer counts as dead."/>
+        description="The time after which requests fail if a peer's host is silent, or if it runs but no rail can be made. A paused peer is waited for without limit."/>
     <AD id="canele.engine.silence.millis" type="Integer" default="5000" min="20" required="false" name="Silence (ms)"
         description="The time for which a rail may owe an answer before it is closed and made again."/>
     <AD id="canele.engine.spin" type="String" default="auto" required="false" name="Spinning"

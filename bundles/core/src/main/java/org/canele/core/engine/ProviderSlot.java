@@ -90,12 +90,11 @@ public final class ProviderSlot<P> {
 
   /** Interrupts are put off, since non-blocking calls come here too and cannot report one. */
   private synchronized P awaitNext() {
-    long deadlineNs = System.nanoTime() + LONGEST_GAP.toNanos();
+    
     boolean interrupted = false;
     P provider = current;
-    while (provider == null && deadlineNs - System.nanoTime() > 0) {
-      try {
-        TimeUnit.NANOSECONDS.timedWait(this, deadlineNs - System.nanoTime());
+    // Counting waits, and not the clock, leaves out the time in which this process was paused.
+ for (long waits = 0; provider == null && waits < LONGEST_GAP.toSeconds(); waits++) { try { TimeUnit.SECONDS.timedWait(this, 1);
       } catch (InterruptedException later) {
         interrupted = true;
       }

@@ -41,7 +41,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   /** What a request holds once it has let go of the program's memory. */
   public static final Object NO_MEMORY = new byte[0];
 
-  private static final Runnable DISREGARDED = () -> {};
+  
 
   final RequestContext context;
   private Object memory = NO_MEMORY;
@@ -56,7 +56,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   private boolean ended;
   private @Nullable Failure failure;
 
-  /** What takes the failure out of the {@link FailureLog}, or {@link #DISREGARDED}. */
+  /** What takes the failure out of the {@link FailureLog}. Once it is set, none is put there. */
   private @Nullable Runnable markRead;
 
   private @Nullable Sleepers sleepers;
@@ -180,7 +180,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     if (markRead != null) {
       markRead.run();
     }
-    markRead = DISREGARDED;
+    markRead = () -> {};
   }
 
   public final void wakeSleepers() {
