@@ -52,7 +52,7 @@ import org.canele.engine.rail.RailContext;
 import org.canele.engine.request.AnyOf;
 import org.canele.engine.request.EndedRequests;
 import org.canele.engine.request.EngineSteps;
-import org.canele.engine.request.Failure;
+import org.canele.engine.request.FailureLog;
 import org.canele.engine.request.RequestContext;
 import org.canele.engine.request.SendRequest;
 import org.canele.engine.settings.EngineSettings;
@@ -71,11 +71,11 @@ public final class PacketEngine implements Engine {
   private final Gates gates;
   private final EngineSteps steps;
   private final Blocks blocks;
+  private final EngineShutdown shutdown;
   private final Channels channels = new Channels();
   private final Map<Driver, BoundDriver> drivers = new LinkedHashMap<>();
   private final DrainedChannels drained = new DrainedChannels(this);
   private EngineSettings settings;
-  private boolean stopped;
 
   /**
    * Starts an engine with no driver and no strategy.
@@ -114,8 +114,9 @@ public final class PacketEngine implements Engine {
         new GateContext(
             rails, channels, strategies, agenda, progress.clock(), blocks, requests.failures());
     gates = new Gates(gateContext, job.size());
+    shutdown = new EngineShutdown(requests, steps, gates, drivers.values(), mailbox, blocks);
     progress.start(
-        new HopelessWaits(requests, gateContext, gates, job.size())::look, this::stopAfter);
+        new HopelessWaits(requests, gateContext, gates, job.size())::look, shutdown::afterFailure);
     link.listen(new PeerNews(rails, gates, this::reconfigure));
   }
 
@@ -128,7 +129,7 @@ public final class PacketEngine implements Engine {
     BoundDriver bound = new BoundDriver(driver, rails, peers, this::wake);
     progress.locked(
         () -> {
-          if (stopped || drivers.putIfAbsent(driver, bound) != null) {
+          if (shutdown.hasStopped() || drivers.putIfAbsent(driver, bound) != null) {
             bound.detach();
           } else {
             bound.attach();
@@ -301,7 +302,7 @@ public final class PacketEngine implements Engine {
     if (progress.fatal != null) {
       return false;
     }
-    Outcome outcome = query(() -> stopped ? Outcome.READY : leaveAndStop(timeout));
+    Outcome outcome = query(() -> shutdown.inOrder(timeout));
     if (outcome == Outcome.INTERRUPTED) {
       Thread.currentThread().interrupt();
     }
@@ -310,35 +311,11 @@ public final class PacketEngine implements Engine {
 
   /** Shuts down unless that has been done, and then logs what the program was never told of. */
   void stopAsGuest(Duration timeout) {
-    if (progress.fatal == null && !query(() -> stopped)) {
+    if (progress.fatal == null && !query(shutdown::hasStopped)) {
       // With no driver, waiting is vain.
       shutdown(drivers().isEmpty() ? Duration.ZERO : timeout);
-      unreadFailures().summary().ifPresent(lost -> job.warn(String.valueOf(lost.getMessage())));
+      unreadFailures().summary().map(FailureLog::withoutRank).ifPresent(job::warn);
     }
-  }
-
-  private Outcome leaveAndStop(Duration timeout) {
-    long startNs = System.nanoTime();
-    steps.announceShutdown();
-    Outcome outcome = Settling.await(progress, timeout, steps::allowsShutdown);
-    gates.startLeaving();
-    if (outcome == Outcome.READY) {
-      outcome =
-          Settling.await(
-              progress, timeout.minusNanos(System.nanoTime() - startNs), gates::areFinished);
-    }
-    stopped = true;
-    gates.stop();
-    drivers.values().forEach(BoundDriver::detach);
-    drivers.clear();
-    mailbox.close();
-    blocks.unlinkAll();
-    while (progress.runSteps() > 0) {
-      // Operations learn here that their requests have failed.
-    }
-    threads.stop();
-    progress.stop();
-    return outcome;
   }
 
   @Override
@@ -424,27 +401,6 @@ public final class PacketEngine implements Engine {
       }
     } catch (CaneleException wrong) {
       threads.warn("the engine keeps its settings, because " + wrong.getMessage());
-    }
-  }
-
-  /**
-   * Frees what a failed engine holds, in a process that goes on. Its state is in doubt, so the
-   * steps that its peers and the program's memory depend on come first, and use as little of it as
-   * they can.
-   */
-  private void stopAfter(Throwable cause) {
-    try {
-      drivers.values().forEach(BoundDriver::abort);
-      gates.tellOfStop();
-    } finally {
-      CaneleException failure = threads.stoppedBy(cause);
-      var _ = requests.failures().keep(failure);
-      job.warn(String.valueOf(failure.getMessage()));
-      gates.abort(
-          new Failure(failure.reason(), "the engine has stopped, because it met " + cause, cause));
-      blocks.unlinkAll();
-      mailbox.close();
-      threads.stop();
     }
   }
 

@@ -91,7 +91,8 @@ public interface Engine extends Observatory {
 
   /**
    * Waits until living peers have acknowledged every send submitted so far, so that those that have
-   * completed outlive this process. It does not wait for receives to be posted.
+   * completed outlive this process. It does not wait for receives to be posted. Those that have
+   * been posted here have by then matched any message that a peer withheld.
    *
    * @return false if the time passed first
    */

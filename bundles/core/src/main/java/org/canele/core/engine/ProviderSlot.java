@@ -90,11 +90,13 @@ public final class ProviderSlot<P> {
 
   /** Interrupts are put off, since non-blocking calls come here too and cannot report one. */
   private synchronized P awaitNext() {
-    
+
     boolean interrupted = false;
     P provider = current;
     // Counting waits, and not the clock, leaves out the time in which this process was paused.
- for (long waits = 0; provider == null && waits < LONGEST_GAP.toSeconds(); waits++) { try { TimeUnit.SECONDS.timedWait(this, 1);
+    for (long waits = 0; provider == null && waits < LONGEST_GAP.toSeconds(); waits++) {
+      try {
+        TimeUnit.SECONDS.timedWait(this, 1);
       } catch (InterruptedException later) {
         interrupted = true;
       }

@@ -192,7 +192,12 @@ public final class Gates {
   }
 
   public boolean areFlushed() {
-    return made.stream().allMatch(gate -> gate.farewell.isFlushed());
+    return !isSearching() && made.stream().allMatch(gate -> gate.farewell.isFlushed());
+  }
+
+  /** Tells whether any receive waits for a peer to look among the messages that it withholds. */
+  public boolean isSearching() {
+    return context.withholding.stream().anyMatch(gate -> gate.search.isAsking());
   }
 
   /** Gives up on receiving, and has each gate say goodbye when its transfers have ended. */

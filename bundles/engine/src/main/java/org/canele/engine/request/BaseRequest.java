@@ -41,8 +41,6 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   /** What a request holds once it has let go of the program's memory. */
   public static final Object NO_MEMORY = new byte[0];
 
-  
-
   final RequestContext context;
   private Object memory = NO_MEMORY;
   private long offset;

@@ -25,7 +25,7 @@ final class CompoundRequest extends BaseRequest implements Operation {
 
   @Override
   public void fail(CaneleException failure) {
-    String message = String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
+    String message = FailureLog.withoutRank(failure);
     endOnce(null, new Failure(failure.reason(), message, failure.getCause()));
   }
 

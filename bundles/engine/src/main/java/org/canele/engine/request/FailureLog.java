@@ -36,7 +36,12 @@ public final class FailureLog implements UnreadFailures {
   @Override
   public void report(CaneleException failure) {
     add(() -> failure);
-    threads.warnOnce("unread " + failure.reason(), String.valueOf(failure.getMessage()));
+    threads.warnOnce("unread " + failure.reason(), withoutRank(failure));
+  }
+
+  /** Returns a failure's text for a message that begins with the rank already. */
+  public static String withoutRank(CaneleException failure) {
+    return String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
   }
 
   @Override

@@ -133,6 +133,18 @@ class WithheldSendsTest extends JobFixture {
   }
 
   @Test
+  void receivesThatNobodyWaitsForGetThemBeforeTheirRankEnds() throws InterruptedException {
+    List<Request> sends = flood(zero, 1);
+    for (int i = MANY - 1; i >= 0; i--) {
+      one.startReceive(0, i, new byte[SMALL]);
+    }
+
+    assertThat(ranks.engine(1).shutdown(PATIENCE)).isTrue();
+
+    Request.awaitAll(sends);
+  }
+
+  @Test
   void ranksThatEndWithThemForEachOtherFailThemAll() throws InterruptedException {
     List<Request> sends = flood(zero, 1);
     sends.addAll(flood(one, 0));
