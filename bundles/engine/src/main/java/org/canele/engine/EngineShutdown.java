@@ -67,9 +67,8 @@ final class EngineShutdown {
     drivers.clear();
     mailbox.close();
     blocks.unlinkAll();
-    while (progress.runSteps() > 0) {
-      // Operations learn here that their requests have failed.
-    }
+    // Operations learn here that their requests have failed.
+    progress.runAllSteps();
     context.threads().stop();
     progress.stop();
     return outcome;

@@ -1,6 +1,5 @@
 package org.canele.engine;
 
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +25,6 @@ import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.UnreadFailures;
 import org.canele.core.job.Job;
-import org.canele.core.memory.Memory;
 import org.canele.core.observe.Observer;
 import org.canele.core.strategy.Strategy;
 import org.canele.engine.block.Blocks;
@@ -54,7 +52,6 @@ import org.canele.engine.request.EndedRequests;
 import org.canele.engine.request.EngineSteps;
 import org.canele.engine.request.FailureLog;
 import org.canele.engine.request.RequestContext;
-import org.canele.engine.request.SendRequest;
 import org.canele.engine.settings.EngineSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -199,21 +196,6 @@ public final class PacketEngine implements Engine {
           checkRunning();
           return new ObservedChannel(requests, gates, channels, name, mask, overtaking);
         });
-  }
-
-  @Override
-  public Request deliver(String channel, int source, long tag, MemorySegment message) {
-    Objects.checkIndex(source, size());
-    SendRequest send = new SendRequest(requests);
-    send.use(Memory.retain(message), 0, message.byteSize(), 0, true);
-    send.address(Channels.id(channel), rank(), tag, false, false);
-    progress.locked(
-        () -> {
-          checkRunning();
-          gates.deliver(send, source);
-          send.throwIfFailed();
-        });
-    return send;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.canele.core.engine;
 
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,12 +31,6 @@ public interface Engine extends Observatory {
    * @throws IllegalStateException if a channel of that name is open
    */
   TagSpace open(String name, long mask, boolean overtaking);
-
-  /**
-   * Gives this rank's receives on a channel, open or not, a message that {@code source} sent by way
-   * of other ranks. It is a send to this rank in all but its source.
-   */
-  Request deliver(String channel, int source, long tag, MemorySegment message);
 
   /**
    * Throws away the messages of a channel that is not open and never will be again: those that

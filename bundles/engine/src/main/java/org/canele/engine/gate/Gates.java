@@ -14,7 +14,6 @@ import org.canele.engine.rail.Advert;
 import org.canele.engine.rail.RailSet;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.Seeker;
-import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The gates of an engine. Each is made on first use, and most operations here touch them all. */
@@ -54,11 +53,6 @@ public final class Gates {
   /** Returns the gate to a source, or null if it has none or is a wildcard. */
   @Nullable PeerGate existing(int source) {
     return source >= 0 && routes[source] instanceof PeerGate gate ? gate : null;
-  }
-
-  /** Has a send to this rank arrive as {@code source}'s. */
-  public void deliver(SendRequest send, int source) {
-    ((SelfGate) to(send.peer())).submit(send, source);
   }
 
   /** Returns why nothing more can come from {@code source}, or null. */

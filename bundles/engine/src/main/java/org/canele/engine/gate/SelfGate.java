@@ -46,11 +46,7 @@ final class SelfGate extends Route {
 
   @Override
   public void submit(SendRequest send) {
-    submit(send, rank);
-  }
 
-  /** Takes a send that receives will see as coming from {@code source}. */
-  void submit(SendRequest send, int source) {
     boolean eager =
         !send.isSynchronous()
             && send.size() <= Wire.MOST_PAYLOAD_BYTES
@@ -70,12 +66,12 @@ final class SelfGate extends Route {
     Arrival arrival;
     if (eager) {
       eagerBytes += Credit.cost(bytes.length);
-      arrival = new EagerArrival(this, source, send.tag(), bytes, context.clock.stamp());
+      arrival = new EagerArrival(this, rank, send.tag(), bytes, context.clock.stamp());
       send.end(null);
     } else {
-      arrival = new WaitingSend(send, source, bytes);
+      arrival = new WaitingSend(send, bytes);
     }
-    matcher.deliverOrKeep(arrival, matcher.take(source, send.tag()));
+    matcher.deliverOrKeep(arrival, matcher.take(rank, send.tag()));
   }
 
   List<SendRequest> waitingSends() {
@@ -104,8 +100,8 @@ final class SelfGate extends Route {
   private final class WaitingSend extends Arrival implements SendRequest.Keeper {
     private final SendRequest send;
 
-    WaitingSend(SendRequest send, int source, byte[] header) {
-      super(source, send.tag(), send.size(), header, context.clock.stamp());
+    WaitingSend(SendRequest send, byte[] header) {
+      super(rank, send.tag(), send.size(), header, context.clock.stamp());
       this.send = send;
       send.keptBy(this);
       waitingSends.add(send);

@@ -92,6 +92,8 @@ final class Background {
   private void run() {
     try {
       tickUntilStopped();
+      // Steps that came due while this thread ran another have nobody else to run them.
+      progress.locked(progress::runAllSteps);
     } catch (RuntimeException | Error failure) {
       progress.fail(failure);
     }

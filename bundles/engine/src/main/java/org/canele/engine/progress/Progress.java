@@ -228,6 +228,13 @@ public final class Progress extends EngineLock {
     return steps.run();
   }
 
+  /** Runs the steps that are due, and those that they add. */
+  public void runAllSteps() {
+    while (steps.run() > 0) {
+      // Each may have made others due.
+    }
+  }
+
   /** Sends what was held back, as any wait does, and tells whether this one may spin. */
   public boolean beginShortWait() {
     backlog.endBursts();

@@ -47,7 +47,7 @@ public class RequestEndRace {
   }
 
   private static RequestContext idleEngine() {
-    Threads threads = new Threads(inert(Job.class));
+    Threads threads = new Threads(inert(Job.class), null, _ -> {});
     return new RequestContext(
         0, new Progress(inert(Work.class), inert(Backlog.class), true, threads), threads);
   }
