@@ -77,12 +77,8 @@ class ScaleIT {
   }
 
   @Test
-  void sendersThatNeverWaitAreRefusedBeforeTheReceiversHeapIsFull() throws Exception {
+  void sendersThatNeverWaitAreNeitherRefusedNorFillTheReceiversHeap() throws Exception {
     assertThat(lab.run(IN_A_SMALL_HEAP + " -n 3 Glut").lines())
-        .hasSize(3)
-        .contains("received all that was not refused")
-        .filteredOn(line -> line.startsWith("LIMIT "))
-        .hasSize(2)
-        .allMatch(line -> line.contains("the heap of rank 0 has no room"));
+        .containsExactly("35000 in order from rank 1", "35000 in order from rank 2");
   }
 }
