@@ -73,8 +73,9 @@ class AuthenticatorTest {
 
   @Test
   void aWrongVersionIsNamed() throws Exception {
-    Authenticator newer = new Authenticator(new Handshake(SECRET, 2, 1), SIZE, LONG);
-    assertTurnedAway(newer, 0, "test", "protocol version 1, and this one 2");
+    Authenticator newer = new Authenticator(new Handshake(SECRET, 99, 1), SIZE, LONG);
+    assertTurnedAway(
+        newer, 0, "test", "protocol version " + Handshake.VERSION + ", and this one 99");
   }
 
   @ParameterizedTest

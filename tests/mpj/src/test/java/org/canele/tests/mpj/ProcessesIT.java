@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.assertj.core.api.Assertions;
+import org.awaitility.Awaitility;
 import org.canele.kit.mpi.ProcessSuite;
 import org.canele.kit.mpi.Surface;
 import org.canele.tests.jobs.Shell;
+import org.hamcrest.Matcher;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,7 +35,13 @@ class ProcessesIT {
     classes.removeIf(type -> ProcessSuite.testsOf(type, size).isEmpty());
     int tests = classes.stream().mapToInt(type -> ProcessSuite.testsOf(type, size).size()).sum();
     List<String> libraries = new ArrayList<>();
-    for (Class<?> type : List.of(ProcessesIT.class, ProcessSuite.class, Assertions.class)) {
+    for (Class<?> type :
+        List.of(
+            ProcessesIT.class,
+            ProcessSuite.class,
+            Assertions.class,
+            Awaitility.class,
+            Matcher.class)) {
       libraries.add(
           Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()).toString());
     }
