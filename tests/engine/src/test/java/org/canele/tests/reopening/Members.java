@@ -3,7 +3,9 @@ package org.canele.tests.reopening;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.canele.core.engine.EngineStatus;
 import org.canele.kit.Eventually;
@@ -49,6 +51,15 @@ final class Members implements AutoCloseable {
                   .extracting(EngineStatus.GateState::state)
                   .hasSize(all.size() - 1)
                   .containsOnly("open"));
+    }
+    // A multicast that starts before the news of a restart has been acted on fails with it.
+    for (Member member : all) {
+      assertThat(Task.start(() -> member.engine.flush(Duration.ofSeconds(20))).join()).isTrue();
+    }
+    for (Member member : all) {
+      CompletableFuture<Boolean> ran = new CompletableFuture<>();
+      member.engine.steps().run(() -> ran.complete(true));
+      ran.join();
     }
   }
 

@@ -26,6 +26,45 @@ class CollectivesIT {
   }
 
   @Test
+  void theLowestRankNeedNotHaveOpenedAGroupForACallToReturnOrToFail() throws Exception {
+    shell.write(
+        "Late.java",
+        """
+        import org.canele.*;
+        import org.canele.coll.Group;
+        import org.canele.sendrecv.Channel;
+
+        void main() throws Exception {
+          Channel channel = Channel.open("c");
+          int[] value = {channel.rank()};
+          if (channel.rank() == 0) {
+            channel.synchronous().startSend(2, 0, value);
+          } else if (channel.rank() == 1) {
+            channel.receive(2, 0, value);
+            Group.open("g", new int[] {1, 2}).broadcast(value, 1);
+            IO.println("got " + value[0]);
+          } else {
+            Group.open("g", new int[] {1, 2}).broadcast(new int[] {42}, 1);
+            channel.send(1, 0, value);
+            try {
+              channel.receive(0, 1, value);
+            } catch (CaneleException ending) {
+              try {
+                Group.open("all").barrier();
+              } catch (CaneleException failure) {
+                IO.println(failure.reason());
+              }
+            }
+            channel.receive(0, 0, value);
+          }
+        }
+        """);
+
+    assertThat(shell.canele("run", "-n", "3", Shell.QUICK, "Late.java").lines())
+        .containsExactlyInAnyOrder("got 42", "PEER_GONE");
+  }
+
+  @Test
   void aCallThatIsStartedAsMainReturnsReachesTheOthers() throws Exception {
     Result result = shell.run("-n 3", Collective.class, "return");
 

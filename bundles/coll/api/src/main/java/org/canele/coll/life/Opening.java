@@ -1,13 +1,16 @@
 package org.canele.coll.life;
 
+import java.util.List;
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
+import org.canele.Request;
 import org.canele.coll.life.Notice.History;
 import org.canele.coll.life.Notice.Leave;
 import org.canele.coll.life.Notice.Limited;
 import org.canele.coll.run.Context;
 import org.canele.coll.run.Limit;
 import org.canele.core.engine.TagSpace;
+import org.canele.core.engine.Waits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +81,18 @@ final class Opening implements Context.Owner {
   public void awaited() {
     if (life == null && waiting == null && !hasLeft()) {
       waiting = registry.channels.open(key.name(), ticket);
-      waiting.startReceive(key.coordinator(), 0, false, new byte[0], 0, 0, 0);
+      Request watch = waiting.startReceive(key.coordinator(), 0, false, new byte[0], 0, 0, 0);
+      registry
+          .engine
+          .steps()
+          .after(
+              List.of(watch),
+              () -> {
+                CaneleException failure = Waits.failureOf(watch);
+                if (failure != null && failure.reason() == Reason.PEER_GONE) {
+                  registry.willNotAnswer(this);
+                }
+              });
     }
   }
 

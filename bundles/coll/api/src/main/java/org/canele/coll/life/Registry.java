@@ -204,6 +204,14 @@ public final class Registry {
     }
   }
 
+  /** The opening's coordinator only waits to end, and had stopped before it heard of this rank. */
+  void willNotAnswer(Opening opening) {
+    int rank = opening.key.coordinator();
+    if (opening.life() == null && !control.peersWithDelayedMessages().contains(rank)) {
+      settleAfter(() -> coordinatorStopped(rank, false, false));
+    }
+  }
+
   /** An opening sends and receives no more. */
   void left() {
     unfinished--;

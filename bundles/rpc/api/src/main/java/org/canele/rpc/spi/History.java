@@ -102,6 +102,11 @@ public final class History {
     served.add(tag);
   }
 
+  /** Takes a rank that waits for its first reply to be in step, since it has met no opening here. */
+  public synchronized void welcome(long own, int source, long theirs) {
+    callers.computeIfAbsent(source, _ -> new Caller(series(theirs), Math.min(0, number(theirs) - number(own))));
+  }
+
   /** Compares the opening of a call with this rank's opening {@code own}. */
   public synchronized Age age(long own, int source, long theirs, long tag) {
     Caller caller = callers.computeIfAbsent(source, _ -> new Caller(series(theirs), 0));
