@@ -20,8 +20,11 @@ record StaleCalls(Switchboard board, Opening opening) {
       "its target has closed the channel, so the ranks are out of step: close it and open it again";
 
   /** Returns the call if a handler should have it, and otherwise disposes of the message. */
-  @Nullable Incoming admit(Claim claim) { Incoming call = Envelope.open(claim);
- if (call != null && !call.isOneWay()) { opening.history.welcome(opening.stamp, call.source(), call.stamp()); }
+  @Nullable Incoming admit(Claim claim) {
+    Incoming call = Envelope.open(claim);
+    if (call != null && !call.isOneWay()) {
+      opening.history.welcome(opening.stamp, call.source(), call.stamp());
+    }
     if (call != null && age(claim.status(), call.stamp()) == Age.EARLIER) {
       refuse(claim, opening.stamp);
     } else if (call != null

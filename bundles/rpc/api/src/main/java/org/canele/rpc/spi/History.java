@@ -35,6 +35,9 @@ public final class History {
   private Set<Long> servedBefore = Set.of();
   private long stamp;
 
+  /** False if it has taken over only the count, so that an unknown caller may be an old one. */
+  private boolean knowsAllCallers;
+
   /** The least number for the next opening. */
   private long next;
 
@@ -67,6 +70,7 @@ public final class History {
 
   History(long key) {
     this(key, ThreadLocalRandom.current().nextLong(1, SERIES_COUNT) << NUMBER_BITS);
+    knowsAllCallers = true;
   }
 
   History(long key, long lastStamp) {
@@ -102,9 +106,14 @@ public final class History {
     served.add(tag);
   }
 
-  /** Takes a rank that waits for its first reply to be in step, since it has met no opening here. */
+  /**
+   * Takes a rank that waits for its first reply to be in step, since it has met no opening here.
+   */
   public synchronized void welcome(long own, int source, long theirs) {
-    callers.computeIfAbsent(source, _ -> new Caller(series(theirs), Math.min(0, number(theirs) - number(own))));
+    if (knowsAllCallers) {
+      callers.computeIfAbsent(
+          source, _ -> new Caller(series(theirs), Math.min(0, number(theirs) - number(own))));
+    }
   }
 
   /** Compares the opening of a call with this rank's opening {@code own}. */
