@@ -34,7 +34,7 @@ final class Calls {
   static MPIException raise(String call, RuntimeException failure) {
     MpiError error = MpiError.from(failure);
     String message = Library.speaker() + call + ": " + error.describe();
-    if (handler.fatal && Library.isRunning()) {
+    if (handler.fatal && Library.isRunning() && !error.isFromShutdown()) {
       Host.abort(message, error.errorClass().code());
     }
     return new MPIException(message, error.getCause());

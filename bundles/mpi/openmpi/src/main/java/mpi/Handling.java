@@ -58,7 +58,9 @@ final class Handling {
     if (Library.hasEnded()) {
       return new MPIException(call, requireNonNull(Library.obstacle()));
     }
-    return Library.hasStarted() ? handle(call, error) : new MPIException(call, error);
+    return Library.hasStarted() && !error.isFromShutdown()
+        ? handle(call, error)
+        : new MPIException(call, error);
   }
 
   MPIException handle(String call, MpiError error) {

@@ -21,23 +21,32 @@ final class Slices {
   private static int sweepAt = FEWEST_SWEPT;
   private static volatile WeakReference<ByteBuffer> latest = new WeakReference<>(null);
 
+  /** A buffer that this library has made, and so one whose values are in native order. */
+  private static final class Allocated extends WeakReference<ByteBuffer> {
+    Allocated(ByteBuffer buffer) {
+      super(buffer);
+    }
+  }
+
   private Slices() {}
 
   static ByteBuffer allocate(int capacity, int width) {
-    return remembered(
+    ByteBuffer buffer =
         ByteBuffer.allocateDirect(Math.multiplyExact(capacity, width))
-            .order(ByteOrder.nativeOrder()));
+            .order(ByteOrder.nativeOrder());
+    remember(buffer, new Allocated(buffer));
+    return buffer;
   }
 
   static ByteBuffer remembered(ByteBuffer buffer) {
     if (buffer.isDirect() && !latest.refersTo(buffer)) {
-      remember(buffer);
+      remember(buffer, new WeakReference<>(buffer));
     }
     return buffer;
   }
 
-  private static synchronized void remember(ByteBuffer buffer) {
-    latest = new WeakReference<>(buffer);
+  private static synchronized void remember(ByteBuffer buffer, WeakReference<ByteBuffer> known) {
+    latest = known;
     MemorySegment whole = whole(buffer);
     if (enclosing(whole) == null) {
       BY_ADDRESS.put(whole.address(), latest);
@@ -50,14 +59,18 @@ final class Slices {
 
   /**
    * Returns the order of a buffer's elements. Java's own slice and duplicate call any buffer
-   * big-endian, so one that they cut from a buffer in native order keeps that.
+   * big-endian, so one that they cut from a buffer of {@link #allocate} keeps its order.
    */
   static ByteOrder orderOf(ByteBuffer buffer) {
     if (buffer.order().equals(ByteOrder.nativeOrder()) || !buffer.isDirect()) {
       return buffer.order();
     }
     ByteBuffer around = enclosing(whole(buffer));
-    return around == null ? buffer.order() : around.order();
+    return around != null && isAllocated(around) ? around.order() : buffer.order();
+  }
+
+  private static synchronized boolean isAllocated(ByteBuffer buffer) {
+    return BY_ADDRESS.get(whole(buffer).address()) instanceof Allocated;
   }
 
   /** Returns the slice with all that lies before it, as far as that is known. */

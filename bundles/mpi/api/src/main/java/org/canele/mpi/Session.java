@@ -135,6 +135,9 @@ public final class Session {
 
   /** Closes the communicators' channels, and tells whether no message was under way on them. */
   public boolean closeChannels() {
+    // The calls of other threads that this cuts off come too late, and are no fatal errors.
+    finalized = true;
+    open = false;
     return channels.closeAll();
   }
 

@@ -50,4 +50,13 @@ public final class MpiError extends RuntimeException {
   public String describe() {
     return "ERR_" + errorClass + ": " + getMessage();
   }
+
+  /**
+   * Tells whether the call was cut off by the end of its rank, which no error handler should turn
+   * into a failure.
+   */
+  public boolean isFromShutdown() {
+    return getCause() instanceof CaneleException cause
+        && cause.reason() == CaneleException.Reason.CLOSED;
+  }
 }

@@ -3,6 +3,7 @@ package org.canele.mpi.window;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.canele.mpi.Communicator;
 import org.canele.onesided.Domain;
 import org.canele.onesided.RegionKey;
@@ -14,6 +15,7 @@ public final class Window {
   private final Domain domain;
   private final List<Share> shares;
   private final Map<RegionKey, RemoteRegion> attached = new ConcurrentHashMap<>();
+  private final Map<Integer, AtomicLong> operations = new ConcurrentHashMap<>();
   private final Epochs epochs = new Epochs();
   private final ByteOrders orders = new ByteOrders(this);
 
@@ -45,6 +47,11 @@ public final class Window {
   /** Returns the byte orders of the ranks' memory. */
   public ByteOrders orders() {
     return orders;
+  }
+
+  /** Counts an operation on a rank, and returns how many there have been. */
+  public long countOperation(int rank) {
+    return operations.computeIfAbsent(rank, _ -> new AtomicLong()).incrementAndGet();
   }
 
   /** Returns a rank's share. */

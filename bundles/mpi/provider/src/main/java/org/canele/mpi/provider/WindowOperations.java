@@ -10,6 +10,7 @@ import org.canele.core.engine.Waits;
 import org.canele.core.memory.Memory;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.group.Special;
+import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.RemoteAccess;
 import org.canele.mpi.type.Access;
 import org.canele.mpi.type.Reductions;
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts, gets and atomics, on onesided. Sizes must agree as those of a send and its receive. */
 final class WindowOperations implements RemoteAccess {
+  /** The operations that a window may have under way, on all its targets together. */
+  private static final int MAX_PENDING = 8192;
+
+  private static final int MIN_BETWEEN_FENCES = 64;
+
   private static final Set<ElementType> SWAPPABLE =
       Set.of(
           ElementType.BOOLEAN,
@@ -172,6 +178,19 @@ final class WindowOperations implements RemoteAccess {
       throw ErrorClass.RMA_SYNC.error(
           "no epoch is open on rank " + rank + ": call fence, start or lock first");
     }
-    return bytes == 0 ? null : Footprint.of(window, target, items(target).checkedType(), bytes);
+    if (bytes == 0) {
+      return null;
+    }
+    Footprint place = Footprint.of(window, target, items(target).checkedType(), bytes);
+    // The program keeps no request for most operations, so nothing else would slow it down.
+    int between = Math.max(MIN_BETWEEN_FENCES, MAX_PENDING / window.communicator().size());
+    if (window.countOperation(rank) % between == 0) {
+      Retries.uninterrupted(
+          () -> {
+            place.region().fence();
+            return true;
+          });
+    }
+    return place;
   }
 }

@@ -11,6 +11,7 @@ import mpi.Datatype;
 import mpi.File;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Win;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,41 @@ class EndingIT {
     assertThat(result.out().lines()).containsExactly("" + INTS);
     assertThat(shell.directory().resolve("file0")).hasSize(8L * INTS - 4);
     assertThat(shell.directory().resolve("file1")).hasSize(8L * INTS - 4);
+  }
+
+  /** Starts far more accumulates than its heap could hold, and ends with a thread in a receive. */
+  public static final class AccumulatesBesideAListener {
+    public static void main(String[] args) throws Exception {
+      MPI.Init(args);
+      Thread.ofPlatform()
+          .daemon()
+          .start(
+              () -> {
+                try {
+                  COMM_WORLD.recv(new int[1], 1, INT, MPI.ANY_SOURCE, 0);
+                } catch (MPIException tooLate) {
+                  // Finalize has ended the receive.
+                }
+              });
+      int[] sum = {0};
+      int[] one = {1};
+      Win window = new Win(sum, 1L, 4, MPI.INFO_NULL, COMM_WORLD);
+      window.fence(0);
+      for (int i = 0; i < 150_000; i++) {
+        window.accumulate(one, 1L, INT, 0, 0L, 1L, INT, MPI.SUM);
+      }
+      window.fence(0);
+      window.free();
+      MPI.Finalize();
+      Thread.sleep(200);
+      System.out.println(sum[0]);
+    }
+  }
+
+  @Test
+  void aFloodOfAccumulatesIsSlowedAndFinalizeEndsAListenerQuietly() throws Exception {
+    assertThat(run("-n 2 -J-Xmx24m", AccumulatesBesideAListener.class).lines())
+        .containsExactlyInAnyOrder("300000", "0");
   }
 
   /** Neither waits for the write nor closes the file. */
