@@ -66,7 +66,6 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   /** The claimed messages that still hold up their senders, or hold their credit. */
   private final Set<ClaimedMessage> unreceived = new HashSet<>();
 
-  private volatile @Nullable Supplier<IntStream> senders;
   private boolean closed;
 
   OpenChannel(
@@ -258,8 +257,8 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
 
   /** Fails a receive whose source has ended, or else has that source watched. */
   private boolean isHopeless(ReceiveRequest receive) {
+    receive.setMembers(matcher.members());
     if (receive.source() == ANY_SOURCE) {
-      receive.setMembers(senders);
       return false;
     }
     Failure ending = gates.ending(receive.source());
@@ -359,7 +358,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
 
   @Override
   public void limitSenders(Supplier<IntStream> ranks) {
-    senders = ranks;
+    matcher.setMembers(ranks);
   }
 
   @Override

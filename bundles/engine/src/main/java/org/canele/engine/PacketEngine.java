@@ -245,6 +245,11 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public void leaveMemberChannels() {
+    progress.locked(gates::leaveMemberChannels);
+  }
+
+  @Override
   public Steps steps() {
     return steps;
   }

@@ -66,6 +66,13 @@ public interface Engine extends Observatory {
   int awaitAny(List<? extends @Nullable Request> requests, long timeoutNs)
       throws InterruptedException;
 
+  /**
+   * Declares that the program starts nothing more on the channels that {@linkplain
+   * TagSpace#limitSenders have members}. Peers hear of it within a second or two, and fail the
+   * calls there that wait for this rank in vain.
+   */
+  void leaveMemberChannels();
+
   /** Returns the way to run a protocol in the background. */
   Steps steps();
 

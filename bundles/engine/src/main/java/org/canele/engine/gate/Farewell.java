@@ -13,6 +13,8 @@ final class Farewell {
   private final PeerGate gate;
 
   private boolean cutOff;
+  private boolean leftChannelsSaid;
+  private boolean peerLeftChannels;
   private boolean leavingSaid;
   private boolean goodbyeSaid;
 
@@ -100,6 +102,23 @@ final class Farewell {
     awaited = gate.sent.lastSequence() + 1;
     gate.send(new Control(kind, 0));
     return true;
+  }
+
+  /** Tells the peer once, after all sends, that the program has left the channels with members. */
+  void tellOfLeftChannels() {
+    if (!leftChannelsSaid && gate.isOpen() && !gate.hasUnsent()) {
+      leftChannelsSaid = true;
+      gate.send(new Control(Control.Kind.LEFT_CHANNELS, 0));
+    }
+  }
+
+  void heardOfLeftChannels() {
+    peerLeftChannels = true;
+  }
+
+  /** As {@link #hasSentAll}, for a channel that has members. */
+  boolean hasLeftMemberChannels() {
+    return peerLeftChannels && !gate.search.isAsking();
   }
 
   void heardLeaving() {

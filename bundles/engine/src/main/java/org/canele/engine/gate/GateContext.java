@@ -45,6 +45,9 @@ public final class GateContext {
   /** Set when the engine starts to shut down. */
   boolean leaving;
 
+  /** See {@link org.canele.core.engine.Engine#leaveMemberChannels}. */
+  boolean leftMemberChannels;
+
   /** The gates whose {@link RemoteSearch} is active. */
   final Set<PeerGate> withholding = new LinkedHashSet<>();
 

@@ -209,6 +209,10 @@ public final class Gates {
     }
   }
 
+  public void leaveMemberChannels() {
+    context.leftMemberChannels = true;
+  }
+
   public boolean isLeaving() {
     return leaving;
   }

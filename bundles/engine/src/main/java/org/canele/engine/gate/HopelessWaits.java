@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fails a wait that only this rank itself could end, once none of its threads can act. Such are a
- * receive from any rank when the others have ended, and a receive from or a send to its own rank.
- * It looks about once a second, so no call pays for it.
+ * receive from any rank when the others have ended, a receive from or a send to its own rank, and
+ * one whose peer is in MPI's Finalize. It looks about once a second, so no call pays for it.
  */
 public final class HopelessWaits {
   private static final Failure NO_SENDER =
@@ -33,6 +33,9 @@ public final class HopelessWaits {
           "no other rank is left that could send it, and no other thread of this one can");
   private static final Failure ONLY_ITSELF =
       new Failure(Reason.PEER_GONE, "it waits for its own rank, where no other thread can act");
+
+  private static final Failure FINALIZING =
+      new Failure(Reason.PEER_GONE, "that rank has called Finalize");
 
   private final RequestContext context;
   private final GateContext gateContext;
@@ -52,6 +55,9 @@ public final class HopelessWaits {
   public void look() {
     if (gateContext.leaving) {
       return;
+    }
+    if (gateContext.leftMemberChannels) {
+      gates.peers().forEach(gate -> gate.farewell.tellOfLeftChannels());
     }
     Map<Thread, Awaitable> waiters = context.progress().untimedWaiters();
     boolean alone = gates.peers().stream().filter(gate -> gate.ending != null).count() == size - 1;
@@ -117,20 +123,29 @@ public final class HopelessWaits {
 
   private boolean isHopeless(BaseRequest request) {
     if (request instanceof SendRequest send) {
-      return send.peer() == context.rank() && !send.hasMatched();
+      return !send.hasMatched()
+          && (send.peer() == context.rank()
+              || (send.keeper() instanceof LargeSend
+                  && hasLeft(send.peer(), gateContext.channels.get(send.channel()).members())));
     }
     if (!(request instanceof ReceiveRequest receive) || !receive.isWaiting()) {
       return false;
     }
     if (receive.source() != TagSpace.ANY_SOURCE) {
-      return receive.source() == context.rank();
+      return receive.source() == context.rank() || hasLeft(receive.source(), receive.members());
     }
-    PeerGate sender = livingSender(senders(receive));
+    PeerGate sender =
+        livingSender(senders(receive).filter(rank -> !hasLeft(rank, receive.members())));
     if (sender != null) {
-      // If its host has gone silent, the next look finds another.
-      sender.rails.awaited();
+      // Connected, it says when it has finished or falls silent. The next look then finds another.
+      sender.rails.use();
     }
     return sender == null;
+  }
+
+  private boolean hasLeft(int rank, @Nullable Supplier<IntStream> members) {
+    PeerGate gate = gates.existing(rank);
+    return members != null && gate != null && gate.farewell.hasLeftMemberChannels();
   }
 
   private IntStream senders(ReceiveRequest receive) {
@@ -148,13 +163,21 @@ public final class HopelessWaits {
         .orElse(null);
   }
 
-  private static void fail(Awaitable wait) {
+  private void fail(Awaitable wait) {
     switch (wait) {
-      case ReceiveRequest receive ->
-          receive.abandon(receive.source() == TagSpace.ANY_SOURCE ? NO_SENDER : ONLY_ITSELF);
+      case ReceiveRequest receive -> receive.abandon(reasonFor(receive.source()));
+      case SendRequest send when send.keeper() instanceof LargeSend announced ->
+          announced.giveUp(FINALIZING);
       case SendRequest send -> SelfGate.fail(send, ONLY_ITSELF);
       case EndedRequests queue -> queue.failWaiter(ONLY_ITSELF);
       default -> throw new IllegalArgumentException(wait + " is no request");
     }
+  }
+
+  private Failure reasonFor(int source) {
+    if (source == TagSpace.ANY_SOURCE) {
+      return NO_SENDER;
+    }
+    return source == context.rank() ? ONLY_ITSELF : FINALIZING;
   }
 }

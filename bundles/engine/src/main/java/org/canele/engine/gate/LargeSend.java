@@ -37,6 +37,7 @@ final class LargeSend extends Node implements Piece.Owner, SendRequest.Keeper, O
   private @Nullable Prefetches prefetches;
   private boolean settled;
   private boolean retracting;
+  private Failure ifRetracted = Failure.CANCELLED;
   private @Nullable Failure failure;
 
   LargeSend(PeerGate gate, long id, SendRequest send, boolean trial) {
@@ -136,6 +137,16 @@ final class LargeSend extends Node implements Piece.Owner, SendRequest.Keeper, O
       gate.withheld.remove(this);
       gate.send(new Control(Control.Kind.RETRACT, id));
     }
+  }
+
+  /** Retracts the send, so that it fails with {@code why} unless it has matched. */
+  void giveUp(Failure why) {
+    ifRetracted = why;
+    send.retract();
+  }
+
+  void retracted() {
+    settle(ifRetracted);
   }
 
   @Override

@@ -164,7 +164,7 @@ final class LargeSends {
     }
     switch (answer.kind()) {
       case MATCHED -> send.matched();
-      case RETRACTED -> send.settle(Failure.CANCELLED);
+      case RETRACTED -> send.retracted();
       case REFUSED -> send.settle(refusal());
       default -> send.settle(null);
     }

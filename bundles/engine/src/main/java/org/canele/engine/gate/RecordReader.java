@@ -166,6 +166,7 @@ final class RecordReader {
       case SEARCH -> gate.withheld.searched(control);
       case NOT_FOUND -> gate.search.notFound(control.size());
       case LEAVING -> gate.farewell.heardLeaving();
+      case LEFT_CHANNELS -> gate.farewell.heardOfLeftChannels();
       case GOODBYE -> gate.farewell.heardGoodbye();
     }
   }

@@ -2,6 +2,8 @@ package org.canele.engine.match;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.canele.engine.queue.Node;
 import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.Seeker;
@@ -18,6 +20,7 @@ public final class Matcher extends Node {
 
   private @Nullable Services services;
   private @Nullable String name;
+  private volatile @Nullable Supplier<IntStream> members;
   private long mask;
   private boolean open;
 
@@ -68,6 +71,15 @@ public final class Matcher extends Node {
       probe.found(arrival);
     }
     return true;
+  }
+
+  /** Returns the ranks that use the channel, or null if any may. */
+  public @Nullable Supplier<IntStream> members() {
+    return members;
+  }
+
+  public void setMembers(Supplier<IntStream> ranks) {
+    members = ranks;
   }
 
   public long mask() {
@@ -192,6 +204,7 @@ public final class Matcher extends Node {
   /** Returns whether messages remain for a later opening. */
   boolean close() {
     open = false;
+    members = null;
     endServices();
     return !unexpected.isEmpty();
   }

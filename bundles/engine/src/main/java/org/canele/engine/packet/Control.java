@@ -51,7 +51,9 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
     /** The answer to a search that found none. The writer withholds {@code size} in all. */
     NOT_FOUND(18),
     /** The writer is shutting down: it starts no more sends, and matches no more messages. */
-    LEAVING(19);
+    LEAVING(19),
+    /** The writer's program starts nothing more on the channels that have members. */
+    LEFT_CHANNELS(20);
 
     private static final Kind[] ALL = values();
     private final int code;

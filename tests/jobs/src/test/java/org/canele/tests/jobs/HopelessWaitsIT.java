@@ -91,6 +91,38 @@ class HopelessWaitsIT {
   }
 
   @Test
+  void callsThatWaitForARankInFinalizeFail() throws Exception {
+    Result result =
+        run(
+            2,
+            """
+            import mpi.*;
+
+            void main(String[] args) throws Exception {
+              MPI.Init(args);
+              Comm world = MPI.COMM_WORLD;
+              world.setErrhandler(MPI.ERRORS_RETURN);
+              int[] value = {0};
+              for (int way = 0; way < 3 && world.getRank() == 1; way++) {
+                try {
+                  if (way == 0) world.sSend(value, 1, MPI.INT, 0, 0);
+                  else world.recv(value, 1, MPI.INT, way == 1 ? 0 : MPI.ANY_SOURCE, 0);
+                } catch (MPIException failure) {
+                  IO.println(failure.getMessage());
+                }
+              }
+              MPI.Finalize();
+            }
+            """);
+
+    assertThat(result.lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("Comm.sSend", "has called Finalize"),
+            line -> assertThat(line).contains("Comm.recv", "has called Finalize"),
+            line -> assertThat(line).contains("Comm.recv", "no other rank is left"));
+  }
+
+  @Test
   void aWaitThatASleepingThreadWillEndGoesOn() throws Exception {
     Result result =
         run(

@@ -21,6 +21,7 @@ record Finalization(Session session) {
   void run() {
     try {
       finishFiles();
+      session.engine().leaveMemberChannels();
       // Past this, every receive has been posted and has its message, if there is one.
       flushAndMeet();
       finishMatched();
