@@ -65,6 +65,27 @@ class CollectivesIT {
   }
 
   @Test
+  void aMemberThatRunsFarAheadThroughOpeningsIsSlowed() throws Exception {
+    shell.write(
+        "Ahead.java",
+        """
+        import org.canele.coll.Group;
+
+        void main() throws Exception {
+          try (Group all = Group.open("all")) {
+            if (all.rank() == 0) Thread.sleep(4_000);
+            for (int i = 0; i < 45_000; i++) Group.open("g").close();
+            all.barrier();
+            IO.println("done");
+          }
+        }
+        """);
+
+    assertThat(shell.canele("run", "-n", "2", Shell.QUICK, "-J-Xmx20m", "Ahead.java").lines())
+        .containsExactly("done", "done");
+  }
+
+  @Test
   void aCallThatIsStartedAsMainReturnsReachesTheOthers() throws Exception {
     Result result = shell.run("-n 3", Collective.class, "return");
 

@@ -21,7 +21,16 @@ import org.canele.coll.run.Limit;
 
 /** The lives of the groups whose lowest rank is this one. It runs in the engine's steps. */
 final class Coordinator {
+  /** A life takes about a quarter of this. */
+  private static final int HEAP_BYTES_PER_LIFE = 2048;
+
+  private static final int MIN_LEAD = 256;
+
   private final Registry registry;
+
+  /** How many lives one rank may have left before the other members have. */
+  private final long maxLead;
+
   private final Map<GroupKey, Lineage> lineages = new HashMap<>();
   private final Map<Integer, Peer> peers = new HashMap<>();
 
@@ -40,10 +49,17 @@ final class Coordinator {
     boolean gone;
 
     boolean ended;
+
+    /** The lives that it was the first to leave, and that are still held. */
+    long lead;
+
+    boolean slowed;
   }
 
   Coordinator(Registry registry) {
     this.registry = registry;
+    long heap = Runtime.getRuntime().maxMemory();
+    maxLead = Math.max(MIN_LEAD, heap / HEAP_BYTES_PER_LIFE / registry.engine.size());
   }
 
   void join(int rank, Join join) {
@@ -72,7 +88,22 @@ final class Coordinator {
     if (leave.last()) {
       peer(rank).lives.remove(leave.ticket());
       life.tickets.remove(rank);
+      if (life.out.isEmpty()) {
+        life.leader = rank;
+        changeLead(rank, 1);
+      }
       life.countOut(rank);
+    }
+  }
+
+  private void changeLead(int rank, int change) {
+    Peer peer = peer(rank);
+    // A rank that has restarted is not charged for its predecessor's lives.
+    peer.lead = Math.max(0, peer.lead + change);
+    boolean slowed = peer.lead > (peer.slowed ? maxLead / 2 : maxLead);
+    if (slowed != peer.slowed && !peer.ended) {
+      peer.slowed = slowed;
+      registry.send(rank, slowed ? State.CROWDED : State.UNCROWDED);
     }
   }
 
@@ -229,6 +260,10 @@ final class Coordinator {
     final BitSet out = new BitSet();
     Limit limit = Limit.NONE;
     long mostCalls;
+
+    /** The rank that was the first to leave, or -1. */
+    int leader = -1;
+
     boolean usable = true;
     boolean clean = true;
 
@@ -262,6 +297,9 @@ final class Coordinator {
         tickets.forEach((dead, ticket) -> peer(dead).lives.remove(ticket));
         if (!clean || mostCalls > limit.calls()) {
           Arrays.stream(lineage.ranks).forEach(this::drain);
+        }
+        if (leader >= 0) {
+          changeLead(leader, -1);
         }
         lineage.lives.remove(number);
         if (lineage.lives.isEmpty()) {

@@ -42,7 +42,11 @@ sealed interface Notice {
     /** It has left all groups. Its successor, if one comes, reads what it has not answered. */
     SUSPENDED,
     /** It has left all groups, and nobody will read what it has not answered. */
-    STOPPED
+    STOPPED,
+    /** It holds too many lives that the reader has left first, so the reader's openings wait. */
+    CROWDED,
+    /** The others have caught up. */
+    UNCROWDED
   }
 
   /**

@@ -3,6 +3,7 @@ package org.canele.coll.life;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,13 +43,18 @@ public final class Registry {
   /** A group that is no longer among these is taken to be in step, and at worst fails once more. */
   private static final int MAX_REMEMBERED = 256;
 
+  /** Past this many openings that a coordinator has yet to answer, the next one waits. */
+  private static final int MAX_UNANSWERED = 256;
+
+  private static final long PAUSE_NS = 1_000_000;
+
   final Engine engine;
   final LifeChannels channels;
 
   private final long id = ThreadLocalRandom.current().nextLong() | 1;
   private final AtomicLong tickets = new AtomicLong(id);
   private final ControlChannel control;
-  private final Coordinator coordinator = new Coordinator(this);
+  private final Coordinator coordinator;
   private final Runnable forgetShutdown;
 
   /**
@@ -62,8 +68,11 @@ public final class Registry {
   private final Map<Long, Opening> byTicket = new HashMap<>();
   private final Map<Long, Opening> byLife = new HashMap<>();
 
-  /** For each coordinator, the openings that it has yet to answer. */
-  private final Map<Integer, Set<Opening>> unanswered = new HashMap<>();
+  /** For each coordinator, the openings that it has yet to answer. Any thread may count them. */
+  private final Map<Integer, Set<Opening>> unanswered = new ConcurrentHashMap<>();
+
+  /** The coordinators at which this rank is too far ahead. Any thread may read this set. */
+  private final Set<Integer> crowded = ConcurrentHashMap.newKeySet();
 
   private final Offers offers;
   private final SequencedMap<GroupKey, Past> recent = new LinkedHashMap<>();
@@ -101,6 +110,7 @@ public final class Registry {
   /** Starts to answer the notices of other ranks. */
   public Registry(Engine engine) {
     this.engine = engine;
+    coordinator = new Coordinator(this);
     channels = new LifeChannels(engine);
     offers = new Offers(channels);
     control = new ControlChannel(engine, Collective.CHANNEL, new News());
@@ -142,6 +152,7 @@ public final class Registry {
             Reason.CLOSED, "this service has been released, or its engine has stopped");
       }
       GroupKey key = GroupKey.of(name, ranks, localSize);
+      awaitRoomAt(key.coordinator());
       Opening opening = new Opening(Registry.this, key, ranks, tickets.incrementAndGet());
       if (byName.putIfAbsent(name, opening) != null) {
         throw new IllegalStateException(
@@ -150,6 +161,20 @@ public final class Registry {
       inStep(() -> join(this, opening));
       opening.ownedUntil(client.own(() -> abandon(opening)));
       return opening.context;
+    }
+
+    /** Slows a program that opens groups faster than the other members do. An interrupt ends it. */
+    private void awaitRoomAt(int rank) {
+      try {
+        while ((crowded.contains(rank)
+                || unanswered.getOrDefault(rank, Set.of()).size() > MAX_UNANSWERED)
+            && !released
+            && stage == Stage.RUNNING) {
+          engine.awaitAny(List.of(running), PAUSE_NS);
+        }
+      } catch (InterruptedException later) {
+        Thread.currentThread().interrupt();
+      }
     }
 
     private void abandon(Opening opening) {
@@ -248,7 +273,10 @@ public final class Registry {
       opening.coordinatorStopped(true);
       opening.limitHere(Limit.lost(key.coordinator()));
     } else {
-      unanswered.computeIfAbsent(key.coordinator(), _ -> new LinkedHashSet<>()).add(opening);
+      unanswered
+          .computeIfAbsent(
+              key.coordinator(), _ -> Collections.synchronizedSet(new LinkedHashSet<>()))
+          .add(opening);
       send(key.coordinator(), new Join(opening.ticket, id, key, opening.history));
     }
   }
@@ -285,6 +313,8 @@ public final class Registry {
           send(rank, State.ENDING);
         }
       }
+      case State.CROWDED -> crowded.add(rank);
+      case State.UNCROWDED -> crowded.remove(rank);
       case State.ENDING -> coordinator.ending(rank);
       case State.SUSPENDED, State.STOPPED -> {
         coordinator.stopped(rank);
@@ -304,6 +334,7 @@ public final class Registry {
   }
 
   private void coordinatorStopped(int rank, boolean inGoodOrder, boolean mayHaveSuccessor) {
+    crowded.remove(rank);
     Set<Opening> waiting = unanswered.getOrDefault(rank, new HashSet<>());
     for (Opening opening : List.copyOf(waiting)) {
       boolean offered = takeOffer(opening);
