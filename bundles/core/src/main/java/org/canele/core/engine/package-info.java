@@ -1,6 +1,6 @@
 /** The engine's service, on which interfaces are built. Any thread may call any method. */
 @Export(attribute = "x-internal:=true")
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.core.engine;
 

@@ -1,6 +1,6 @@
 /** MPI's error classes, and the exception that carries one to a binding's error handler. */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.canele.mpi.error;
 
