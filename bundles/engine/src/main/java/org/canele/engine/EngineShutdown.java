@@ -3,6 +3,7 @@ package org.canele.engine;
 import java.time.Duration;
 import java.util.Collection;
 import org.canele.CaneleException;
+import org.canele.core.engine.Waits;
 import org.canele.engine.block.Blocks;
 import org.canele.engine.gate.Gates;
 import org.canele.engine.progress.Mailbox;
@@ -11,7 +12,6 @@ import org.canele.engine.progress.Progress.Outcome;
 import org.canele.engine.rail.BoundDriver;
 import org.canele.engine.request.EngineSteps;
 import org.canele.engine.request.Failure;
-import org.canele.engine.request.FailureLog;
 import org.canele.engine.request.RequestContext;
 
 /** The two ways in which an engine stops: in order, or after a fatal error. Both hold the lock. */
@@ -85,7 +85,7 @@ final class EngineShutdown {
     } finally {
       CaneleException failure = context.threads().stoppedBy(cause);
       context.failures().report(failure);
-      gates.abort(new Failure(failure.reason(), FailureLog.withoutRank(failure), cause));
+      gates.abort(new Failure(failure.reason(), Waits.withoutRank(failure), cause));
       blocks.unlinkAll();
       mailbox.close();
       context.threads().stop();

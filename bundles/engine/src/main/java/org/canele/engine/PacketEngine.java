@@ -24,6 +24,7 @@ import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.Steps;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.UnreadFailures;
+import org.canele.core.engine.Waits;
 import org.canele.core.job.Job;
 import org.canele.core.observe.Observer;
 import org.canele.core.strategy.Strategy;
@@ -50,7 +51,6 @@ import org.canele.engine.rail.RailContext;
 import org.canele.engine.request.AnyOf;
 import org.canele.engine.request.EndedRequests;
 import org.canele.engine.request.EngineSteps;
-import org.canele.engine.request.FailureLog;
 import org.canele.engine.request.RequestContext;
 import org.canele.engine.settings.EngineSettings;
 import org.jspecify.annotations.Nullable;
@@ -301,7 +301,7 @@ public final class PacketEngine implements Engine {
     if (progress.fatal == null && !query(shutdown::hasStopped)) {
       // With no driver, waiting is vain.
       shutdown(drivers().isEmpty() ? Duration.ZERO : timeout);
-      unreadFailures().summary().map(FailureLog::withoutRank).ifPresent(job::warn);
+      unreadFailures().summary().map(Waits::withoutRank).ifPresent(job::warn);
     }
   }
 

@@ -51,8 +51,15 @@ public final class Waits {
    * Drops a failure's words for its request, whose tag would mean nothing to an interface's user.
    */
   public static CaneleException causeOf(CaneleException failure) {
-    String cause =
-        String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: (the .*? failed: )?", "");
+    String text = withoutRank(failure);
+    // A text with no rank has no such words either, and may itself tell of a failure.
+    boolean hadRank = !text.equals(failure.getMessage());
+    String cause = hadRank ? text.replaceFirst("^the .*? failed: ", "") : text;
     return new CaneleException(failure.reason(), cause, failure.getCause());
+  }
+
+  /** Returns a failure's text for a message that begins with the rank already. */
+  public static String withoutRank(CaneleException failure) {
+    return String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
   }
 }

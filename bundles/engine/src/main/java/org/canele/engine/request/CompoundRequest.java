@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.canele.CaneleException;
 import org.canele.Status;
 import org.canele.core.engine.Operation;
+import org.canele.core.engine.Waits;
 import org.canele.engine.progress.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ final class CompoundRequest extends BaseRequest implements Operation {
 
   @Override
   public void fail(CaneleException failure) {
-    String message = FailureLog.withoutRank(failure);
+    String message = Waits.withoutRank(failure);
     endOnce(null, new Failure(failure.reason(), message, failure.getCause()));
   }
 

@@ -8,6 +8,7 @@ import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
 import org.canele.Request;
 import org.canele.core.engine.UnreadFailures;
+import org.canele.core.engine.Waits;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Threads;
 
@@ -36,12 +37,7 @@ public final class FailureLog implements UnreadFailures {
   @Override
   public void report(CaneleException failure) {
     add(() -> failure);
-    threads.warnOnce("unread " + failure.reason(), withoutRank(failure));
-  }
-
-  /** Returns a failure's text for a message that begins with the rank already. */
-  public static String withoutRank(CaneleException failure) {
-    return String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
+    threads.warnOnce("unread " + failure.reason(), Waits.withoutRank(failure));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.canele.mpi.error;
 
 import org.canele.CaneleException;
+import org.canele.core.engine.Waits;
 import org.jspecify.annotations.Nullable;
 
 /** A call has failed. The binding names the call, and hands this to the right error handler. */
@@ -31,7 +32,7 @@ public final class MpiError extends RuntimeException {
             default -> ErrorClass.OTHER;
           };
       // The binding names the rank itself.
-      String problem = String.valueOf(failure.getMessage()).replaceFirst("^rank \\d+: ", "");
+      String problem = Waits.withoutRank(failure);
       return new MpiError(errorClass, problem, failure);
     }
     if (thrown instanceof IllegalArgumentException) {

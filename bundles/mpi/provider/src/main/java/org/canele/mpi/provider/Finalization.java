@@ -33,7 +33,7 @@ record Finalization(Session session) {
     }
     Optional<CaneleException> unread = session.orphans().failures();
     if (unread.isPresent()) {
-      String problem = String.valueOf(unread.get().getMessage()).replaceFirst("^rank \\d+: ", "");
+      String problem = Waits.withoutRank(unread.get());
       throw new MpiError(MpiError.from(unread.get()).errorClass(), problem, unread.get());
     }
   }
