@@ -16,6 +16,7 @@ import org.canele.Data;
 import org.canele.Request;
 import org.canele.coll.Bridge;
 import org.canele.coll.Group;
+import org.canele.coll.Groups;
 import org.canele.core.engine.Waits;
 import org.canele.kit.Task;
 import org.canele.tests.reopening.Member.Layer;
@@ -154,6 +155,41 @@ class GroupReopeningTest {
     members.assertNothingIsLeft();
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, false", "0, true", "3, false"})
+  void aMemberThatHasFailedOnceMissesNoLaterBroadcast(int root, boolean rootEnds)
+      throws InterruptedException {
+    int late = 1;
+    int[] pair = {root, late};
+    Groups ahead = members.get(root).groups;
+    ahead.open("g", pair).close();
+    try (Group group = members.get(late).groups.open("g", pair)) {
+      assertFails(PEER_GONE, () -> group.broadcast(new long[1], 0));
+    }
+    for (long round = 1; round <= 5; round++) {
+      try (Group group = ahead.open("g", pair)) {
+        if (round != 1) {
+          group.broadcast(new long[] {round}, 0);
+        }
+      }
+    }
+    if (rootEnds) {
+      members.get(root).stop(Layer.API_BUNDLE);
+    }
+    for (long round = 1; round <= 5; round++) {
+      try (Group group = members.get(late).groups.open("g", pair)) {
+        if (round != 1) {
+          long[] value = {0};
+          group.broadcast(value, 0);
+          assertThat(value).containsExactly(round);
+        }
+      }
+    }
+    if (rootEnds) {
+      members.get(root).start(Layer.API_BUNDLE);
+    }
+  }
+
   @Test
   void aFirstOpeningSkipsTheLifeOfAComponentThatHasRestartedSince() throws InterruptedException {
     reopen(0).broadcast(new long[] {STALE}, 0);
@@ -262,9 +298,13 @@ class GroupReopeningTest {
           pending.add(startStaleSum(rank, length));
         }
       }
+      // Only a restart makes a broadcast stale: without one its root has merely run ahead.
+      boolean mustRestart = false;
       for (int times = 1 + random.nextInt(3); times > 0; times--) {
-        disturb(restless, random);
-        if (times > 1 && random.nextBoolean()) {
+        // A lowest rank that is killed names no life to drain, so its broadcast would be left over.
+        disturb(restless, random.nextInt(!mustRestart ? 20 : restless == 0 ? 11 : 12));
+        mustRestart = times > 1 && random.nextBoolean();
+        if (mustRestart) {
           tryToBroadcast(groups[restless], STALE);
         }
       }
@@ -285,8 +325,7 @@ class GroupReopeningTest {
     members.assertNothingIsLeft();
   }
 
-  private void disturb(int rank, Random random) {
-    int choice = random.nextInt(20);
+  private void disturb(int rank, int choice) {
     if (choice < 12) {
       members.get(rank).restart(Layer.values()[choice < 10 ? choice % 2 : choice - 8]);
       members.awaitConnections();

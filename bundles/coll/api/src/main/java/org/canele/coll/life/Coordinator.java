@@ -86,6 +86,9 @@ final class Coordinator {
     life.mostCalls = Math.max(life.mostCalls, leave.limit().calls());
     life.lower(leave.limit());
     if (leave.last()) {
+      if (life.usable) {
+        life.lineage.lastWorked = Math.max(life.lineage.lastWorked, life.number);
+      }
       peer(rank).lives.remove(leave.ticket());
       life.tickets.remove(rank);
       if (life.out.isEmpty()) {
@@ -152,7 +155,8 @@ final class Coordinator {
       for (int i = 0; i < lineage.ranks.length; i++) {
         for (long number = lineage.next[i]; number < lineage.count; number++) {
           Life life = lineage.life(number);
-          registry.send(lineage.ranks[i], new Offer(lineage.key, life.id, life.limit));
+          boolean owed = number <= lineage.lastWorked;
+          registry.send(lineage.ranks[i], new Offer(lineage.key, life.id, life.limit, owed));
         }
       }
     }
@@ -187,6 +191,12 @@ final class Coordinator {
     final Map<Long, Life> lives = new HashMap<>();
     long count;
 
+    /**
+     * The newest life that a member has left with its calls done, or -1. That member cannot be told
+     * any more that the others have missed them, so only a restart passes over the lives up to it.
+     */
+    long lastWorked = -1;
+
     Lineage(GroupKey key) {
       this.key = key;
       ranks = key.members().stream().toArray();
@@ -201,7 +211,8 @@ final class Coordinator {
               || (registries[member] != 0 && registries[member] != join.registry());
       registries[member] = join.registry();
       long number = next[member];
-      if (number < count && (restarted || join.history() == History.OUT_OF_STEP)) {
+      boolean catchesUp = join.history() == History.OUT_OF_STEP && number > lastWorked;
+      if (number < count && (restarted || catchesUp)) {
         number = life(count - 1).usable ? count - 1 : count;
       }
       // The life is made first, since a lineage with none is forgotten.

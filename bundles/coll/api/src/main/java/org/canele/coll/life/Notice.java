@@ -30,8 +30,12 @@ sealed interface Notice {
   /** Messages may wait for a life that the reader has left or skipped. */
   record Drain(String name, long life) implements Notice {}
 
-  /** A coordinator that stops answers a {@link Join} in advance, since it may have sent data. */
-  record Offer(GroupKey key, long life, Limit limit) implements Notice {}
+  /**
+   * A coordinator that stops answers a {@link Join} in advance, since it may have sent data.
+   *
+   * @param owed whether a member has left this life or a later one with its calls done
+   */
+  record Offer(GroupKey key, long life, Limit limit, boolean owed) implements Notice {}
 
   /** What one rank says of itself. */
   enum State implements Notice {
@@ -55,9 +59,15 @@ sealed interface Notice {
   enum History {
     /** Nothing went wrong: it joins the next life, however far ahead the others are. */
     IN_STEP,
-    /** A call failed because a member had left: it joins the newest life. */
+    /**
+     * A call failed because a member had left: it joins the newest life, unless a member has left
+     * one on the way with its calls done.
+     */
     OUT_OF_STEP,
-    /** Its component or engine stopped: as above, and nobody may join its earlier lives. */
+    /**
+     * Its component or engine stopped: it joins the newest life, and nobody may join its earlier
+     * ones.
+     */
     RESTARTED
   }
 }

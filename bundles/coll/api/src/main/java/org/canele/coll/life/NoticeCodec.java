@@ -86,6 +86,7 @@ final class NoticeCodec {
         put(offer.key());
         bytes.putLong(offer.life());
         put(offer.limit());
+        put(offer.owed());
       }
       case State state -> bytes.put(STATE).put((byte) state.ordinal());
     }
@@ -119,7 +120,7 @@ final class NoticeCodec {
       case LEAVE -> new Leave(bytes.getLong(), limit(), flag(), flag(), flag());
       case LIMITED -> new Limited(bytes.getLong(), limit());
       case DRAIN -> new Drain(text(), bytes.getLong());
-      case OFFER -> new Offer(key(), bytes.getLong(), limit());
+      case OFFER -> new Offer(key(), bytes.getLong(), limit(), flag());
       case STATE -> State.values()[bytes.get()];
       default -> throw new IllegalArgumentException("a group's notice is of the kind " + kind);
     };

@@ -29,7 +29,8 @@ final class Offers {
 
   void limit(Limited news) {
     byLife.computeIfPresent(
-        news.life(), (life, old) -> new Offer(old.key(), life, old.limit().min(news.limit())));
+        news.life(),
+        (life, old) -> new Offer(old.key(), life, old.limit().min(news.limit()), old.owed()));
   }
 
   /** Removes and returns the offer that the coordinator would have chosen, if there is one. */
@@ -38,13 +39,18 @@ final class Offers {
     if (lives == null) {
       return null;
     }
-    while (history != History.IN_STEP && lives.size() > 1) {
+    while (lives.size() > 1 && passesOver(history, lives.element())) {
       drop(key, lives.remove());
     }
     if (lives.size() == 1) {
       byKey.remove(key);
     }
     return byLife.remove(lives.remove());
+  }
+
+  private boolean passesOver(History history, long life) {
+    return history == History.RESTARTED
+        || (history == History.OUT_OF_STEP && !requireNonNull(byLife.get(life)).owed());
   }
 
   void dropAllOf(int coordinator) {
