@@ -260,6 +260,11 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public void warnOnce(String topic, String message) {
+    threads.warnOnce(topic, message);
+  }
+
+  @Override
   public SharedBlock allocate(long bytes) {
     return blocks.allocate(bytes);
   }

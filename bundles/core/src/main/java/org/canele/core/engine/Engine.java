@@ -73,6 +73,9 @@ public interface Engine extends Observatory {
    */
   void leaveMemberChannels();
 
+  /** Tells the user of something that fails nothing, the first time that {@code topic} comes up. */
+  void warnOnce(String topic, String message);
+
   /** Returns the way to run a protocol in the background. */
   Steps steps();
 

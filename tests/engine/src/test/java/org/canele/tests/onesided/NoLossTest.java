@@ -25,6 +25,8 @@ import org.canele.reduce.Operator;
 import org.canele.tests.onesided.Sides.Medium;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every operation takes effect, or its failure is told or counted. */
 class NoLossTest {
@@ -111,8 +113,35 @@ class NoLossTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTargetThatIsBusyForLongSlowsItsOriginAndSaysSo(boolean inBarrier) throws Exception {
+    try (Sides sides = withSmallHeap(2, Duration.ofMillis(20))) {
+      LocalQueue queue = sides.domain(1).openQueue(1, Integer.MAX_VALUE);
+      assertThat(queue.poll()).isEmpty();
+      Task<?> barrier = inBarrier ? Task.run(sides.domain(1)::barrier) : null;
+      for (int i = 0; i < 100; i++) {
+        sides.domain(0).queue(1, 1).startAdd(new Payload(i, 10_000));
+      }
+      Request fence = sides.domain(0).startFence(1);
+      Eventually.holds(
+          () ->
+              assertThat(sides.ranks.job().warnings())
+                  .anyMatch(warning -> warning.contains("takes nothing from queue 1")));
+      assertThat(fence.test()).isFalse();
+      for (int i = 0; i < 100; i++) {
+        new Payload(i, 10_000).assertIn(queue.take().data().array());
+      }
+      fence.join();
+      if (inBarrier) {
+        sides.domain(0).barrier();
+        barrier.join();
+      }
+    }
+  }
+
   @Test
-  void aTargetThatTakesNothingRefusesWhatItsHeapCannotHold() throws Exception {
+  void aTargetThatWaitsInABarrierRefusesWhatItsHeapCannotHold() throws Exception {
     try (Sides sides = withSmallHeap(2, Duration.ofMillis(20))) {
       int[] memory = new int[1];
       RemoteRegion remote =
@@ -121,12 +150,14 @@ class NoLossTest {
         remote.put(0, new int[] {i});
       }
 
-      assertFails(Reason.LIMIT, "a quarter of its heap", remote::fence);
+      Task<?> target = Task.run(sides.domain(1)::barrier);
+      assertFails(Reason.LIMIT, "a quarter of its heap", sides.domain(0)::barrier);
+      target.join();
       assertThat(memory[0]).isBetween(500, 1500);
 
       sides.domain(1).close();
       LocalQueue queue = sides.reopen(1, Sides.Restart.PROGRAM).openQueue(1, 100);
-      RemoteQueue again = sides.domain(0).queue(1, 1);
+      RemoteQueue again = sides.reopen(0, Sides.Restart.PROGRAM).queue(1, 1);
       IntStream.range(0, 20).forEach(_ -> again.add(new byte[10_000]));
       assertThat(queue.poll()).as("closing has freed the budget").isPresent();
     }

@@ -167,8 +167,13 @@ final class DomainHandle implements Domain {
   @Override
   public void barrier() throws InterruptedException {
     belongings.checkOpen();
-    Request.awaitAll(startFences());
-    meetings.barrier();
+    station.budget.enterBarrier();
+    try {
+      Request.awaitAll(startFences());
+      meetings.barrier();
+    } finally {
+      station.budget.leaveBarrier();
+    }
     Fences.finish(ledger.takeAll());
   }
 

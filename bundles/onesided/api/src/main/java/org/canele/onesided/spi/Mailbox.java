@@ -56,6 +56,9 @@ public final class Mailbox<T> implements Inbox<T> {
   /** When that was. The steps' own. */
   private long stalledNs;
 
+  /** The id of the thread that last looked for an entry, or 0. */
+  private volatile long taker;
+
   private record Held<T>(T entry, long bytes) {}
 
   /** Makes an empty queue, which messages call {@code name}. */
@@ -78,17 +81,29 @@ public final class Mailbox<T> implements Inbox<T> {
   }
 
   /**
-   * Returns why an entry that lacks heap must wait no longer, or null. Only a step may call this.
+   * Returns why an entry that lacks heap must wait no longer, or null. A program that is only busy
+   * is waited for without limit. Only a step may call this.
    */
   public @Nullable String whyHopeless() {
     if (!stalled) {
       stalled = true;
       stalledNs = System.nanoTime();
     }
-    return !budget.hasWaitedEnough(System.nanoTime() - stalledNs)
-        ? null
-        : "its program takes nothing from %s, and entries and completions fill %s bytes, a quarter of its heap"
-            .formatted(name, budget.entryBytes());
+    if (budget.isLeaving()) {
+      return describeStall();
+    } else if (!budget.isLong(stalledNs)) {
+      return null;
+    } else if (budget.isStuckInBarrier(taker)) {
+      return describeStall() + ", while it waits in a barrier for this operation";
+    }
+    engine.warnOnce(
+        "one-sided origins wait", "one-sided origins wait for this rank: " + describeStall());
+    return null;
+  }
+
+  private String describeStall() {
+    return "its program takes nothing from %s, and entries and completions fill %s bytes, a quarter of its heap"
+        .formatted(name, budget.entryBytes());
   }
 
   /** Adds an entry with {@code dataBytes} of data, full or not. */
@@ -178,6 +193,10 @@ public final class Mailbox<T> implements Inbox<T> {
   }
 
   private @Nullable T next() {
+    long self = Thread.currentThread().threadId();
+    if (taker != self) {
+      taker = self;
+    }
     boolean wasClosed = closed;
     Held<T> held = entries.poll();
     if (held != null) {
