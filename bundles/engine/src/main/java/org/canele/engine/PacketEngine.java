@@ -39,6 +39,7 @@ import org.canele.engine.gate.HopelessWaits;
 import org.canele.engine.gate.Strategies;
 import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
+import org.canele.engine.match.Pairing;
 import org.canele.engine.packet.Wrapper;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.Mailbox;
@@ -204,13 +205,21 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public long opening(String channel) {
+    return query(() -> channels.opening(Channels.id(channel)));
+  }
+
+  @Override
   public Delivery announce(
-      String channel, Status status, byte[] header, Delivery.Listener listener) {
+      String channel, long opening, Status status, byte[] header, Delivery.Listener listener) {
     return query(
         () -> {
           checkRunning();
-          PendingDelivery delivery = new PendingDelivery(progress, status, header, listener);
           Matcher matcher = channels.get(Channels.id(channel));
+          Pairing pairing = channels.pairing(matcher, threads);
+          PendingDelivery delivery =
+              new PendingDelivery(progress, pairing, status, header, listener);
+          pairing.add(delivery, opening);
           matcher.deliverOrKeep(delivery, matcher.take(status.source(), status.tag()));
           return delivery;
         });
@@ -250,6 +259,11 @@ public final class PacketEngine implements Engine {
   }
 
   @Override
+  public void warnOnce(String topic, String message) {
+    threads.warnOnce(topic, message);
+  }
+
+  @Override
   public Steps steps() {
     return steps;
   }
@@ -257,11 +271,6 @@ public final class PacketEngine implements Engine {
   @Override
   public UnreadFailures unreadFailures() {
     return requests.failures();
-  }
-
-  @Override
-  public void warnOnce(String topic, String message) {
-    threads.warnOnce(topic, message);
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.canele.Status;
 import org.canele.core.engine.Delivery;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
+import org.canele.engine.match.Pairing;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@link Delivery}, as its channel's matcher holds it. Its state is under the engine's lock. */
 final class PendingDelivery extends Arrival implements Delivery {
   private final Progress progress;
+  private final Pairing pairing;
   private final Listener listener;
   private @Nullable MemorySegment message;
   private @Nullable ReceiveRequest matched;
@@ -26,9 +28,11 @@ final class PendingDelivery extends Arrival implements Delivery {
 
   private boolean ended;
 
-  PendingDelivery(Progress progress, Status status, byte[] header, Listener listener) {
+  PendingDelivery(
+      Progress progress, Pairing pairing, Status status, byte[] header, Listener listener) {
     super(status.source(), status.tag(), status.size(), header, progress.clock().stamp());
     this.progress = progress;
+    this.pairing = pairing;
     this.listener = listener;
   }
 
@@ -38,7 +42,13 @@ final class PendingDelivery extends Arrival implements Delivery {
   }
 
   @Override
+  protected void claimed() {
+    pairing.matched(this);
+  }
+
+  @Override
   protected void transfer(ReceiveRequest receive) {
+    pairing.matched(this);
     if (ended) {
       receive.finish(requireNonNull(failure));
     } else if (message != null) {
@@ -102,6 +112,7 @@ final class PendingDelivery extends Arrival implements Delivery {
   }
 
   private void end() {
+    pairing.remove(this);
     ended = true;
     message = null;
     matched = null;

@@ -38,8 +38,8 @@ public interface Delivery {
     void wanted();
 
     /**
-     * The message was received or withdrawn. The engine withdraws it as it shuts down, and when a
-     * client that had its channel open stops.
+     * The message was received or withdrawn. The engine withdraws it as it shuts down, when a
+     * client that had its channel open stops, and when the opening that it was meant for closes.
      */
     void ended();
   }

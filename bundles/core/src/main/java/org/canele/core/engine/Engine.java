@@ -38,13 +38,19 @@ public interface Engine extends Observatory {
    */
   void drain(String channel);
 
+  /** Returns what names this rank's present opening of a channel, or 0 if it is not open. */
+  long opening(String channel);
+
   /**
    * Puts a message before this rank's receives on a channel, open or not, without its bytes.
    *
+   * @param opening the source's {@link #opening} as it sent the message. Unless that is 0, the
+   *     message is withdrawn if it still waits when the opening here that pairs with it closes.
    * @param status the source, tag and size that receives see
    * @param header its first bytes, up to {@link TagSpace#MOST_HEADER_BYTES}
    */
-  Delivery announce(String channel, Status status, byte[] header, Delivery.Listener listener);
+  Delivery announce(
+      String channel, long opening, Status status, byte[] header, Delivery.Listener listener);
 
   /**
    * Tells of each peer that ends, in a step after those for the messages that it sent, and of each

@@ -1,8 +1,12 @@
 package org.canele.engine.match;
 
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.canele.CaneleException.Reason;
 import org.canele.core.engine.EngineStatus.Waiting;
+import org.canele.engine.progress.Threads;
 import org.canele.engine.queue.KeyedQueues;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
@@ -11,10 +15,18 @@ import org.jspecify.annotations.Nullable;
 /** All matchers of an engine. A channel's id is a hash of its name, so opening takes no message. */
 public final class Channels {
   private static final int FIRST_SWEEP = 1024;
+  private static final int MAX_CLOSED = 4096;
   private static final long FNV_OFFSET = 0xCBF29CE484222325L;
   private static final long FNV_PRIME = 0x100000001B3L;
 
   private final KeyedQueues<Matcher> matchers = new KeyedQueues<>();
+
+  /** The last opening of the names that closed most recently. Any other name counts anew. */
+  private final LinkedHashMap<Long, Long> lastOpenings = new LinkedHashMap<>();
+
+  /** Only a channel that has had a multicast has one. */
+  private final Map<Long, Pairing> pairings = new HashMap<>();
+
   private @Nullable Matcher lastUsed;
   private int untilSweep = FIRST_SWEEP;
 
@@ -57,13 +69,42 @@ public final class Channels {
       throw new IllegalStateException("the channel '" + name + "' is already open on this rank");
     }
     matcher.open(name, mask);
+    Long last = lastOpenings.remove(matcher.id());
+    matcher.opening = (last != null ? last : System.nanoTime() << Integer.SIZE) + 1;
+    Pairing pairing = pairings.get(matcher.id());
+    if (pairing != null) {
+      pairing.opened(name, matcher.opening);
+    }
     return matcher;
+  }
+
+  /** Returns what names a channel's present opening, or 0 if it is not open. */
+  public long opening(long id) {
+    Matcher matcher = matchers.first(0, id);
+    return matcher == null ? 0 : matcher.opening;
+  }
+
+  public Pairing pairing(Matcher matcher, Threads threads) {
+    return pairings.computeIfAbsent(matcher.id(), _ -> new Pairing(threads, matcher.opening));
+  }
+
+  private void endOpening(Matcher matcher) {
+    Pairing pairing = pairings.get(matcher.id());
+    if (pairing != null) {
+      pairing.closing();
+    }
+    lastOpenings.put(matcher.id(), matcher.opening);
+    matcher.opening = 0;
+    if (lastOpenings.size() > MAX_CLOSED) {
+      pairings.remove(lastOpenings.pollFirstEntry().getKey());
+    }
   }
 
   public void close(Matcher matcher) {
     Failure closed =
         new Failure(Reason.CANCELLED, "it was cancelled by the closing of its channel");
     matcher.waitingReceives().forEach(receive -> receive.abandon(closed));
+    endOpening(matcher);
     if (!matcher.close()) {
       matchers.remove(matcher);
       lastUsed = null;

@@ -21,6 +21,10 @@ public final class Matcher extends Node {
   private @Nullable Services services;
   private @Nullable String name;
   private volatile @Nullable Supplier<IntStream> members;
+
+  /** The present opening: see {@link Pairing}. It is 0 while the channel is closed. */
+  long opening;
+
   private long mask;
   private boolean open;
 

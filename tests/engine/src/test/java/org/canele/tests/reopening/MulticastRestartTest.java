@@ -5,6 +5,8 @@ import static org.canele.CaneleException.Reason.PEER_GONE;
 import static org.canele.kit.Messages.assertFails;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.IntStream;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.core.engine.Waits;
@@ -17,7 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Multicasts across restarts. From rank 0 to all, rank 2 passes the message on to rank 3. */
 @Timeout(30)
@@ -69,8 +73,46 @@ class MulticastRestartTest {
     members.assertNothingIsLeft();
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 0", "3, 0", "0, 3"})
+  void whatAnOpeningLeftUnreceivedDoesNotReachTheNext(int senderAhead, int recipientAhead)
+      throws InterruptedException {
+    IntStream.range(0, senderAhead).forEach(_ -> open(0).close());
+    IntStream.range(0, recipientAhead).forEach(_ -> open(3).close());
+    for (int round = 0; round < 4; round++) {
+      try (Channel _ = open(0);
+          Channel channel = open(3)) {
+        if (round % 2 == 0) {
+          from(0).send(OTHERS, 1, new int[] {round});
+          assertThat(receive(channel)).isEqualTo(round);
+        }
+        from(0).send(OTHERS, 1, new int[] {666});
+      }
+    }
+    assertThat(open(3).probe(0, 1, Duration.ZERO)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3})
+  void aSenderThatRunsAheadThroughItsOpeningsLosesNothing(int recipientAhead)
+      throws InterruptedException {
+    IntStream.range(0, recipientAhead).forEach(_ -> open(3).close());
+    for (int round = 0; round < 10; round++) {
+      try (Channel _ = open(0)) {
+        from(0).send(OTHERS, 1, new int[] {round});
+      }
+    }
+    for (int round = 0; round < 10; round++) {
+      try (Channel channel = open(3)) {
+        if (round % 3 != 1) {
+          assertThat(receive(channel)).isEqualTo(round);
+        }
+      }
+    }
+  }
+
   @Test
-  void aChannelThatIsClosedAndOpenedInALoopLosesNothing() throws InterruptedException {
+  void aSenderThatNeverOpensTheChannelLosesNothing() throws InterruptedException {
     Channel channel = open(2);
     for (int round = 0; round < 3; round++) {
       from(0).send(new int[] {2}, 1, new int[] {round});

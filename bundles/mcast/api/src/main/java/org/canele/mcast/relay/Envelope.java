@@ -8,7 +8,7 @@ import java.util.List;
  * What a recipient is told of a multicast, little-endian.
  *
  * <pre>
- * root (4) | origin (8) | number (8) | tag (8) | size (8)
+ * root (4) | origin (8) | number (8) | tag (8) | size (8) | opening (8)
  * number of stops (4) | for each: rank (4), stops below it (4), number to wait for (8)
  * length of the channel's name (4) | the name, in UTF-16
  * </pre>
@@ -16,11 +16,19 @@ import java.util.List;
  * @param origin tells one life of the root's station from another
  * @param number counts that origin's multicasts, from 1
  * @param size the length of the message
+ * @param opening the root's opening of the channel, or 0 if it had none
  * @param stops the rank that it is for, then the tree below that, depth first
  */
 record Envelope(
-    int root, long origin, long number, long tag, long size, String channel, List<Stop> stops) {
-  private static final int FIXED_BYTES = 44;
+    int root,
+    long origin,
+    long number,
+    long tag,
+    long size,
+    long opening,
+    String channel,
+    List<Stop> stops) {
+  private static final int FIXED_BYTES = 52;
   private static final int STOP_BYTES = 16;
 
   /**
@@ -38,6 +46,7 @@ record Envelope(
     long number = bytes.getLong();
     long tag = bytes.getLong();
     long size = bytes.getLong();
+    long opening = bytes.getLong();
     List<Stop> stops = new ArrayList<>();
     for (int left = bytes.getInt(); left > 0; left--) {
       Stop stop = new Stop(bytes.getInt(), bytes.getInt(), bytes.getLong());
@@ -50,7 +59,7 @@ record Envelope(
     for (int i = 0; i < channel.length; i++) {
       channel[i] = bytes.getChar();
     }
-    return new Envelope(root, origin, number, tag, size, new String(channel), stops);
+    return new Envelope(root, origin, number, tag, size, opening, new String(channel), stops);
   }
 
   int length() {
@@ -58,7 +67,7 @@ record Envelope(
   }
 
   void write(ByteBuffer bytes) {
-    bytes.putInt(root).putLong(origin).putLong(number).putLong(tag).putLong(size);
+    bytes.putInt(root).putLong(origin).putLong(number).putLong(tag).putLong(size).putLong(opening);
     bytes.putInt(stops.size());
     stops.forEach(stop -> bytes.putInt(stop.rank()).putInt(stop.below()).putLong(stop.after()));
     bytes.putInt(channel.length());
@@ -66,7 +75,7 @@ record Envelope(
   }
 
   Envelope to(List<Stop> others) {
-    return new Envelope(root, origin, number, tag, size, channel, others);
+    return new Envelope(root, origin, number, tag, size, opening, channel, others);
   }
 
   /** Returns the recipient that this envelope is for. */

@@ -80,11 +80,18 @@ final class Origin {
     return unfinished.isEmpty();
   }
 
-  void send(String channel, long tag, MemorySegment payload, List<Branch> tree, Operation request) {
+  void send(
+      String channel,
+      long opening,
+      long tag,
+      MemorySegment payload,
+      List<Branch> tree,
+      Operation request) {
     int root = station.engine.rank();
     List<Stop> stops = new ArrayList<>(List.of(new Stop(root, 0, 0)));
     tree.forEach(branch -> flatten(branch, stops));
-    Envelope envelope = new Envelope(root, id, ++count, tag, payload.byteSize(), channel, stops);
+    Envelope envelope =
+        new Envelope(root, id, ++count, tag, payload.byteSize(), opening, channel, stops);
     Send send = new Send(envelope, payload, request);
     unfinished.add(send);
     for (Stop stop : send.recipients()) {

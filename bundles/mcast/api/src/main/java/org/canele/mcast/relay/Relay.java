@@ -115,7 +115,8 @@ final class Relay implements Delivery.Listener {
     if (bytes != Bytes.LOST) {
       try {
         Status status = new Status(envelope.root(), envelope.tag(), size());
-        delivery = station.engine.announce(envelope.channel(), status, header, this);
+        delivery =
+            station.engine.announce(envelope.channel(), envelope.opening(), status, header, this);
         place = Place.ANNOUNCED;
       } catch (CaneleException engineHasStopped) {
         missed.add(station.engine.rank());

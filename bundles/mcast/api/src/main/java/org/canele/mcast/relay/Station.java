@@ -88,6 +88,7 @@ public final class Station {
 
   /** Starts a multicast from this rank. */
   public Request send(String channel, long tag, Data data, List<Branch> tree) {
+    long opening = engine.opening(channel);
     MemorySegment copy = copies.make(data);
     long size = copy.byteSize();
     Operation operation = steps.newOperation("the multicast with tag " + tag);
@@ -101,7 +102,7 @@ public final class Station {
         () -> {
           if (stage != Stage.STOPPED) {
             resume();
-            origin.send(channel, tag, copy, tree, operation);
+            origin.send(channel, opening, tag, copy, tree, operation);
           } else {
             operation.fail(stopped());
           }
