@@ -257,6 +257,25 @@ class MulticastTest {
   }
 
   @Test
+  void messagesPastTheRoomAndTheWindowCanBeReceivedFirst() throws InterruptedException {
+    List<Request> requests = new ArrayList<>();
+    requests.add(root.startSend(OTHERS, 0, new Payload(0, ROOM)));
+    for (int tag = 1; tag <= 900; tag++) {
+      requests.add(root.startSend(new int[] {4, 5}, tag, Data.of(new int[] {tag})));
+    }
+    assertReceives(5, 0, 0, new Payload(0, ROOM));
+    for (int rank : new int[] {5, 4}) {
+      assertThat(ranks.channel(rank).probe(0, 900, Duration.ofSeconds(10))).isPresent();
+      for (int tag = 900; tag > 0; tag--) {
+        int[] value = {0};
+        ranks.channel(rank).receive(0, tag, value);
+        assertThat(value).containsExactly(tag);
+      }
+    }
+    Request.awaitAll(requests);
+  }
+
+  @Test
   void aSenderWhoseCopiesFillItsMemoryIsSlowedAndNotFailed() throws InterruptedException {
     Multicast small = services.get(4).on("test");
     List<Request> requests = new ArrayList<>();

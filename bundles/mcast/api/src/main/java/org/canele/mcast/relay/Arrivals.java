@@ -30,6 +30,10 @@ final class Arrivals {
   private long latest;
   private long settled;
   private long askedAbout;
+
+  /** The last number of the origin's full window, or 0 if the origin waits for no word of it. */
+  private long fullAt;
+
   private boolean stopped;
 
   Arrivals(Station station, int root, long origin) {
@@ -79,6 +83,19 @@ final class Arrivals {
     }
   }
 
+  void windowFilled(long number) {
+    fullAt = number;
+    freeWindow();
+  }
+
+  /** Lets the origin send another window, once the last one is here and there is room for more. */
+  void freeWindow() {
+    if (fullAt != 0 && fullAt <= latest && !stopped && station.admitsEnvelopes(this)) {
+      station.send(root, Kind.WINDOW_FREE.message(origin, Long.BYTES).putLong(fullAt));
+      fullAt = 0;
+    }
+  }
+
   void settle(long number) {
     settled = Math.max(settled, number);
     Relay relay = unanswered.get(number);
@@ -101,6 +118,7 @@ final class Arrivals {
       if (next.after() <= Math.max(latest, settled)) {
         latest = Math.max(latest, next.number());
         early.remove().announce();
+        freeWindow();
       } else if (stopped || station.isEnding()) {
         early.remove().skip();
       } else {

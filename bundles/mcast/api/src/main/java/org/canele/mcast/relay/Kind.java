@@ -24,6 +24,12 @@ enum Kind {
   SETTLED,
   /** The other answer: the writer's station is not the origin {@code id}, which has stopped. */
   UNKNOWN_ORIGIN,
+  /** The origin {@code id} has filled the reader's window, up to a number (8). */
+  WINDOW_FULL,
+
+  /** The answer, with the same id and number: the writer has those, and can take a window more. */
+  WINDOW_FREE,
+
   /** The writer's station has stopped, and with it all its hops. */
   STOPPED;
 

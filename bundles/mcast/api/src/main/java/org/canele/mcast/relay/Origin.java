@@ -26,7 +26,10 @@ import org.canele.mcast.spi.Branch;
 final class Origin {
   private static final int MAX_RANKS_NAMED = 20;
 
-  /** A rank keeps the envelopes that it has no room for. All senders together send it so many. */
+  /**
+   * All senders together send a rank so many envelopes before they must ask whether it can keep
+   * more.
+   */
   private static final int MAX_ENVELOPES = 4096;
 
   private static final int MIN_WINDOW = 4;
@@ -45,7 +48,13 @@ final class Origin {
   private static final class Recipient {
     final NavigableSet<Long> numbers = new TreeSet<>();
 
-    /** Those that are outside the window. */
+    /** Those that are under way, and that it has not said it can keep. */
+    final NavigableSet<Long> window = new TreeSet<>();
+
+    /** The last number of the window as it was last said to be full. */
+    long fullAt;
+
+    /** Those that wait for a place in the window. */
     final Queue<Send> waiting = new ArrayDeque<>();
 
     /** The numbers that it has asked about. */
@@ -97,9 +106,12 @@ final class Origin {
     for (Stop stop : send.recipients()) {
       Recipient recipient = recipient(stop.rank());
       recipient.numbers.add(count);
-      if (recipient.numbers.size() > window) {
+      if (recipient.window.size() < window) {
+        recipient.window.add(count);
+      } else {
         recipient.waiting.add(send);
         send.blocked++;
+        sayIfFull(stop.rank(), recipient);
       }
     }
     startUnlessBlocked(send);
@@ -119,6 +131,33 @@ final class Origin {
       new Fanout(station.hops, send.payload, missed -> end(send, missed))
           .pass(send.envelope.branches());
     }
+  }
+
+  /** The program may want a multicast that waits here before those in the window. */
+  private void sayIfFull(int rank, Recipient recipient) {
+    if (!recipient.waiting.isEmpty() && !recipient.window.contains(recipient.fullAt)) {
+      recipient.fullAt = recipient.window.last();
+      station.send(rank, Kind.WINDOW_FULL.message(id, Long.BYTES).putLong(recipient.fullAt));
+    }
+  }
+
+  /** A recipient keeps the envelopes up to {@code number} at its own cost. */
+  void windowFreed(int rank, long origin, long number) {
+    if (origin == id) {
+      Recipient recipient = recipient(rank);
+      recipient.window.headSet(number, true).clear();
+      fillWindow(rank, recipient);
+    }
+  }
+
+  private void fillWindow(int rank, Recipient recipient) {
+    while (recipient.window.size() < window && !recipient.waiting.isEmpty()) {
+      Send next = recipient.waiting.remove();
+      recipient.window.add(next.envelope.number());
+      next.blocked--;
+      startUnlessBlocked(next);
+    }
+    sayIfFull(rank, recipient);
   }
 
   /** A recipient lacks a multicast, and wants to hear if it should stop waiting for it. */
@@ -155,11 +194,8 @@ final class Origin {
       Recipient recipient = requireNonNull(recipients.get(stop.rank()));
       recipient.numbers.remove(envelope.number());
       answer(stop.rank());
-      Send next = recipient.waiting.poll();
-      if (next != null) {
-        next.blocked--;
-        startUnlessBlocked(next);
-      }
+      recipient.window.remove(envelope.number());
+      fillWindow(stop.rank(), recipient);
     }
   }
 

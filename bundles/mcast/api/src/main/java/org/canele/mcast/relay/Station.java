@@ -28,6 +28,9 @@ public final class Station {
   /** A stopped origin is remembered only for its messages that are still on their way. */
   private static final int MAX_STOPPED_ORIGINS = 1024;
 
+  /** What a multicast takes of a recipient's heap while its bytes wait above, about. */
+  private static final int ENVELOPE_BYTES = 1024;
+
   private static final byte[] NOTHING = {};
 
   final Engine engine;
@@ -53,6 +56,12 @@ public final class Station {
   /** The peers that have not been in touch since they ended or stopped. */
   private final BitSet lost = new BitSet();
 
+  /** The origins that wait until this rank can keep more envelopes. */
+  private final SequencedSet<Arrivals> heldBack = new LinkedHashSet<>();
+
+  /** With more multicasts than this under way here, no origin's window is freed. */
+  private final long maxRelays;
+
   private Stage stage = Stage.RUNNING;
   private int relays;
 
@@ -70,6 +79,7 @@ public final class Station {
     this.engine = engine;
     steps = engine.steps();
     room = new Room(mostBytes);
+    maxRelays = mostBytes / 2 / ENVELOPE_BYTES;
     copies = new Copies(engine, mostBytes);
     origin = new Origin(this);
     control = new ControlChannel(engine, McastProvider.CHANNEL, new News());
@@ -142,8 +152,19 @@ public final class Station {
     relays++;
   }
 
+  /** Tells whether an origin may send a window more. If not, it is told when it may. */
+  boolean admitsEnvelopes(Arrivals from) {
+    if (relays > maxRelays) {
+      heldBack.add(from);
+    }
+    return relays <= maxRelays;
+  }
+
   void relayEnded() {
     relays--;
+    while (relays <= maxRelays && !heldBack.isEmpty()) {
+      heldBack.removeFirst().freeWindow();
+    }
     if (stage == Stage.ENDING) {
       steps.after(List.of(), this::releaseIfIdle);
     }
@@ -200,9 +221,11 @@ public final class Station {
       return;
     }
     lost.clear(envelope.root());
-    byOrigin
-        .computeIfAbsent(envelope.origin(), id -> new Arrivals(this, envelope.root(), id))
-        .add(source, envelope, message);
+    arrivals(envelope.root(), envelope.origin()).add(source, envelope, message);
+  }
+
+  private Arrivals arrivals(int root, long id) {
+    return byOrigin.computeIfAbsent(id, _ -> new Arrivals(this, root, id));
   }
 
   private void stopOrigin(long id) {
@@ -242,6 +265,8 @@ public final class Station {
             arrivals.settle(message.getLong());
           }
         }
+        case WINDOW_FULL -> arrivals(peer, id).windowFilled(message.getLong());
+        case WINDOW_FREE -> origin.windowFreed(peer, id, message.getLong());
         case UNKNOWN_ORIGIN -> stopOrigin(id);
         case STOPPED -> ended(peer);
       }
