@@ -41,7 +41,9 @@ record MeetingNote(Kind kind, long domain, long id, byte... data) {
     KEY,
     /** The sender waits for a note, and wants to hear if none will come. */
     WAITING,
-    /** No more notes of this session will come from the sender. */
+    /**
+     * No more notes of this session will come from the sender. Any data is a rank that has ended.
+     */
     LEFT
   }
 

@@ -1,23 +1,31 @@
 package org.canele.onesided.handle;
 
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.canele.Request;
 import org.canele.onesided.handle.MeetingNote.Kind;
 import org.canele.onesided.spi.Station;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands each note to the meetings of its domain. A note for an opening that has gone is answered or
  * dropped at once, so none is left for a later opening. Any thread may call any method.
  */
 final class MeetingRouter {
+  private static final int MAX_LOST_SESSIONS = 256;
+
   final Station station;
   final Map<Long, Meetings> byDomain = new ConcurrentHashMap<>();
 
   /** The ranks whose end has failed a join. They may have restarted since. */
   final Set<Integer> endedRanks = ConcurrentHashMap.newKeySet();
+
+  /** The latest sessions that the end of a rank has failed here, with that rank. */
+  private final SequencedMap<Long, Integer> lostSessions = new LinkedHashMap<>();
 
   MeetingRouter(Station station) {
     this.station = station;
@@ -28,6 +36,27 @@ final class MeetingRouter {
     station.sendNote(peer, MeetingNote.TAG, note.toBytes());
   }
 
+  synchronized void sessionLost(long session, int endedRank) {
+    lostSessions.put(session, endedRank);
+    if (lostSessions.size() > MAX_LOST_SESSIONS) {
+      lostSessions.pollFirstEntry();
+    }
+  }
+
+  private synchronized @Nullable Integer endedRankOf(long session) {
+    return lostSessions.get(session);
+  }
+
+  /** Tells a rank that this one has left a session, and of the ended rank that made it leave. */
+  void sendLeft(int peer, long domain, long session) {
+    Integer ended = endedRankOf(session);
+    send(
+        peer,
+        ended == null
+            ? new MeetingNote(Kind.LEFT, domain, session)
+            : MeetingNote.withNumber(Kind.LEFT, domain, session, ended));
+  }
+
   private void arrived(int source, ByteBuffer bytes) {
     MeetingNote note = MeetingNote.read(bytes);
     Meetings meetings = note == null ? null : byDomain.get(note.domain());
@@ -35,7 +64,7 @@ final class MeetingRouter {
       return;
     }
     if (note.kind() == Kind.WAITING) {
-      send(source, new MeetingNote(Kind.LEFT, note.domain(), note.id()));
+      sendLeft(source, note.domain(), note.id());
     } else if (note.kind() == Kind.REQUEST || note.kind() == Kind.ACCEPT) {
       endedRanks.removeIf(this::isRunning);
       endedRanks.stream()

@@ -80,6 +80,9 @@ final class Meetings {
   /** Why the state is {@code ENDED}. */
   private @Nullable CaneleException ending;
 
+  /** A rank that is known to have ended, or -1. */
+  private int endedRank = -1;
+
   /** What a waiting call waits for. It ends whenever the state changes. */
   private @Nullable Operation change;
 
@@ -253,6 +256,9 @@ final class Meetings {
       return;
     }
     gone.putIfAbsent(peer, Waits.causeOf(failure));
+    if (failure.reason() == Reason.PEER_GONE) {
+      endedRank = peer;
+    }
     if (state == State.JOINING) {
       router.endedRanks.add(peer);
       members.forEach(
@@ -294,7 +300,7 @@ final class Meetings {
     } else if (note.kind() == Kind.START && note.id() == opening.id) {
       becomeJoined();
     } else if (note.kind() == Kind.ABORT && note.id() == opening.id) {
-      end(new CaneleException(Reason.PEER_GONE, "rank " + note.number() + " has ended"));
+      end(learnOfEnd(note));
     }
     return true;
   }
@@ -304,16 +310,27 @@ final class Meetings {
       case WAITING -> waiters.add(source);
       case LEFT ->
           gone.putIfAbsent(
-              source, outOfStep("rank " + source + " has closed it, or has had a call fail"));
+              source,
+              note.data().length > 0
+                  ? learnOfEnd(note)
+                  : outOfStep("rank " + source + " has closed it, or has had a call fail"));
       default -> notesFrom(source).add(note);
     }
     return true;
+  }
+
+  private CaneleException learnOfEnd(MeetingNote note) {
+    endedRank = (int) note.number();
+    return new CaneleException(Reason.PEER_GONE, "rank " + endedRank + " has ended");
   }
 
   private synchronized void end(CaneleException why) {
     if (state != State.ENDED) {
       state = State.ENDED;
       ending = why;
+      if (why.reason() == Reason.PEER_GONE && endedRank >= 0) {
+        router.sessionLost(opening.session, endedRank);
+      }
       List.copyOf(watches.keySet()).forEach(this::unwatch);
       releaseWaiters();
       wake();
@@ -321,7 +338,7 @@ final class Meetings {
   }
 
   private void releaseWaiters() {
-    waiters.forEach(peer -> send(peer, Kind.LEFT, opening.session));
+    waiters.forEach(peer -> router.sendLeft(peer, opening.domain, opening.session));
     waiters.clear();
   }
 
