@@ -81,6 +81,11 @@ final class Frame implements Inbox {
   }
 
   @Override
+  public void check(org.canele.Status envelope) {
+    open(envelope);
+  }
+
+  @Override
   public Status open(org.canele.Status envelope) {
     Status status = new Status(envelope, header);
     Inbox.checkFits(SectionHeader.type(header), status.numEls, items);

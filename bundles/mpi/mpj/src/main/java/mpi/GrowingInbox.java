@@ -61,6 +61,13 @@ final class GrowingInbox implements Inbox {
   }
 
   @Override
+  public void check(org.canele.Status envelope) {
+    if (items.is(Base.OBJECT)) {
+      ObjectItems.deserialize(bytes, (int) envelope.size(), items.scratch(items.count()));
+    }
+  }
+
+  @Override
   public MpiError overflow() {
     return ErrorClass.TRUNCATE.error(
         items.is(Base.OBJECT)

@@ -18,6 +18,9 @@ sealed interface Inbox extends Data permits Frame, StagedInbox, GrowingInbox {
   /** Checks the message that has landed, hands it to the program, and describes it. */
   Status open(org.canele.Status envelope);
 
+  /** Throws what {@link #open} would, and leaves the program's memory as it is. */
+  void check(org.canele.Status envelope);
+
   /** Says why a message that was longer than this did not fit. */
   MpiError overflow();
 

@@ -70,6 +70,12 @@ final class StagedInbox implements Inbox {
   }
 
   @Override
+  public synchronized void check(org.canele.Status envelope) {
+    frame.copyIn(0, staged, 0, Math.min(filled, SectionHeader.BYTES));
+    frame.check(envelope);
+  }
+
+  @Override
   public MpiError overflow() {
     release();
     return frame.overflow();

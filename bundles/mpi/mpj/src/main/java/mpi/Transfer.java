@@ -61,9 +61,17 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
       inbox = new StagedInbox(frame, items.base());
     }
     int peer = Numbers.source(source);
-    return new Transfer(
-        calls(comm).startReceive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag)),
-        inbox);
+    MpiRequest request =
+        calls(comm).startReceive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag));
+    if (inbox != null) {
+      checkIfForgotten(request, inbox);
+    }
+    return new Transfer(request, inbox);
+  }
+
+  private static void checkIfForgotten(MpiRequest request, Inbox inbox) {
+    ClassLoader classes = Thread.currentThread().getContextClassLoader();
+    request.checkIfForgotten(envelope -> runWith(classes, () -> inbox.check(envelope)));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -132,17 +140,19 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
       request.free();
     } else {
       ClassLoader classes = Thread.currentThread().getContextClassLoader();
-      request.free(() -> finishWith(classes));
+      request.free(() -> runWith(classes, this::finish));
     }
   }
 
-  /** Objects get their classes as if the thread that freed the receive had waited for it. */
-  private void finishWith(@Nullable ClassLoader classes) {
+  /**
+   * Objects get their classes as if the thread that freed or forgot the receive had waited for it.
+   */
+  private static void runWith(@Nullable ClassLoader classes, Runnable work) {
     Thread thread = Thread.currentThread();
     ClassLoader own = thread.getContextClassLoader();
     thread.setContextClassLoader(classes);
     try {
-      finish();
+      work.run();
     } finally {
       thread.setContextClassLoader(own);
     }

@@ -67,7 +67,38 @@ class FreedReceiveTest {
   }
 
   @MpiTest(fresh = true)
-  void soDoPrimitivesOfAnotherType() {
+  void soDoesOneWhoseReceiveWasForgotten() {
+    MPI.Init(null);
+    COMM_WORLD.Irecv(new Point[1], 0, 1, OBJECT, previous(), 0);
+    COMM_WORLD.Send(new String[] {"no point"}, 0, 1, OBJECT, next(), 0);
+    assertFails("cannot hold the java.lang.String", MPI::Finalize);
+  }
+
+  @MpiTest(fresh = true)
+  void andForgottenPrimitivesOfAnotherType() {
+    MPI.Init(null);
+    COMM_WORLD.Irecv(new float[1], 0, 1, MPI.FLOAT, previous(), 0);
+    COMM_WORLD.Send(ints(1), 0, 1, INT, next(), 0);
+    assertFails("the message is of MPI.INT, but the receive is of MPI.FLOAT", MPI::Finalize);
+  }
+
+  @MpiTest(fresh = true)
+  void forgottenReceivesThatFitChangeNothing() {
+    MPI.Init(null);
+    Point[] points = new Point[1];
+    int[] numbers = new int[1];
+    COMM_WORLD.Irecv(points, 0, 1, OBJECT, previous(), 0);
+    COMM_WORLD.Irecv(numbers, 0, 1, INT, previous(), 1);
+    COMM_WORLD.Irecv(numbers, 0, 1, INT, previous(), 2);
+    COMM_WORLD.Send(new Point[] {new Point(1)}, 0, 1, OBJECT, next(), 0);
+    COMM_WORLD.Send(ints(1), 0, 1, INT, next(), 1);
+    MPI.Finalize();
+    assertThat(points).containsOnlyNulls();
+    assertThat(numbers).containsExactly(0);
+  }
+
+  @MpiTest(fresh = true)
+  void soDoFreedPrimitivesOfAnotherType() {
     MPI.Init(null);
     COMM_WORLD.Irecv(new float[1], 0, 1, MPI.FLOAT, previous(), 0).Free();
     COMM_WORLD.Send(ints(1), 0, 1, INT, next(), 0);

@@ -1,5 +1,6 @@
 package org.canele.mpi.request;
 
+import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.Request;
 import org.canele.Status;
@@ -26,6 +27,9 @@ public final class MpiRequest {
   private final @Nullable Request operation;
   private boolean cancelled;
 
+  /** Whether Finalize is to check the message. */
+  private boolean checked;
+
   /** Wraps the engine's request; null stands for one that was over at once, as with PROC_NULL. */
   public MpiRequest(Communicator communicator, Kind kind, @Nullable Request operation) {
     this.communicator = communicator;
@@ -40,6 +44,7 @@ public final class MpiRequest {
 
   /** Waits for the end, and throws if the operation failed. A cancelled one has not. */
   public void join() {
+    dropCheck();
     try {
       if (operation != null) {
         Waits.joinUninterruptibly(operation);
@@ -54,6 +59,7 @@ public final class MpiRequest {
     if (operation == null) {
       return kind == Kind.RECEIVE ? Statuses.NO_PROCESS : Statuses.EMPTY;
     }
+    dropCheck();
     try {
       Status status = Retries.uninterrupted(operation::await);
       return switch (kind) {
@@ -82,6 +88,27 @@ public final class MpiRequest {
     if (operation != null) {
       cancelled = operation.cancel();
     }
+    if (cancelled) {
+      dropCheck();
+    }
+  }
+
+  /**
+   * If the program neither waits for this receive nor frees it, has Finalize run {@code check} on
+   * its status. That throws if a wait would have found the message unfit.
+   */
+  public void checkIfForgotten(Consumer<Status> check) {
+    if (operation != null) {
+      checked = true;
+      communicator.session().orphans().checkIfForgotten(operation, check);
+    }
+  }
+
+  private void dropCheck() {
+    if (checked && operation != null) {
+      checked = false;
+      communicator.session().orphans().dropCheck(operation);
+    }
   }
 
   /** Lets the operation go on with nobody to wait for it. Its failure then fails the job. */
@@ -93,6 +120,7 @@ public final class MpiRequest {
 
   /** Frees a receive, whose message {@code store} hands to the program once it has come. */
   public void free(Runnable store) {
+    dropCheck();
     if (operation != null) {
       communicator.session().orphans().adopt(this, operation, store);
     }

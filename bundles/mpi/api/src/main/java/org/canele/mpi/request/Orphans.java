@@ -8,19 +8,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
 import org.canele.CompletionQueue;
 import org.canele.Request;
+import org.canele.Status;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Waits;
 import org.canele.mpi.error.MpiError;
 import org.canele.mpi.request.MpiRequest.Kind;
 
 /**
- * Requests that were freed while under way. Holding one keeps its communicator's channel open. No
- * call can throw its failure, so that is reported, and fails the job. Any thread may call any
- * method.
+ * Requests that were freed while under way, or forgotten. Holding one keeps its communicator's
+ * channel open. No call can throw its failure, so that is reported, and fails the job. Any thread
+ * may call any method.
  */
 public final class Orphans {
   private final Engine engine;
@@ -30,6 +32,9 @@ public final class Orphans {
 
   /** The receives whose message a binding has yet to hand to the program. */
   private final Map<Request, Runnable> unstored = new ConcurrentHashMap<>();
+
+  /** The receives whose message only a wait would find unfit, and that none has waited for yet. */
+  private final Map<Request, Consumer<Status>> unchecked = new ConcurrentHashMap<>();
 
   private final CompletionQueue received;
   private final Object storing = new Object();
@@ -58,11 +63,30 @@ public final class Orphans {
         operation,
         () -> {
           if (settle(receive, operation)) {
-            reportIfFails(store, operation);
+            reportIfFails(store, operation, "freed");
           }
         });
     received.add(operation);
     operation.onCompletion(_ -> storeEnded());
+  }
+
+  void checkIfForgotten(Request receive, Consumer<Status> check) {
+    unchecked.put(receive, check);
+  }
+
+  void dropCheck(Request receive) {
+    unchecked.remove(receive);
+  }
+
+  /** The engine itself counts a receive that has failed. */
+  private void checkForgotten() {
+    for (Request receive : unchecked.keySet()) {
+      boolean filled = receive.test() && !engine.unreadFailures().hasFailed(receive);
+      Consumer<Status> check = filled ? unchecked.remove(receive) : null;
+      if (check != null) {
+        reportIfFails(() -> check.accept(Waits.statusOf(receive)), receive, "never waited for");
+      }
+    }
   }
 
   private synchronized void hold(MpiRequest request) {
@@ -79,20 +103,20 @@ public final class Orphans {
     return failure == null;
   }
 
-  private void reportIfFails(Runnable store, Request operation) {
+  private void reportIfFails(Runnable store, Request operation, String fate) {
     try {
       store.run();
     } catch (RuntimeException failure) {
-      report(operation, MpiError.from(failure).describe(), failure);
+      report(operation, fate, MpiError.from(failure).describe(), failure);
     } catch (Error failure) {
-      report(operation, failure.toString(), failure);
+      report(operation, fate, failure.toString(), failure);
       throw failure;
     }
   }
 
-  private void report(Request operation, String problem, Throwable cause) {
+  private void report(Request operation, String fate, String problem, Throwable cause) {
     String message =
-        "rank %s: %s was freed, and failed with %s".formatted(engine.rank(), operation, problem);
+        "rank %s: %s was %s, and failed with %s".formatted(engine.rank(), operation, fate, problem);
     engine.unreadFailures().report(new CaneleException(Reason.REFUSED, message, cause));
   }
 
@@ -129,6 +153,7 @@ public final class Orphans {
       Retries.uninterrupted(() -> engine.awaitAny(List.of(operation), Long.MAX_VALUE));
     }
     storeEnded();
+    checkForgotten();
   }
 
   /** Returns the engine's summary of unread failures, once none is on its way to be reported. */
