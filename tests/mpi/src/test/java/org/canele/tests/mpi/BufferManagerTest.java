@@ -1,10 +1,12 @@
 package org.canele.tests.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.canele.mpi.buffered.BufferManager.NO_NEWS;
 import static org.canele.mpi.buffered.BufferManager.NO_ROOM;
 import static org.canele.mpi.buffered.BufferManager.OVERHEAD;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
@@ -148,6 +150,31 @@ class BufferManagerTest {
     }
     assertThat(waiting).hasSize(messages).doesNotContainKey(NO_ROOM);
     return reads[0];
+  }
+
+  @Property(tries = 200)
+  void newsThatComesLateOrNeverRefusesNoMessageThatFits(
+      @ForAll @IntRange(min = 0, max = 6000) int capacity, @ForAll long seed) {
+    waiting.clear();
+    Random random = new Random(seed);
+    List<Integer> news = new ArrayList<>();
+    BufferManager manager =
+        new BufferManager(
+            capacity,
+            id -> {
+              news.remove((Integer) id);
+              return waiting.containsKey(id);
+            },
+            () -> news.isEmpty() || random.nextInt(4) == 0 ? NO_NEWS : news.removeFirst());
+    for (int i = 0; i < 200; i++) {
+      int size = random.nextInt(1 + capacity / (1 + random.nextInt(12)));
+      if (allocate(manager, size, capacity) == NO_ROOM) {
+        assertThat(widestGap(manager, capacity)).isLessThan(size + 2 * OVERHEAD + 15);
+      }
+      if (!waiting.isEmpty() && random.nextBoolean()) {
+        news.add(fetchOne(random));
+      }
+    }
   }
 
   @Test

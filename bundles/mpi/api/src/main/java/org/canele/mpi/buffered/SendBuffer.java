@@ -1,13 +1,18 @@
 package org.canele.mpi.buffered;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.canele.CaneleException;
+import org.canele.CompletionQueue;
 import org.canele.Request;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.SharedBlock;
@@ -39,7 +44,15 @@ public final class SendBuffer {
   /** By id; null once the message has been seen to end. */
   private final List<@Nullable Request> offers = new ArrayList<>();
 
+  /** The ids of the offers that {@link #ended} has yet to be given. */
+  private final IdList unwatched = new IdList();
+
+  /** The ids of the offers that it has been given, and that have not been seen to end. */
+  private final Map<Request, Integer> watched = new HashMap<>();
+
+  private final CompletionQueue ended;
   private @Nullable CaneleException firstFailure;
+  private long flagReads;
   private boolean closed;
 
   /** Makes room for {@code capacity} bytes, in place of the program's {@code attached}. */
@@ -49,7 +62,8 @@ public final class SendBuffer {
     this.capacity = capacity;
     this.flagsOffset = (capacity / CACHE_LINE + 1) * CACHE_LINE;
     this.block = engine.allocate(flagOffset(BufferManager.mostMessages(capacity)));
-    this.manager = new BufferManager(capacity, this::isUsed);
+    this.ended = engine.newCompletionQueue();
+    this.manager = new BufferManager(capacity, this::isUsed, this::nextFetched);
   }
 
   /** Returns what the program attached. */
@@ -75,6 +89,28 @@ public final class SendBuffer {
     }
     block.segment().set(JAVA_INT, flagOffset(id), 1);
     offers.set(id, space.offer(peer, tag, block, address, size, flagOffset(id), 0));
+    unwatched.insert(id, IdList.NONE);
+  }
+
+  /**
+   * Returns a message whose receiver has said that it is fetched. That costs two short messages, so
+   * receivers are asked only about those that wait when the buffer is short of room.
+   */
+  private int nextFetched() {
+    for (int id = unwatched.first(); id != IdList.NONE; id = unwatched.first()) {
+      Request offer = requireNonNull(offers.get(id));
+      unwatched.remove(id);
+      watched.put(offer, id);
+      ended.add(offer);
+    }
+    for (Optional<Request> offer = ended.poll(); offer.isPresent(); offer = ended.poll()) {
+      Integer id = watched.get(offer.get());
+      if (id != null) {
+        settle(id);
+        return id;
+      }
+    }
+    return BufferManager.NO_NEWS;
   }
 
   private MpiError noRoom(long size) {
@@ -88,6 +124,7 @@ public final class SendBuffer {
 
   /** Testing an offer reads its flag; one that has failed is over with its flag still set. */
   private boolean isUsed(int id) {
+    flagReads++;
     Request offer = offers.get(id);
     if (offer != null && !offer.test()) {
       return true;
@@ -99,11 +136,19 @@ public final class SendBuffer {
   /** The send's own call has long returned, so a failure fails the job. */
   private void settle(int id) {
     Request offer = offers.set(id, null);
+    if (offer != null && (watched.isEmpty() || watched.remove(offer) == null)) {
+      unwatched.remove(id);
+    }
     CaneleException failure = offer == null ? null : Waits.failureOf(offer);
     if (failure != null) {
       engine.unreadFailures().report(failure);
       firstFailure = firstFailure == null ? failure : firstFailure;
     }
+  }
+
+  /** Returns how many flags have been read, which is the measure of the allocator's work. */
+  public synchronized long flagReads() {
+    return flagReads;
   }
 
   /** Returns the flag of each message that is linked, in the order of their addresses. */

@@ -13,6 +13,8 @@ import static org.canele.tests.mpi.openmpi.Fixtures.previous;
 import static org.canele.tests.mpi.openmpi.Fixtures.rank;
 
 import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.MPI;
 import mpi.MPIException;
@@ -63,6 +65,41 @@ class BufferedTest {
       COMM_WORLD.barrier();
       MPI.detachBuffer();
     }
+  }
+
+  @MpiTest(
+      drivers = {"shm", "tcp"},
+      inProcess = true)
+  void aFullBufferThatIsEmptiedInRandomOrderCostsTheSameForEachMessage() throws Exception {
+    long few = flagReadsWhileFull(100);
+    assertThat(flagReadsWhileFull(1000)).isLessThanOrEqualTo(20 * few);
+  }
+
+  /** Each message is received by its tag, and its place is filled again at once. */
+  private long flagReadsWhileFull(int messages) throws MPIException {
+    int[] tags = new Random(1).ints(messages, 0, messages).toArray();
+    if (rank() == 1) {
+      for (int tag :
+          IntStream.concat(Arrays.stream(tags), IntStream.range(0, messages)).toArray()) {
+        COMM_WORLD.recv(null, 0, INT, 0, messages);
+        assertReceives(tag, ints(tag));
+        COMM_WORLD.send(null, 0, INT, 0, messages);
+      }
+      return 0;
+    }
+    MPI.attachBuffer(roomFor(messages, 1));
+    for (int tag = 0; tag < messages; tag++) {
+      COMM_WORLD.bSend(ints(tag), 1, INT, 1, tag);
+    }
+    for (int i = 0; i < 2 * messages; i++) {
+      COMM_WORLD.sendRecv(null, 0, INT, 1, messages, null, 0, INT, 1, messages);
+      if (i < messages) {
+        COMM_WORLD.bSend(ints(tags[i]), 1, INT, 1, tags[i]);
+      }
+    }
+    long reads = MpiRank.of(this).session().buffer().flagReads();
+    MPI.detachBuffer();
+    return reads;
   }
 
   @MpiTest(drivers = "memory", inProcess = true)
