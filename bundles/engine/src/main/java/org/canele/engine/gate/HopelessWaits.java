@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -37,12 +38,18 @@ public final class HopelessWaits {
   private static final Failure FINALIZING =
       new Failure(Reason.PEER_GONE, "that rank has called Finalize");
 
+  private static final int LOOKS_BEFORE_WARNING = 2;
+
   private final RequestContext context;
   private final GateContext gateContext;
   private final Gates gates;
   private final int size;
   private @Nullable ProgramThreads threads;
   private List<Awaitable> lastSuspects = List.of();
+  private boolean hadChild;
+
+  /** For how many looks only a child process has kept a wait from failing. */
+  private int looksWithChild;
 
   public HopelessWaits(RequestContext context, GateContext gateContext, Gates gates, int size) {
     this.context = context;
@@ -65,6 +72,7 @@ public final class HopelessWaits {
       // A peer that is stuck in its shutdown tells only the ranks that it is connected to.
       gates.peers().stream().filter(gate -> gate.awaited).forEach(gate -> gate.rails.use());
     }
+    waiters.values().forEach(this::connectToSenders);
     List<Awaitable> suspects = alone ? allPending(waiters) : allIfHopeless(waiters);
     boolean unchanged = !suspects.isEmpty() && suspects.equals(lastSuspects);
     lastSuspects = suspects;
@@ -74,9 +82,48 @@ public final class HopelessWaits {
     }
     threads = threads == null ? new ProgramThreads() : threads;
     Set<Long> waiting = waiters.keySet().stream().map(Thread::threadId).collect(Collectors.toSet());
-    if (threads.haveStoodStill(waiting, !alone)) {
+    if (!threads.haveStoodStill(waiting, !alone)) {
+      looksWithChild = 0;
+    } else if (!waitsForChild()) {
       // The thread that wakes may go on to end the other waits.
       fail(suspects.getFirst());
+    }
+  }
+
+  /** The JDK does not tell whether the program acts on a child's end, so the user is told. */
+  private boolean waitsForChild() {
+    Optional<ProcessHandle> child = ProgramThreads.childProcess();
+    if (child.isEmpty()) {
+      // What the end of a child sets off shows in the threads by the next look.
+      boolean justEnded = hadChild;
+      hadChild = false;
+      return justEnded;
+    }
+    hadChild = true;
+    if (++looksWithChild == LOOKS_BEFORE_WARNING) {
+      context
+          .threads()
+          .warnOnce(
+              "child process",
+              "no rank and no thread is left to end a wait, which goes on until the child process "
+                  + child.get().pid()
+                  + " has ended");
+    }
+    return true;
+  }
+
+  /** Connected, a sender says when it has finished or falls silent. The next look finds another. */
+  private void connectToSenders(Awaitable wait) {
+    for (BaseRequest request : partsOf(wait)) {
+      if (request instanceof ReceiveRequest receive
+          && receive.isWaiting()
+          && receive.source() == TagSpace.ANY_SOURCE) {
+        // Ranks start after their own number, so that they do not all watch the same peer.
+        livingSenders(receive)
+            .boxed()
+            .min(Comparator.comparingInt(rank -> Math.floorMod(rank - context.rank(), size)))
+            .ifPresent(rank -> ((PeerGate) gates.to(rank)).rails.use());
+      }
     }
   }
 
@@ -112,13 +159,16 @@ public final class HopelessWaits {
 
   /** Returns the requests that would end a wait, oldest first, or none unless all are hopeless. */
   private List<BaseRequest> hopelessPartsOf(Awaitable wait) {
-    List<BaseRequest> parts =
-        switch (wait) {
-          case BaseRequest request -> List.of(request);
-          case AnyOf any -> any.watched();
-          default -> List.of();
-        };
-    return !wait.isReady() && parts.stream().allMatch(this::isHopeless) ? parts : List.of();
+    List<BaseRequest> parts = partsOf(wait);
+    return parts.stream().allMatch(this::isHopeless) ? parts : List.of();
+  }
+
+  private static List<BaseRequest> partsOf(Awaitable wait) {
+    return switch (wait) {
+      case BaseRequest request when !wait.isReady() -> List.of(request);
+      case AnyOf any when !wait.isReady() -> any.watched();
+      default -> List.of();
+    };
   }
 
   private boolean isHopeless(BaseRequest request) {
@@ -134,13 +184,7 @@ public final class HopelessWaits {
     if (receive.source() != TagSpace.ANY_SOURCE) {
       return receive.source() == context.rank() || hasLeft(receive.source(), receive.members());
     }
-    PeerGate sender =
-        livingSender(senders(receive).filter(rank -> !hasLeft(rank, receive.members())));
-    if (sender != null) {
-      // Connected, it says when it has finished or falls silent. The next look then finds another.
-      sender.rails.use();
-    }
-    return sender == null;
+    return livingSenders(receive).findAny().isEmpty();
   }
 
   private boolean hasLeft(int rank, @Nullable Supplier<IntStream> members) {
@@ -148,19 +192,10 @@ public final class HopelessWaits {
     return members != null && gate != null && gate.farewell.hasLeftMemberChannels();
   }
 
-  private IntStream senders(ReceiveRequest receive) {
+  private IntStream livingSenders(ReceiveRequest receive) {
     Supplier<IntStream> members = receive.members();
-    return members == null ? IntStream.range(0, size) : members.get();
-  }
-
-  /** Ranks start after their own number, so that they do not all watch the same peer. */
-  private @Nullable PeerGate livingSender(IntStream ranks) {
-    return ranks
-        .filter(rank -> !gates.hasSentAll(rank))
-        .boxed()
-        .min(Comparator.comparingInt(rank -> Math.floorMod(rank - context.rank(), size)))
-        .map(rank -> (PeerGate) gates.to(rank))
-        .orElse(null);
+    return (members == null ? IntStream.range(0, size) : members.get())
+        .filter(rank -> !hasLeft(rank, members) && !gates.hasSentAll(rank));
   }
 
   private void fail(Awaitable wait) {

@@ -122,30 +122,48 @@ class HopelessWaitsIT {
             line -> assertThat(line).contains("Comm.recv", "no other rank is left"));
   }
 
+  /** The ranks wait side by side, since each case takes seconds. */
   @Test
-  void aWaitThatASleepingThreadWillEndGoesOn() throws Exception {
+  void aWaitGoesOnOnlyWhileASleeperASocketOrAChildProcessCanEndIt() throws Exception {
     Result result =
         run(
-            1,
+            3,
             """
+            import org.canele.CaneleException;
             import org.canele.sendrecv.Channel;
-
+            Channel channel = Channel.open("c");
+            int self = channel.rank();
+            void sendAfter(Callable<?> wait) {
+              Thread.ofVirtual().start(new FutureTask<>(() -> {
+                wait.call();
+                return channel.startSend(self, 0, new int[] {42});
+              }));
+            }
             void main() throws Exception {
-              Channel channel = Channel.open("c");
-              Thread.ofVirtual().start(() -> {
-                try {
-                  Thread.sleep(5_000);
-                  channel.send(0, 0, new int[] {42});
-                } catch (InterruptedException unexpected) {
-                  throw new AssertionError(unexpected);
-                }
-              });
+              if (self == 0) {
+                sendAfter(() -> { Thread.sleep(5_000); return null; });
+              } else if (self == 1) {
+                var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                sendAfter(server::accept);
+                // The caller must be no child, which would keep the wait going by itself.
+                String call = "(sleep 4; : </dev/tcp/127.0.0.1/%d) >/dev/null 2>&1 &";
+                new ProcessBuilder("bash", "-c", call.formatted(server.getLocalPort())).start().waitFor();
+              } else {
+                new ProcessBuilder("sleep", "7").start().onExit()
+                    .thenRun(() -> channel.startSend(self, 0, new int[] {42}));
+              }
               int[] value = {0};
-              channel.receive(Channel.ANY_SOURCE, 0, value);
-              IO.println(value[0]);
+              channel.receive(self, 0, value);
+              IO.println(self + " got " + value[0]);
+              try {
+                if (self == 1) channel.receive(Channel.ANY_SOURCE, 0, value);
+              } catch (CaneleException failure) {
+                IO.println(failure.reason());
+              }
             }
             """);
-
-    assertThat(result.lines()).containsExactly("42");
+    assertThat(result.out().lines())
+        .containsExactlyInAnyOrder("0 got 42", "1 got 42", "2 got 42", "PEER_GONE");
+    assertThat(result.err()).containsOnlyOnce("goes on until the child process");
   }
 }
