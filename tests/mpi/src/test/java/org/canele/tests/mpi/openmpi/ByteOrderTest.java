@@ -26,6 +26,7 @@ import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import mpi.Comm;
 import mpi.Datatype;
@@ -144,6 +145,26 @@ class ByteOrderTest {
       items.put(16 * i, (byte) i);
     }
     return items;
+  }
+
+  @MpiTest(ranks = 1)
+  void pairsSurviveBetweenTypedBuffersOfAnyOrder() throws Exception {
+    List<Supplier<IntBuffer>> kinds =
+        List.of(
+            () -> IntBuffer.allocate(2),
+            () -> MPI.newIntBuffer(2),
+            () -> ByteBuffer.allocate(8).asIntBuffer(),
+            () -> ByteBuffer.allocateDirect(8).asIntBuffer());
+    for (Supplier<IntBuffer> from : kinds) {
+      for (Supplier<IntBuffer> to : kinds) {
+        IntBuffer sent = from.get().put(0, 256).put(1, 7);
+        IntBuffer got = to.get();
+        COMM_SELF.sendRecv(sent, 1, MPI.INT2, 0, 0, got, 1, MPI.INT2, 0, 0);
+        assertThat(got).isEqualTo(sent);
+        Comm.reduceLocal(sent, got.put(0, 1).put(1, 9), 1, MPI.INT2, MPI.MAXLOC);
+        assertThat(got).isEqualTo(sent);
+      }
+    }
   }
 
   @MpiTest(ranks = 1)
