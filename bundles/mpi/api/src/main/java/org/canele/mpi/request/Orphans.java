@@ -80,7 +80,7 @@ public final class Orphans {
 
   /** The engine itself counts a receive that has failed. */
   private void checkForgotten() {
-    for (Request receive : unchecked.keySet()) {
+    for (Request receive : List.copyOf(unchecked.keySet())) {
       boolean filled = receive.test() && !engine.unreadFailures().hasFailed(receive);
       Consumer<Status> check = filled ? unchecked.remove(receive) : null;
       if (check != null) {
