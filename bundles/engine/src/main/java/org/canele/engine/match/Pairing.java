@@ -90,7 +90,7 @@ public final class Pairing {
     if (dropped > 0) {
       threads.warnOnce(
           "dropped multicasts",
-          "the channel '%s' starts clean, without the %d multicasts that its last opening left unreceived"
+          "the channel '%s' starts clean: its last opening left multicasts unreceived (%d), which were dropped"
               .formatted(name, dropped));
       dropped = 0;
     }

@@ -199,6 +199,15 @@ class MulticastTest {
   }
 
   @Test
+  void theNextOpeningWarnsOfWhatTheLastOneDropped() throws InterruptedException {
+    root.send(OTHERS, 1, new Payload(1, SMALL));
+    ranks.channel(7).close();
+    assertThat(ranks.open(7, "test", ChannelOptions.DEFAULT).probe(0, 1, Duration.ZERO)).isEmpty();
+    Eventually.holds(
+        () -> assertThat(ranks.job().warnings()).anyMatch(text -> text.contains("starts clean")));
+  }
+
+  @Test
   void aRecipientWithNoRoomHoldsTheSenderBackUntilItHasSome() throws InterruptedException {
     int[] four = {4};
     root.send(four, 1, new Payload(1, LARGE));
