@@ -1,0 +1,19 @@
+package jobs.mpj;
+
+import mpi.MPI;
+
+/** Starts, meets the other ranks once, and ends. The result is the number of ranks. */
+public final class Hello {
+  private Hello() {}
+
+  public static void main(String[] args) {
+    MPI.Init(args);
+    MPI.COMM_WORLD.Barrier();
+    if (MPI.COMM_WORLD.Rank() == 0) {
+      // A concatenation would make classes at run time, which would be counted as the library's.
+      System.out.print("result ");
+      System.out.println(MPI.COMM_WORLD.Size());
+    }
+    MPI.Finalize();
+  }
+}

@@ -1,0 +1,5 @@
+/** The whole jobs for Open MPI's API. Their twins are in the directory {@code c}. */
+@NullMarked
+package jobs.openmpi;
+
+import org.jspecify.annotations.NullMarked;
