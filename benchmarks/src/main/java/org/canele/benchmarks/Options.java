@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
     description = {
       "Measures Canele beside the C MPI libraries that are installed (Open MPI, Open MPI"
           + " over UCX, MPICH), and prints how many times faster than the best of them Canele is.",
+      "It begins with whole jobs, which it also runs on MPJ Express.",
       "The contestants take short turns. A turn yields the median of its rounds, and a figure is"
           + " the best turn. It takes some minutes: run nothing else meanwhile.",
       ""
@@ -34,6 +35,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  canele bench                                the usual workloads",
+      "  canele bench jobs --row hello               the start of a job",
       "  canele bench rate -t shm                    one row, in seconds",
       "  canele bench collectives --row allreduce    two rows of a workload",
       "  canele bench sweep --sizes 16384,16385      two points of the curve"
@@ -47,7 +49,7 @@ final class Options {
       hideParamSyntax = true,
       description =
           "What to measure, any number of those below. Default: the usual ones, and after the"
-              + " first table only MPI with one kind of memory.")
+              + " first table of contests only MPI with one kind of memory.")
   private List<String> workloadNames = List.of();
 
   @Option(names = "--all", description = "Measure every workload, in every variant.")
@@ -92,7 +94,8 @@ final class Options {
   @Option(
       names = "--repeats",
       paramLabel = "N",
-      description = "Turns for each contestant and row; slow rows take fewer. Default: 20.")
+      description =
+          "Turns for each contestant and row; slow rows take fewer. Default: 20. Whole jobs run exactly N times, and by default as often as their time budget allows.")
   private @Nullable Integer repeats;
 
   @Option(names = "--quick", description = "Fewer and shorter turns: rough figures, sooner.")
@@ -201,6 +204,7 @@ final class Options {
         rowWords,
         sizes.stream().sorted().distinct().toList(),
         repeats == null ? effort : effort.withRepeats(repeats),
+        repeats == null && !check,
         showTurns,
         !noPeers,
         mpiOnly,

@@ -5,10 +5,9 @@ import java.util.stream.Stream;
 import org.canele.benchmarks.cell.CellSuite;
 import org.canele.benchmarks.coll.CollectiveSuite;
 import org.canele.benchmarks.gradient.GradientSuite;
+import org.canele.benchmarks.jobs.JobSuite;
 import org.canele.benchmarks.onesided.OneSidedSuite;
 import org.canele.benchmarks.scheduler.Scheduling;
-import org.canele.benchmarks.start.StartUp;
-import org.canele.benchmarks.start.WarmUp;
 import org.canele.benchmarks.suite.Suite;
 import org.canele.benchmarks.suite.Topic;
 import org.canele.benchmarks.swap.Swaps;
@@ -20,20 +19,25 @@ import org.canele.benchmarks.twosided.Sweep;
 final class Suites {
   private Suites() {}
 
-  /** Those that run when no workload is named: Canele's MPI beside the C libraries. */
+  /** Those that run when no workload is named: Canele's MPI beside the other libraries. */
   private static List<Suite> usual() {
     return List.of(
+        JobSuite.all(),
         new PointToPoint(),
         new Sweep(),
         new Patterns(),
         new CollectiveSuite(),
-        new GradientSuite(),
-        new StartUp(),
-        new WarmUp());
+        new GradientSuite());
   }
 
   private static List<Suite> further() {
-    return List.of(new OneSidedSuite(), new CellSuite(), new Swaps(), new Scheduling());
+    return List.of(
+        JobSuite.startUp(),
+        JobSuite.warmUp(),
+        new OneSidedSuite(),
+        new CellSuite(),
+        new Swaps(),
+        new Scheduling());
   }
 
   static List<Suite> all() {

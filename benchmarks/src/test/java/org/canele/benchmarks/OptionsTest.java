@@ -43,6 +43,13 @@ class OptionsTest {
   }
 
   @Test
+  void theDefaultBeginsWithWholeJobsWithinABudget() {
+    assertThat(Options.parse().plan().topics().getFirst().name()).isEqualTo("jobs");
+    assertThat(Options.parse().plan().budgeted()).isTrue();
+    assertThat(Options.parse("jobs", "--repeats", "3").plan().budgeted()).isFalse();
+  }
+
+  @Test
   void furtherWorkloadsRunOnlyWhenAskedFor() {
     assertThat(Options.parse().plan().has("swap")).isFalse();
     assertThat(Options.parse("swap").plan().has("swap")).isTrue();

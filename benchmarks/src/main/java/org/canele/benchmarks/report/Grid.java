@@ -26,6 +26,11 @@ public final class Grid {
     return this;
   }
 
+  /** Tells whether it has no rows. */
+  public boolean isEmpty() {
+    return rows.isEmpty();
+  }
+
   String title() {
     return title;
   }

@@ -20,6 +20,7 @@ final class Json {
   record Run(
       List<String> arguments,
       List<String> peers,
+      List<String> methods,
       Effort effort,
       Duration elapsed,
       List<String> failures) {}
@@ -33,6 +34,7 @@ final class Json {
     all.addProperty("machine", Machine.hardware());
     all.addProperty("jdk", Machine.jdk());
     all.add("peers", GSON.toJsonTree(run.peers()));
+    all.add("methods", GSON.toJsonTree(run.methods()));
     all.addProperty("repeats", run.effort().repeats());
     all.addProperty("rounds", run.effort().rounds());
     all.addProperty("seconds", run.elapsed().toSeconds());

@@ -22,6 +22,7 @@ public final class Report {
   private final List<Result> curve = new ArrayList<>();
   private final List<Grid> tables = new ArrayList<>();
   private final Set<String> peers = new LinkedHashSet<>();
+  private final Set<String> methods = new LinkedHashSet<>();
   private final List<String> failures = new ArrayList<>();
 
   /** Makes the directory now, so that a bad one is not found out after minutes of measuring. */
@@ -64,20 +65,32 @@ public final class Report {
     peers.add(version);
   }
 
+  /** Notes how a suite measured, where that is not by the contests' turns. */
+  public void noteMethod(String method) {
+    methods.add(method);
+  }
+
   /** Notes why figures are missing. */
   public void noteFailure(String failure) {
     failures.add(failure);
   }
 
+  /** Tells whether any contest among libraries has been measured. */
+  public boolean hasContests() {
+    return !rows.isEmpty() || !curve.isEmpty();
+  }
+
   /** Tells whether nothing has been measured. */
   public boolean isEmpty() {
-    return rows.isEmpty() && curve.isEmpty() && tables.isEmpty();
+    return !hasContests() && tables.isEmpty();
   }
 
   /** Writes what there is so far as JSON, which a run that is cut short then leaves. */
   public void save(Duration elapsed) throws IOException {
     if (!isEmpty() || !failures.isEmpty()) {
-      var run = new Json.Run(arguments, List.copyOf(peers), effort, elapsed, failures);
+      var run =
+          new Json.Run(
+              arguments, List.copyOf(peers), List.copyOf(methods), effort, elapsed, failures);
       Files.writeString(directory.resolve("results.json"), Json.of(run, rows, curve, tables));
     }
   }
@@ -85,18 +98,19 @@ public final class Report {
   /** Prints the losses and the legend, and draws the plots. */
   public void finish(Duration elapsed, boolean plots) throws IOException {
     print(Losses.of(rows, curve));
-    if (!peers.isEmpty()) {
+    if (!peers.isEmpty() && hasContests()) {
       out.println(
           "Ratio:   times faster than the best C MPI in the row; below 1, Canele is slower");
       out.println("         (in brackets, the median of the ratios within each repeat)");
     }
     if (effort.equals(Effort.CHECK)) {
       out.println("Figures: meaningless, since --check only checks the payloads");
-    } else if (!rows.isEmpty() || !curve.isEmpty()) {
+    } else if (hasContests()) {
       out.printf(
           "Figures: the best of up to %d turns, each the median of %d rounds%n",
           effort.repeats(), effort.rounds());
     }
+    methods.forEach(method -> out.println("Method:  " + method));
     out.println("Machine: " + Machine.hardware());
     out.println("JDK:     " + Machine.jdk());
     out.println("Peers:   " + (peers.isEmpty() ? "none" : String.join(", ", peers)));
@@ -131,7 +145,7 @@ public final class Report {
   }
 
   private void print(Grid table) {
-    if (!table.rows().isEmpty()) {
+    if (!table.isEmpty()) {
       out.println(table);
     }
   }

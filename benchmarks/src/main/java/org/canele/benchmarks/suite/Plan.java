@@ -12,9 +12,10 @@ import org.canele.benchmarks.work.Transport;
  *
  * @param rowWords a row is measured if its title has one of these, or if there are none
  * @param sizes those of the sweep, or none for its own
+ * @param budgeted whether whole jobs stop repeating when their time is up
  * @param peers whether to measure the other libraries too
  * @param mpiOnly whether to leave out the interfaces that are measured beside MPI
- * @param brief whether only the first suite has those, and more than one kind of memory
+ * @param brief whether only the first suite of contests has those, and more than one kind of memory
  * @param runOptions more options for {@code canele run}
  */
 public record Plan(
@@ -24,13 +25,14 @@ public record Plan(
     List<String> rowWords,
     List<Integer> sizes,
     Effort effort,
+    boolean budgeted,
     boolean showTurns,
     boolean peers,
     boolean mpiOnly,
     boolean brief,
     List<String> runOptions) {
 
-  /** Returns the plan for the suites that follow the first. */
+  /** Returns the plan for the suites that follow the first one of contests. */
   public Plan afterFirstSuite() {
     return brief
         ? new Plan(
@@ -40,12 +42,18 @@ public record Plan(
             rowWords,
             sizes,
             effort,
+            budgeted,
             showTurns,
             peers,
             true,
             true,
             runOptions)
         : this;
+  }
+
+  /** Tells whether the workloads are only to be checked, with the least work. */
+  public boolean checkOnly() {
+    return effort.warmUp().isZero();
   }
 
   /** Tells whether the topic of this name is to be measured. */
@@ -62,7 +70,12 @@ public record Plan(
 
   /** Tells whether this row of a chosen topic is to be measured. */
   public boolean has(Row row) {
-    String title = row.title().toLowerCase(Locale.ROOT);
+    return hasRow(row.title());
+  }
+
+  /** Tells whether the row with this title is to be measured. */
+  public boolean hasRow(String rowTitle) {
+    String title = rowTitle.toLowerCase(Locale.ROOT);
     return rowWords.isEmpty()
         || rowWords.stream().anyMatch(words -> title.contains(words.toLowerCase(Locale.ROOT)));
   }

@@ -12,6 +12,7 @@ import org.canele.benchmarks.contest.Contest;
 import org.canele.benchmarks.contest.Contestant;
 import org.canele.benchmarks.contest.Field;
 import org.canele.benchmarks.contest.Job;
+import org.canele.benchmarks.contest.Mpiexec;
 import org.canele.benchmarks.contest.Peer;
 import org.canele.benchmarks.contest.Result;
 import org.canele.benchmarks.contest.Workspace;
@@ -59,7 +60,9 @@ public final class Rig {
 
   /** Notes that a suite has ended. */
   public void endSuite() {
-    plan = plan.afterFirstSuite();
+    if (report.hasContests()) {
+      plan = plan.afterFirstSuite();
+    }
   }
 
   /** Returns where the figures go. */
@@ -67,19 +70,23 @@ public final class Rig {
     return report;
   }
 
-  /** Returns the command for a Canele job, given the options of {@code canele run}. */
-  public List<String> job(int ranks, List<String> options, Class<?> main, String... arguments) {
-    var command = new ArrayList<>(job(ranks, options, jar, main));
-    command.addAll(List.of(arguments));
-    return List.copyOf(command);
+  /** Returns the path of Canele's entry script. */
+  public String script() {
+    return script;
   }
 
-  /** Returns the same for a program on another class path. */
-  public List<String> job(int ranks, List<String> options, String classPath, Class<?> main) {
+  /** Returns the launchers of the C MPIs that are installed, and says which are not. */
+  public List<Mpiexec> launchers() throws InterruptedException {
+    return Mpiexec.findAll(workspace, progress);
+  }
+
+  /** Returns the command for a Canele job, given the options of {@code canele run}. */
+  public List<String> job(int ranks, List<String> options, Class<?> main, String... arguments) {
     var command = new ArrayList<>(List.of(script, "run", "-n", String.valueOf(ranks)));
     command.addAll(options);
     command.addAll(plan.runOptions());
-    command.addAll(List.of("-cp", classPath, main.getName()));
+    command.addAll(List.of("-cp", jar, main.getName()));
+    command.addAll(List.of(arguments));
     return List.copyOf(command);
   }
 

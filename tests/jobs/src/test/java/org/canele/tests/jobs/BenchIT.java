@@ -8,6 +8,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A contestant whose payloads are wrong fails. No figure is compared with anything. */
+/** A contestant whose payloads are wrong fails. No time is compared with anything. */
 class BenchIT {
   private static final String MEMORIES = System.getProperty("canele.bench.memory", "direct,heap");
 
@@ -68,11 +69,39 @@ class BenchIT {
   }
 
   @Test
-  void theShortJobsAreTimed() throws Exception {
-    check("start-up warm-up --mpi-only");
+  void wholeJobsPrintTheResultsOfTheirPeersAndAreCounted() throws Exception {
+    List<String> line = new ArrayList<>(List.of("bench", "jobs", "--check", Shell.QUICK));
+    for (String row : List.of("hello, 2", "solver, 2", "first sweep", "sort, 2")) {
+      line.addAll(List.of("--row", row));
+    }
+    Result result = shell.canele(line.toArray(String[]::new));
 
-    assertThat(json().get("tables").toString())
-        .contains("bare JVM", "2 ranks, MPI", "latency, 8 B", "gradient, 200 x 200");
+    assertThat(result.status()).as(result.err()).isZero();
+    assertThat(column("Hello", "result")).hasSizeGreaterThan(1).containsOnly("2");
+    assertThat(column("Solver", "result")).containsExactly("235082.4555");
+    assertThat(column("First sweep: half", "size")).hasSize(21).startsWith("1 B").endsWith("1 MiB");
+    assertThat(column("Applications: from", "result")).containsExactly("274873864819");
+    Map<String, JsonObject> counts = new LinkedHashMap<>();
+    for (JsonObject row : table("Counts")) {
+      counts.put(row.get("job").getAsString() + ": " + row.get("run by").getAsString(), row);
+    }
+    for (String job : List.of("hello, 2 ranks: Canele, MPJ's API", "solver, 2 ranks: Canele")) {
+      assertThat(counts.get(job).get("processes").getAsInt()).isEqualTo(2);
+      for (String count :
+          List.of("methods compiled", "classes not from the cache", "peak memory, MiB")) {
+        assertThat(counts.get(job).get(count).getAsInt()).as(count).isPositive();
+      }
+    }
+    JsonObject bare = counts.get("hello, 2 ranks: bare JVM");
+    assertThat(bare.get("classes not from the cache").getAsInt()).isLessThan(10);
+
+    boolean alone = result.err().contains("is not installed");
+    assumeFalse(alone && System.getenv("CI") == null, "the rest needs C MPI and MPJ Express");
+    assertThat(table("Hello").getFirst().keySet()).contains("Open MPI, s", "MPJ Express, s");
+    assertThat(table("Solver").getFirst().keySet()).contains("Canele / Open MPI");
+    assertThat(table("Applications: from").getFirst().keySet()).contains("MPJ Express / Canele");
+    assertThat(column("Hello", "run by")).contains("Canele under mpiexec");
+    assertThat(counts.get("hello, 2 ranks: MPJ Express").get("processes").getAsInt()).isOne();
   }
 
   @Test
@@ -96,6 +125,21 @@ class BenchIT {
 
   private JsonObject json() throws Exception {
     return JsonParser.parseString(Files.readString(output("results.json"))).getAsJsonObject();
+  }
+
+  /** Returns the rows of the first table whose title starts with these words. */
+  private List<JsonObject> table(String title) throws Exception {
+    return json().getAsJsonArray("tables").asList().stream()
+        .map(JsonElement::getAsJsonObject)
+        .filter(table -> table.get("title").getAsString().startsWith(title))
+        .limit(1)
+        .flatMap(table -> table.getAsJsonArray("rows").asList().stream())
+        .map(JsonElement::getAsJsonObject)
+        .toList();
+  }
+
+  private List<String> column(String title, String head) throws Exception {
+    return table(title).stream().map(row -> row.get(head).getAsString()).toList();
   }
 
   private static Map<String, Set<String>> contestantsByRow(JsonObject json, String key) {
