@@ -119,6 +119,7 @@
                   <includes>
                     <include>**/src/main/java/**/*.java</include>
                     <include>examples/*.java</include>
+                    <include>benchmarks/src/main/resources/jobs/openmpi/*.java</include>
                   </includes>
                   <excludes>
                     <exclude>bundles/mpi/mpj/**</exclude>
@@ -138,6 +139,7 @@
                   <includes>
                     <include>bundles/mpi/mpj/src/main/java/**/*.java</include>
                     <include>examples/mpj/*.java</include>
+                    <include>benchmarks/src/main/resources/jobs/mpj/*.java</include>
                   </includes>
                 </configuration>
               </execution>
