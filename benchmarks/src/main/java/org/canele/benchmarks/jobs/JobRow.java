@@ -50,7 +50,9 @@ final class JobRow implements Budget.Task {
 
   @Override
   public boolean isRequired() {
-    return rounds == 0 || (countsNext() && ranks == 2);
+    // The applications are half of the work, and their figures on 4 ranks lie between the others.
+    boolean optional = program.isApplication() && ranks == 4 && rig.plan().rowWords().isEmpty();
+    return (rounds == 0 && !optional) || (countsNext() && ranks == 2);
   }
 
   @Override

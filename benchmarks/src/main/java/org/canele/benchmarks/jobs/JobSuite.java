@@ -66,8 +66,11 @@ public final class JobSuite implements Suite {
     }
     Duration budget = budget(rows, plan);
     new Budget(budget.minusNanos(System.nanoTime() - startNs)).spendOn(rows);
-    JobTables.of(rows).forEach(rig.report()::add);
+    JobTables.of(rows.stream().filter(row -> row.rounds() > 0).toList()).forEach(rig.report()::add);
     rig.report().noteMethod(method(plan, budget));
+    rows.stream()
+        .filter(row -> row.rounds() == 0)
+        .forEach(row -> rig.report().noteMethod("No time was left for " + row.title() + "."));
     List<String> failures = rows.stream().flatMap(row -> row.failures().stream()).toList();
     if (!failures.isEmpty()) {
       throw new IOException(String.join("\n", failures));
@@ -95,7 +98,7 @@ public final class JobSuite implements Suite {
     String turns = "In whole jobs the contestants took turns, and ";
     return plan.budgeted()
         ? turns
-            + "each ran once. The rest of a budget of %d s went to further runs, at most %d."
+            + "a budget of %d s set the number of runs, at most %d."
                 .formatted(budget.toSeconds(), plan.effort().repeats())
         : turns + "the number of runs was fixed at " + plan.effort().repeats() + ".";
   }

@@ -76,6 +76,13 @@ class JobRowTest {
     assertThat(tables(row).getLast()).containsPattern("first sweep, 2 ranks \\| +4.00 \\| +8.00 ");
   }
 
+  @Test
+  void onlyTheApplicationsOnFourRanksMayBeLeftOut() {
+    assertThat(new JobRow(rig, Program.SORT, 4, List.of()).isRequired()).isFalse();
+    assertThat(new JobRow(rig, Program.SORT, 8, List.of()).isRequired()).isTrue();
+    assertThat(new JobRow(rig, Program.SOLVER, 4, List.of()).isRequired()).isTrue();
+  }
+
   private JobRow run(Program program, String peer, String own) throws InterruptedException {
     List<Entrant> entrants =
         List.of(
