@@ -7,11 +7,8 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.canele.control.io.NoDescriptorsException;
 import org.canele.core.control.WireProtocol;
 
@@ -37,14 +34,13 @@ final class Handshake {
   private static final int PROOF_BYTES = 32;
   private static final byte DIALLER = 'D';
   private static final byte ACCEPTOR = 'A';
-  private static final String ALGORITHM = "HmacSHA256";
 
-  private final byte[] secret;
+  private final Hmac hmac;
   private final int version;
   private final int identity;
 
   Handshake(byte[] secret, int version, int identity) {
-    this.secret = secret.clone();
+    this.hmac = new Hmac(secret);
     this.version = version;
     this.identity = identity;
   }
@@ -113,16 +109,7 @@ final class Handshake {
   }
 
   private byte[] proof(byte role, byte[] acceptorHello, byte[] diallerHello, String purpose) {
-    try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(new SecretKeySpec(secret, ALGORITHM));
-      mac.update(role);
-      mac.update(acceptorHello);
-      mac.update(diallerHello);
-      return mac.doFinal(purpose.getBytes(UTF_8));
-    } catch (GeneralSecurityException impossible) {
-      throw new IllegalStateException("every JDK has " + ALGORITHM, impossible);
-    }
+    return hmac.of(new byte[] {role}, acceptorHello, diallerHello, purpose.getBytes(UTF_8));
   }
 
   private static void check(byte[] given, byte[] expected) throws ProtocolException {
