@@ -1,6 +1,7 @@
 package org.canele.core.memory;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Contiguous bytes that are already in the order of the wire.
@@ -13,6 +14,19 @@ record SegmentData(MemorySegment segment, boolean hasUnknownOrder) implements Bu
 
   SegmentData(MemorySegment segment) {
     this(segment, false);
+  }
+
+  /** A record's own is linked at run time, which would delay a job's first reduction. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SegmentData data
+        && segment.equals(data.segment)
+        && hasUnknownOrder == data.hasUnknownOrder;
+  }
+
+  @Override
+  public int hashCode() {
+    return segment.hashCode();
   }
 
   @Override

@@ -207,6 +207,6 @@ final class Farewell {
     gate.search.stop();
     context.channels.waitingReceives().forEach(this::failIfNothingCanCome);
     context.watchers.closed(gate.peer, why.message());
-    context.endWatchers.forEach(watcher -> watcher.ended().accept(gate.peer));
+    context.endWatchers.forEach(watcher -> watcher.ended.accept(gate.peer));
   }
 }

@@ -131,7 +131,7 @@ public final class Gates {
       context.agenda.sendDue();
       made.remove(gate);
       routes[peer] = null;
-      context.endWatchers.forEach(watcher -> watcher.restarted().accept(peer));
+      context.endWatchers.forEach(watcher -> watcher.restarted.accept(peer));
       railsTo(peer).advertised(advert);
     }
   }

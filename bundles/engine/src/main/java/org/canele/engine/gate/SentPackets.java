@@ -2,7 +2,6 @@ package org.canele.engine.gate;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -23,7 +22,7 @@ final class SentPackets {
   private final Watchdog watchdog;
   private final Deque<Packet> unacknowledged = new ArrayDeque<>();
   private final Queue<Packet> toResend =
-      new PriorityQueue<>(Comparator.comparingLong(Packet::sequence));
+      new PriorityQueue<>((one, other) -> Long.compare(one.sequence(), other.sequence()));
 
   private long last;
   private long acknowledged;

@@ -1,7 +1,6 @@
 package org.canele.engine.gate;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.canele.core.strategy.Strategy;
@@ -72,12 +71,20 @@ public final class Strategies {
     }
   }
 
+  private long preference(Bound strategy) {
+    return wanted.equals(Optional.of(strategy.name()))
+        ? (1L << Integer.SIZE) + strategy.ranking()
+        : strategy.ranking();
+  }
+
   private void choose() {
-    Comparator<Bound> preference =
-        Comparator.comparing((Bound each) -> wanted.equals(Optional.of(each.name())))
-            .thenComparingInt(Bound::ranking);
-    // Of equals, max returns the first, which should be the newest.
-    Bound choice = bound.reversed().stream().max(preference).orElse(null);
+    Bound choice = null;
+    for (Bound each : bound) {
+      // Of equals the newest wins.
+      if (choice == null || preference(each) >= preference(choice)) {
+        choice = each;
+      }
+    }
     current = choice;
     batching = choice != null && choice.packsAllInOrder();
   }

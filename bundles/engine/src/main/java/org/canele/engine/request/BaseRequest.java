@@ -213,7 +213,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Returns the request, which must be of this engine, or null if it has ended. */
   static @Nullable BaseRequest pending(Request request, RequestContext context) {
-    if (request instanceof BaseRequest own && own.context.equals(context)) {
+    if (request instanceof BaseRequest own && own.context.isOfSameEngine(context)) {
       own.look(false);
       return own.ended ? null : own;
     }

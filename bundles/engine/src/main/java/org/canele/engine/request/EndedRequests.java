@@ -25,7 +25,7 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
 
   @Override
   public void add(Request request) {
-    if (request instanceof BaseRequest own && own.context.equals(context)) {
+    if (request instanceof BaseRequest own && own.context.isOfSameEngine(context)) {
       context.progress().locked(() -> own.whenEnded(() -> offer(request)));
     } else if (request instanceof CopiedSend) {
       context.progress().locked(() -> offer(request));

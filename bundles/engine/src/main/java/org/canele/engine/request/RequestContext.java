@@ -10,4 +10,9 @@ public record RequestContext(
   public RequestContext(int rank, Progress progress, Threads threads) {
     this(rank, progress, threads, progress.clock(), new FailureLog(rank, progress, threads));
   }
+
+  /** A record's own equals is linked at run time, which no start-up cache can hold. */
+  boolean isOfSameEngine(RequestContext other) {
+    return progress.equals(other.progress);
+  }
 }

@@ -69,16 +69,15 @@ public final class Combiner {
   }
 
   private void combineCopies(Reduction reduction, long length) {
-    switch (reduction) {
-      case Reduction.Predefined predefined -> {
-        if (predefined.commutative()) {
-          ElementLoops.combine(predefined, leftCopy, rightCopy, length);
-        } else if (predefined.operator() == Operator.NO_OP) {
-          MemorySegment.copy(leftCopy, 0, rightCopy, 0, length);
-        }
-      }
-      case Reduction.Custom custom ->
-          custom.function().combine(leftCopy.asSlice(0, length), rightCopy.asSlice(0, length));
+    if (reduction instanceof Reduction.Custom custom) {
+      custom.function().combine(leftCopy.asSlice(0, length), rightCopy.asSlice(0, length));
+      return;
+    }
+    Reduction.Predefined predefined = (Reduction.Predefined) reduction;
+    if (predefined.commutative()) {
+      ElementLoops.combine(predefined, leftCopy, rightCopy, length);
+    } else if (predefined.operator() == Operator.NO_OP) {
+      MemorySegment.copy(leftCopy, 0, rightCopy, 0, length);
     }
   }
 

@@ -2,7 +2,11 @@ package org.canele.coll.life;
 
 import org.canele.coll.run.Limit;
 
-/** A message between a member and a coordinator. A <em>ticket</em> names one member's opening. */
+/**
+ * A message between a member and a coordinator. A <em>ticket</em> names one member's opening.
+ * Notices are told apart with {@code instanceof}: a switch on types is linked at run time, which
+ * took 25 ms of every job's first collective.
+ */
 sealed interface Notice {
   /**
    * A member has opened a group.

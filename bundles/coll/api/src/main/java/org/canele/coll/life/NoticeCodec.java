@@ -34,13 +34,14 @@ final class NoticeCodec {
   }
 
   static ByteBuffer write(Notice notice) {
-    int variable =
-        switch (notice) {
-          case Join join -> length(join.key());
-          case Offer offer -> length(offer.key());
-          case Drain drain -> Character.BYTES * drain.name().length();
-          default -> 0;
-        };
+    int variable = 0;
+    if (notice instanceof Join join) {
+      variable = length(join.key());
+    } else if (notice instanceof Offer offer) {
+      variable = length(offer.key());
+    } else if (notice instanceof Drain drain) {
+      variable = Character.BYTES * drain.name().length();
+    }
     NoticeCodec codec = new NoticeCodec(ControlChannel.newMessage(MAX_FIXED_BYTES + variable));
     codec.put(notice);
     return codec.bytes;
@@ -55,40 +56,34 @@ final class NoticeCodec {
   }
 
   private void put(Notice notice) {
-    switch (notice) {
-      case Join join -> {
-        bytes.put(JOIN).putLong(join.ticket()).putLong(join.registry());
-        put(join.key());
-        bytes.put((byte) join.history().ordinal());
-      }
-      case Joined joined -> {
-        bytes.put(JOINED).putLong(joined.ticket()).putLong(joined.life());
-        put(joined.limit());
-      }
-      case Leave leave -> {
-        bytes.put(LEAVE).putLong(leave.ticket());
-        put(leave.limit());
-        put(leave.last());
-        put(leave.usable());
-        put(leave.clean());
-      }
-      case Limited limited -> {
-        bytes.put(LIMITED).putLong(limited.life());
-        put(limited.limit());
-      }
-      case Drain drain -> {
-        bytes.put(DRAIN);
-        put(drain.name());
-        bytes.putLong(drain.life());
-      }
-      case Offer offer -> {
-        bytes.put(OFFER);
-        put(offer.key());
-        bytes.putLong(offer.life());
-        put(offer.limit());
-        put(offer.owed());
-      }
-      case State state -> bytes.put(STATE).put((byte) state.ordinal());
+    if (notice instanceof Join join) {
+      bytes.put(JOIN).putLong(join.ticket()).putLong(join.registry());
+      put(join.key());
+      bytes.put((byte) join.history().ordinal());
+    } else if (notice instanceof Joined joined) {
+      bytes.put(JOINED).putLong(joined.ticket()).putLong(joined.life());
+      put(joined.limit());
+    } else if (notice instanceof Leave leave) {
+      bytes.put(LEAVE).putLong(leave.ticket());
+      put(leave.limit());
+      put(leave.last());
+      put(leave.usable());
+      put(leave.clean());
+    } else if (notice instanceof Limited limited) {
+      bytes.put(LIMITED).putLong(limited.life());
+      put(limited.limit());
+    } else if (notice instanceof Drain drain) {
+      bytes.put(DRAIN);
+      put(drain.name());
+      bytes.putLong(drain.life());
+    } else if (notice instanceof Offer offer) {
+      bytes.put(OFFER);
+      put(offer.key());
+      bytes.putLong(offer.life());
+      put(offer.limit());
+      put(offer.owed());
+    } else if (notice instanceof State state) {
+      bytes.put(STATE).put((byte) state.ordinal());
     }
   }
 

@@ -293,34 +293,38 @@ public final class Registry {
   }
 
   private void handle(int rank, Notice notice) {
-    switch (notice) {
-      case Join join -> coordinator.join(rank, join);
-      case Leave leave -> coordinator.leave(rank, leave);
-      case Joined joined -> answered(rank, joined);
-      case Limited limited -> {
-        Opening opening = byLife.get(limited.life());
-        if (opening != null) {
-          opening.limited(limited.limit());
-        } else {
-          offers.limit(limited);
-        }
+    if (notice instanceof Join join) {
+      coordinator.join(rank, join);
+    } else if (notice instanceof Leave leave) {
+      coordinator.leave(rank, leave);
+    } else if (notice instanceof Joined joined) {
+      answered(rank, joined);
+    } else if (notice instanceof Limited limited) {
+      Opening opening = byLife.get(limited.life());
+      if (opening != null) {
+        opening.limited(limited.limit());
+      } else {
+        offers.limit(limited);
       }
-      case Drain drain -> channels.drain(drain.name(), drain.life());
-      case Offer offer -> offers.add(offer);
-      case State.COORDINATING -> {
-        forgetCoordinator(rank);
-        if (stage != Stage.RUNNING) {
-          send(rank, State.ENDING);
-        }
+    } else if (notice instanceof Drain drain) {
+      channels.drain(drain.name(), drain.life());
+    } else if (notice instanceof Offer offer) {
+      offers.add(offer);
+    } else if (notice == State.COORDINATING) {
+      forgetCoordinator(rank);
+      if (stage != Stage.RUNNING) {
+        send(rank, State.ENDING);
       }
-      case State.CROWDED -> crowded.add(rank);
-      case State.UNCROWDED -> crowded.remove(rank);
-      case State.ENDING -> coordinator.ending(rank);
-      case State.SUSPENDED, State.STOPPED -> {
-        coordinator.stopped(rank);
-        silentPeers.set(rank, notice == State.STOPPED);
-        coordinatorStopped(rank, true, notice == State.SUSPENDED);
-      }
+    } else if (notice == State.CROWDED) {
+      crowded.add(rank);
+    } else if (notice == State.UNCROWDED) {
+      crowded.remove(rank);
+    } else if (notice == State.ENDING) {
+      coordinator.ending(rank);
+    } else if (notice == State.SUSPENDED || notice == State.STOPPED) {
+      coordinator.stopped(rank);
+      silentPeers.set(rank, notice == State.STOPPED);
+      coordinatorStopped(rank, true, notice == State.SUSPENDED);
     }
   }
 

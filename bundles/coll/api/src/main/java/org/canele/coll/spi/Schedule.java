@@ -23,11 +23,10 @@ public record Schedule(String algorithm, List<Step> steps, long scratchBytes) {
   }
 
   private static boolean writesOutput(Step step) {
-    return switch (step) {
-      case Step.Exchange exchange ->
-          exchange.receives().stream().anyMatch(each -> each.span().area() == Span.Area.OUTPUT);
-      case Step.Copy copy -> copy.to().area() == Span.Area.OUTPUT;
-      case Step.Combine combine -> combine.result().area() == Span.Area.OUTPUT;
-    };
+    if (step instanceof Step.Exchange exchange) {
+      return exchange.receives().stream().anyMatch(each -> each.span().area() == Span.Area.OUTPUT);
+    }
+    Span written = step instanceof Step.Copy copy ? copy.to() : ((Step.Combine) step).result();
+    return written.area() == Span.Area.OUTPUT;
   }
 }

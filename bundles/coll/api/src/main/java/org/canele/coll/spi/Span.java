@@ -1,5 +1,8 @@
 package org.canele.coll.spi;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Some bytes of a call's memory.
  *
@@ -15,6 +18,21 @@ public record Span(Area area, int block, long offset, long length) {
     OUTPUT,
     /** The runner's, which holds anything at the start. */
     SCRATCH
+  }
+
+  /** A record's own is linked at run time, which would delay a job's first reduction. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Span span
+        && area == span.area
+        && block == span.block
+        && offset == span.offset
+        && length == span.length;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(area, block, offset, length);
   }
 
   /** Returns this span's bytes from {@code from} up to {@code to}. */
