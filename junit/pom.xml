@@ -14,77 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>
-      <artifactId>canele-control</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-engine</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-drivers-shm</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-drivers-tcp</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-default</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-aggreg</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-prio</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-strategies-split_balance</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-sendrecv-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-coll-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-mcast-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-onesided-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-rpc-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-pack-provider</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-mpi-provider</artifactId>
+      <artifactId>canele-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -106,18 +36,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>${canele.root}/cnf</directory>
-        <targetPath>org/canele/junit</targetPath>
-        <includes>
-          <include>canele.properties</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
       <!-- Tests of fatal errors print them, which on the screen would look like failures. -->
       <plugin>

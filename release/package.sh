@@ -15,7 +15,7 @@ build_artifacts() {
   rm -rf "$staged" "$out/maven"
   # Deploying to a directory leaves the user's own repository alone.
   quiet_maven -T 1C -Dquick -Dmaven.test.skip -Prelease -Dmaven.install.skip \
-    -Ddistribution=target/staged -Dexec.skip \
+    -Ddistribution=target/staged -Dcanele.cache.skip \
     -DaltDeploymentRepository=canele::file:target/maven deploy -pl "$published" -am
 }
 
@@ -86,7 +86,7 @@ make_archive_with_runtime() {
 
 package_all() {
   lock_build
-  make_archives "$sources" README.md CHANGELOG.md canele docs examples features junit release tests/kit
+  make_archives "$sources" README.md CHANGELOG.md benchmarks canele docs examples features junit release tests/kit
 }
 
 package() {

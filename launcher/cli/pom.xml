@@ -21,24 +21,5 @@
       <artifactId>canele-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-admin</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-control</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-drivers-verbs</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -15,12 +15,13 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <distribution>${project.build.directory}/canele</distribution>
+    <canele.cache.skip>false</canele.cache.skip>
     <built>${maven.build.timestamp}</built>
     <!-- lib is the class path of programs; the command adds cli to it, and the benchmarks bench. -->
-    <lib.groups>org.canele,org.apache.felix,org.osgi,org.jspecify</lib.groups>
+    <lib.groups>org.apache.felix,org.osgi,org.jspecify</lib.groups>
     <!-- Each owns the package mpi, so each has a directory of its own under api. -->
     <api.jars>canele-mpi-openmpi,canele-mpi-mpj</api.jars>
-    <cli.jars>canele-cli,canele-admin,canele-control,canele-drivers-verbs,picocli</cli.jars>
+    <cli.jars>canele-cli</cli.jars>
   </properties>
 
   <dependencies>
@@ -39,11 +40,6 @@
       <artifactId>canele-mpi-mpj</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.canele</groupId>
-      <artifactId>canele-benchmarks</artifactId>
-      <version>${project.version}</version>
-    </dependency>
     <!-- So that programs' compilers see the API's nullness, and programs can state their own. -->
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -53,6 +49,7 @@
   </dependencies>
 
   <build>
+    <finalName>canele</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -70,7 +67,20 @@
             <configuration>
               <outputDirectory>${distribution}/lib</outputDirectory>
               <includeGroupIds>${lib.groups}</includeGroupIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>runtime</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/runtime</outputDirectory>
+              <includeGroupIds>org.canele</includeGroupIds>
               <excludeArtifactIds>${cli.jars},${api.jars},canele-benchmarks</excludeArtifactIds>
+              <includes>org/**,META-INF/services/**</includes>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
           <execution>
@@ -106,27 +116,25 @@
               <includeArtifactIds>canele-mpi-mpj</includeArtifactIds>
             </configuration>
           </execution>
+        </executions>
+      </plugin>
+      <!-- A JVM opens each jar that comes before the program's classes, so ours are joined in one. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
           <execution>
-            <id>bench</id>
+            <id>runtime</id>
             <phase>prepare-package</phase>
             <goals>
-              <goal>copy-dependencies</goal>
+              <goal>jar</goal>
             </goals>
             <configuration>
-              <outputDirectory>${distribution}/bench</outputDirectory>
-              <includeArtifactIds>canele-benchmarks</includeArtifactIds>
-            </configuration>
-          </execution>
-          <execution>
-            <id>bench-libraries</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${distribution}/bench</outputDirectory>
-              <excludeGroupIds>${lib.groups}</excludeGroupIds>
-              <excludeArtifactIds>${cli.jars}</excludeArtifactIds>
+              <classesDirectory>${project.build.directory}/runtime</classesDirectory>
+              <outputDirectory>${distribution}/lib</outputDirectory>
+              <classifier>runtime</classifier>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
             </configuration>
           </execution>
         </executions>
@@ -156,7 +164,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <id>cache</id>
@@ -165,6 +172,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
+              <skip>${canele.cache.skip}</skip>
               <executable>sh</executable>
               <arguments>
                 <argument>${canele.root}/canele</argument>
@@ -182,4 +190,54 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The entry script builds without this, unless its command is bench. -->
+    <profile>
+      <id>bench</id>
+      <activation>
+        <property>
+          <name>!canele.bench.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.canele</groupId>
+          <artifactId>canele-benchmarks</artifactId>
+          <version>${project.version}</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bench</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${distribution}/bench</outputDirectory>
+                  <includeArtifactIds>canele-benchmarks</includeArtifactIds>
+                </configuration>
+              </execution>
+              <execution>
+                <id>bench-libraries</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${distribution}/bench</outputDirectory>
+                  <excludeGroupIds>org.canele,${lib.groups}</excludeGroupIds>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

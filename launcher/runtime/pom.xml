@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>canele-runtime</artifactId>
-  <description>Starts the embedded framework, and carries its bundles</description>
+  <description>Starts a rank from the class path, and carries the bundles for its embedded framework</description>
 
   <dependencies>
     <!-- On programs' class path. Canele's own are carried inside the jar too. -->
@@ -38,7 +38,6 @@
       <artifactId>canele-sendrecv</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- For the stand-alone machine. The driver runs from the carried copy, like any other. -->
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-drivers-cellsim</artifactId>
@@ -92,124 +91,105 @@
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.util.function</artifactId>
     </dependency>
-    <!-- Only carried inside the jar. -->
-    <dependency>
-      <groupId>org.apache.felix</groupId>
-      <artifactId>org.apache.felix.scr</artifactId>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-admin</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-control</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-engine</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-onesided-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-rpc-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-pack-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-sendrecv-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-coll-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-mpi-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-mcast-provider</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-drivers-shm</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-drivers-tcp</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-drivers-verbs</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-strategies-default</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-strategies-aggreg</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-strategies-prio</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-cuda</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-strategies-split_balance</artifactId>
       <version>${project.version}</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.canele</groupId>
       <artifactId>canele-hip</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- Only carried inside the jar. -->
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.scr</artifactId>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -221,7 +201,7 @@
       </resource>
       <resource>
         <directory>${canele.root}/cnf</directory>
-        <targetPath>org/canele/launcher/runtime</targetPath>
+        <targetPath>org/canele/launcher/host</targetPath>
         <includes>
           <include>canele.properties</include>
         </includes>
@@ -245,6 +225,25 @@
               <excludeTransitive>true</excludeTransitive>
               <overWriteReleases>true</overWriteReleases>
               <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>index</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>org.canele.launcher.catalog.Indexer</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/carried</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

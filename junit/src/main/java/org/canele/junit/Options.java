@@ -1,22 +1,13 @@
 package org.canele.junit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.stream.Stream;
+import org.canele.launcher.host.Configuration;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
 /** What an {@link OnRanks} asks for, checked. */
-record Options(Map<String, String> settings, List<String> shared) {
+record Options(Configuration settings, List<String> shared) {
   private static final int MOST_RANKS = 256;
   private static final List<String> ALWAYS_SHARED =
       List.of(
@@ -51,8 +42,9 @@ record Options(Map<String, String> settings, List<String> shared) {
                     || className.startsWith(name + "$"));
   }
 
-  private static Map<String, String> parse(String[] settings) {
-    Map<String, String> values = new HashMap<>();
+  private static Configuration parse(String[] settings) {
+    Configuration configuration = new Configuration();
+    configuration.set(Configuration.DRIVERS, "shm");
     for (String setting : settings) {
       String[] parts = setting.split("=", 2);
       if (parts.length != 2) {
@@ -60,22 +52,12 @@ record Options(Map<String, String> settings, List<String> shared) {
             "@OnRanks takes a setting as key=value, not '" + setting + "'");
       }
       String key = parts[0].strip();
-      if (!key.startsWith("canele.") || !defaults().containsKey(key)) {
+      if (!key.startsWith("canele.") || !configuration.values().containsKey(key)) {
         throw new ExtensionConfigurationException(
             "@OnRanks has the unknown key '" + key + "'; docs/configuration.md lists the keys");
       }
-      values.put(key, parts[1].strip());
+      configuration.set(key, parts[1]);
     }
-    return Map.copyOf(values);
-  }
-
-  private static Properties defaults() {
-    Properties defaults = new Properties();
-    try (InputStream in = Options.class.getResourceAsStream("canele.properties")) {
-      defaults.load(new InputStreamReader(requireNonNull(in), UTF_8));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-    return defaults;
+    return configuration;
   }
 }

@@ -111,7 +111,7 @@ class FailureTest {
     @OnRanks(value = 1, settings = "tcp")
     void noValue() {}
 
-    @OnRanks(value = 1, settings = "canele.drivers=verbs")
+    @OnRanks(value = 1, settings = "canele.drivers=udp")
     void unknownDriver() {}
 
     @OnRanks(value = 1, settings = "canele.strategy=best")
@@ -178,8 +178,8 @@ class FailureTest {
         "noRank | sizes from 1 to 256, not [2, 0]",
         "unknownKey | unknown key 'canele.driver'",
         "noValue | as key=value, not 'tcp'",
-        "unknownDriver | shm and tcp, not 'verbs'",
-        "unknownStrategy | no strategy named 'best'",
+        "unknownDriver | unknown driver 'udp'",
+        "unknownStrategy | unknown strategy 'best'",
         "wrongValue | canele.tcp.port is 'high'"
       })
   void aWrongOptionIsNamed(String specimen, String message) {

@@ -13,6 +13,7 @@ import org.canele.admin.status.RankStatus;
 import org.canele.admin.status.StatusText;
 import org.canele.admin.swap.Bundles;
 import org.canele.admin.swap.Health;
+import org.canele.admin.swap.StandIns;
 import org.canele.admin.swap.Swapper;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Refusal;
@@ -36,13 +37,20 @@ public final class Administration {
   /** Administers the framework of {@code context}. */
   @Activate
   public Administration(BundleContext context, @Reference ServiceComponentRuntime components) {
-    framework = context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION);
-    bundles = new Bundles(context);
-    swapper = new Swapper(context, bundles, new Health(context, components, engines));
+    this(context, components, StandIns.NONE);
   }
 
+  /** Administers the framework of a launched rank, where this bundle is on the class path. */
+  public Administration(
+      BundleContext context, ServiceComponentRuntime components, StandIns standIns) {
+    framework = context.getBundle(Constants.SYSTEM_BUNDLE_LOCATION);
+    bundles = new Bundles(context, standIns);
+    swapper = new Swapper(context, bundles, new Health(context, components, engines), standIns);
+  }
+
+  /** Has orders apply to one more engine. */
   @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
-  void addEngine(Engine engine) {
+  public void addEngine(Engine engine) {
     engines.add(requireNonNull(engine));
   }
 
@@ -55,7 +63,7 @@ public final class Administration {
    *
    * @throws Refusal with the reason, if it was not done
    */
-  String carryOut(Order order) {
+  public String carryOut(Order order) {
     try {
       return dispatch(order);
     } catch (RuntimeException failure) {

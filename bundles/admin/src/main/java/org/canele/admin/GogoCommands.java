@@ -1,6 +1,7 @@
 package org.canele.admin;
 
 import java.nio.file.Path;
+import java.util.Map;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Order.Action;
 import org.canele.admin.wire.Refusal;
@@ -27,6 +28,15 @@ public final class GogoCommands {
   @Activate
   public GogoCommands(@Reference Administration administration) {
     this.administration = administration;
+  }
+
+  /** Returns the properties above, for a host that registers the commands itself. */
+  public static Map<String, Object> properties() {
+    return Map.of(
+        "osgi.command.scope",
+        "canele",
+        "osgi.command.function",
+        new String[] {"status", "stop", "start", "update", "install", "strategy"});
   }
 
   /** Describes each engine. */

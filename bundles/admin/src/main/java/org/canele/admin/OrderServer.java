@@ -9,6 +9,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.canele.CaneleException;
 import org.canele.admin.wire.Order;
@@ -17,43 +18,34 @@ import org.canele.admin.wire.Reply;
 import org.canele.admin.wire.Wire;
 import org.canele.core.control.ControlLink;
 import org.canele.core.job.Job;
-import org.jspecify.annotations.Nullable;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Deactivate;
-import org.osgi.service.component.annotations.Reference;
 
-/** Answers {@code canele ctl}, in a job that has a name, for those who prove its secret. */
-@Component(service = OrderServer.class, immediate = true)
+/** Answers {@code canele ctl} in a launched rank, for those who prove the job's secret. */
 public final class OrderServer {
-  private final Administration administration;
+  private final Function<Order, String> orders;
   private final ControlLink link;
-  private final @Nullable ServerSocketChannel server;
+  private final ServerSocketChannel server;
 
   /** What the jars of all orders under way may take. Each is copied as it is read. */
   private final Semaphore jarBytes =
       new Semaphore(
           (int) Math.min(2L * Order.MOST_JAR_BYTES, Runtime.getRuntime().maxMemory() / 4));
 
-  /** Starts to listen. */
-  @Activate
-  public OrderServer(@Reference ControlLink link, @Reference Administration administration) {
-    this.administration = administration;
+  /** Starts to listen. {@code orders} returns what it did, or throws a {@link Refusal}. */
+  public OrderServer(ControlLink link, Function<Order, String> orders) {
+    this.orders = orders;
     this.link = link;
-    Job job = link.job();
-    server = job.settings().text("canele.job.name").isPresent() ? listen(job) : null;
-    if (server != null) {
-      job.handshakes().serve(server, Wire.PURPOSE, (_, channel) -> answer(channel));
-      link.serve(Wire.PURPOSE, (_, channel) -> answer(channel));
-    }
+    server = listen(link.job());
+    link.job().handshakes().serve(server, Wire.PURPOSE, (_, channel) -> answer(channel));
+    link.serve(Wire.PURPOSE, (_, channel) -> answer(channel));
   }
 
   /** The socket's file stays: it tells a rank that has ended from one that has yet to start. */
-  @Deactivate
-  void close() throws IOException {
-    if (server != null) {
-      link.serve(Wire.PURPOSE, null);
+  public void close() {
+    link.serve(Wire.PURPOSE, null);
+    try {
       server.close();
+    } catch (IOException ignored) {
+      // The descriptor is released all the same.
     }
   }
 
@@ -80,7 +72,7 @@ public final class OrderServer {
 
   private Reply replyTo(DataInputStream in, IntPredicate room) throws IOException {
     try {
-      return new Reply(true, administration.carryOut(Order.readFrom(in, room)));
+      return new Reply(true, orders.apply(Order.readFrom(in, room)));
     } catch (Refusal refusal) {
       return new Reply(false, String.valueOf(refusal.getMessage()));
     } catch (RuntimeException unforeseen) {

@@ -14,10 +14,10 @@ import org.canele.CompletionQueue;
 import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.control.ControlLink;
+import org.canele.core.control.ManagedEngine;
 import org.canele.core.control.OwnProcess;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Delivery;
-import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus;
 import org.canele.core.engine.PeerBlock;
 import org.canele.core.engine.SharedBlock;
@@ -57,7 +57,7 @@ import org.canele.engine.settings.EngineSettings;
 import org.jspecify.annotations.Nullable;
 
 /** The engine, assembled. It needs no framework, and any thread may call any method. */
-public final class PacketEngine implements Engine {
+public final class PacketEngine implements ManagedEngine {
   private final Job job;
   private final Threads threads;
   private final Mailbox mailbox;
@@ -118,7 +118,7 @@ public final class PacketEngine implements Engine {
     link.listen(new PeerNews(rails, gates, this::reconfigure));
   }
 
-  /** Opens the driver's endpoints and connects them to the peers in use. */
+  @Override
   public void addDriver(Driver driver) {
     if (progress.fatal != null) {
       return;
@@ -135,7 +135,7 @@ public final class PacketEngine implements Engine {
         });
   }
 
-  /** Moves the driver's traffic to other rails, waiting for nobody, and forgets the driver. */
+  @Override
   public void removeDriver(Driver driver) {
     progress.unlessFailed(
         () -> Optional.ofNullable(drivers.remove(driver)).ifPresent(BoundDriver::detach));
@@ -146,7 +146,7 @@ public final class PacketEngine implements Engine {
     addStrategy(strategy, 0);
   }
 
-  /** Adds a strategy. Unless one is named, the highest ranked is used, and of those the newest. */
+  @Override
   public void addStrategy(Strategy strategy, int ranking) {
     Strategies.Bound bound = new Strategies.Bound(strategy, ranking);
     progress.unlessFailed(
@@ -156,7 +156,13 @@ public final class PacketEngine implements Engine {
         });
   }
 
-  /** Forgets a strategy. With none left, gates hold what only a strategy can decide. */
+  @Override
+  public void whenDriversFallShort(Runnable task) {
+    progress.locked(
+        () -> rails.endpoints().whenTooFew(() -> threads.create("standby", task).start()));
+  }
+
+  @Override
   public void removeStrategy(Strategy strategy) {
     progress.unlessFailed(
         () -> {
@@ -310,8 +316,8 @@ public final class PacketEngine implements Engine {
     return outcome == Outcome.READY;
   }
 
-  /** Shuts down unless that has been done, and then logs what the program was never told of. */
-  void stopAsGuest(Duration timeout) {
+  @Override
+  public void stop(Duration timeout) {
     if (progress.fatal == null && !query(shutdown::hasStopped)) {
       // With no driver, waiting is vain.
       shutdown(drivers().isEmpty() ? Duration.ZERO : timeout);

@@ -10,12 +10,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.OptionalLong;
 import org.canele.cell.Cell;
 import org.canele.cell.CellConfig;
@@ -36,7 +33,7 @@ import org.canele.cell.state.State;
  * </pre>
  */
 public final class JobMachine implements AutoCloseable {
-  private static final String SUFFIX = ".machine";
+  static final String SUFFIX = ".machine";
   private static final int CONFIG_WORDS = 7;
   private static final long ATTACHED = 64;
   private static final long REPORTED = 72;
@@ -76,15 +73,6 @@ public final class JobMachine implements AutoCloseable {
     JobMachine machine = new JobMachine(file, config);
     machine.mapping.copyFrom(MemorySegment.ofArray(words));
     return machine;
-  }
-
-  /** Returns the files of the machines that a job has used, which is usually none or one. */
-  public static List<Path> filesIn(Path directory) throws IOException {
-    List<Path> files = new ArrayList<>();
-    try (DirectoryStream<Path> found = Files.newDirectoryStream(directory, "cell-*" + SUFFIX)) {
-      found.forEach(files::add);
-    }
-    return files;
   }
 
   /** Maps one of those files. */

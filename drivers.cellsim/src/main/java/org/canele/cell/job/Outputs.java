@@ -7,8 +7,11 @@ import java.io.FileWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.canele.cell.Report;
@@ -58,7 +61,7 @@ public record Outputs(boolean printsReport, Optional<Path> report, Optional<Path
    */
   public static void giveOutstanding(Path directory, Settings settings, Consumer<String> user) {
     try {
-      for (Path file : JobMachine.filesIn(directory)) {
+      for (Path file : machinesIn(directory)) {
         try (JobMachine machine = JobMachine.inspect(file)) {
           of(settings).give(machine, directory, user);
         }
@@ -66,6 +69,22 @@ public record Outputs(boolean printsReport, Optional<Path> report, Optional<Path
     } catch (IOException failure) {
       fail(directory, user, "cellsim: no report: " + failure.getMessage());
     }
+  }
+
+  /**
+   * Returns the files of the machines that a job has used, which is usually none or one. Every
+   * job's end comes here, so this sets up nothing of the simulator.
+   */
+  public static List<Path> machinesIn(Path directory) throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> all = Files.newDirectoryStream(directory)) {
+      for (Path file : all) {
+        if (file.toString().endsWith(JobMachine.SUFFIX)) {
+          files.add(file);
+        }
+      }
+    }
+    return files;
   }
 
   /** Tells whether the job of this directory has lost its report or its timeline. */

@@ -30,7 +30,7 @@ public final class SimulatedJob {
     int rank = engine().rank();
     String directory = System.getProperty(DIRECTORY);
     try {
-      List<Path> files = directory == null ? List.of() : JobMachine.filesIn(Path.of(directory));
+      List<Path> files = directory == null ? List.of() : Outputs.machinesIn(Path.of(directory));
       if (files.size() != 1) {
         throw new CaneleException(
             Reason.SETUP,

@@ -5,24 +5,23 @@ import java.io.InputStream;
 import java.net.URL;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import org.canele.launcher.host.ClassPathHost;
 import org.canele.mpi.Mpi;
 
 /** Defines some of its parent's classes again, so that a rank has its own static state. */
 public class RankLoader extends ClassLoader {
   private final Predicate<String> isOwn;
-  private final Interfaces interfaces;
+  private final ClassPathHost host;
 
-  /**
-   * Makes the loader of the rank that has these interfaces. The JDK's classes are never its own.
-   */
-  public RankLoader(ClassLoader parent, Predicate<String> isOwn, Interfaces interfaces) {
+  /** Makes the loader of the rank that {@code host} serves. The JDK's classes are never its own. */
+  public RankLoader(ClassLoader parent, Predicate<String> isOwn, ClassPathHost host) {
     super(parent);
     this.isOwn = isOwn;
-    this.interfaces = interfaces;
+    this.host = host;
   }
 
-  final Interfaces interfaces() {
-    return interfaces;
+  final ClassPathHost host() {
+    return host;
   }
 
   /** Joins the rank's package {@code mpi}, if there is one, to {@code service}. */

@@ -24,15 +24,7 @@ public final class RankLocator implements ServiceLocator {
 
   @Override
   public <T> T service(Class<T> type) {
-    return caller()
-        .orElseThrow(
-            () ->
-                new CaneleException(
-                    CaneleException.Reason.SETUP,
-                    "this call is from no rank of an @OnRanks test, and Canele's runtime is not on"
-                        + " the class path"))
-        .interfaces()
-        .service(type);
+    return caller().orElseThrow().host().service(type);
   }
 
   @Override

@@ -4,11 +4,13 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.canele.CaneleException;
 import org.canele.core.engine.Engine;
+import org.canele.launcher.host.ClassPathHost;
+import org.canele.launcher.host.Configuration;
+import org.canele.launcher.host.Readiness;
 import org.canele.mpi.Mpi;
 
 /**
@@ -31,15 +33,16 @@ public final class TestJob implements AutoCloseable {
 
   /** Starts ranks that each define again those of {@code classes} whose names are their own. */
   public TestJob(
-      int size, Map<String, String> settings, ClassLoader classes, Predicate<String> isOwn) {
-    job = new InProcessJob(size, settings);
+      int size, Configuration configuration, ClassLoader classes, Predicate<String> isOwn) {
+    job = new InProcessJob(size, configuration.values());
     try {
       for (int rank = 0; rank < size; rank++) {
-        engines.add(TestEngine.start(job.link(rank)));
-        Interfaces interfaces = new Interfaces(engines.getLast());
-        loaders.add(new RankLoader(classes, isOwn, interfaces));
-        loaders.getLast().hostMpi(interfaces.service(Mpi.class));
-        interfaces.relay();
+        ClassPathHost host = new ClassPathHost(job.link(rank), null);
+        engines.add(host.rank().engine());
+        loaders.add(new RankLoader(classes, isOwn, host));
+        host.startAsConfigured(configuration);
+        Readiness.check(host.rank(), configuration, Optional::empty);
+        loaders.getLast().hostMpi(() -> host.service(Mpi.class).start());
       }
     } catch (RuntimeException | LinkageError failure) {
       release();
@@ -135,7 +138,7 @@ public final class TestJob implements AutoCloseable {
   private void release() {
     try (job) {
       engines.forEach(engine -> engine.shutdown(Duration.ZERO));
-      loaders.forEach(loader -> loader.interfaces().close());
+      loaders.forEach(loader -> loader.host().close());
       job.warnings().forEach(warning -> System.err.println("canele: " + warning));
     }
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.canele.control.rank.Rank;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
@@ -51,6 +52,11 @@ public final class Ranks implements AutoCloseable {
       job.close();
       throw failure;
     }
+  }
+
+  /** Returns an engine as a rank, to which a host can add interfaces. */
+  public Rank asRank(int rank) {
+    return new Rank(job.link(rank), (_, _) -> engines.get(rank), null);
   }
 
   /** Starts engines that each have one of {@code drivers}. */

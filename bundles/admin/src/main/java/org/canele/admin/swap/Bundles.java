@@ -20,14 +20,16 @@ import org.osgi.framework.wiring.BundleWiring;
 
 /** The bundles that are Canele's or use it, by the names that users give them. */
 public final class Bundles {
-  private static final String API = "-api";
+
   private static final Set<String> KERNEL = Set.of("core", "engine", "control", "admin");
 
   private final BundleContext context;
+  private final StandIns standIns;
 
   /** Looks in the framework of {@code context}. */
-  public Bundles(BundleContext context) {
+  public Bundles(BundleContext context, StandIns standIns) {
     this.context = context;
+    this.standIns = standIns;
   }
 
   /** Describes them, in the order of their installation. */
@@ -40,7 +42,7 @@ public final class Bundles {
                     name(bundle, all),
                     bundle.getSymbolicName(),
                     bundle.getVersion().toString(),
-                    bundle.getState() == Bundle.ACTIVE ? "running" : "stopped",
+                    isRunning(bundle) ? "running" : "stopped",
                     whyFixed(bundle).isEmpty()))
         .toList();
   }
@@ -91,19 +93,17 @@ public final class Bundles {
     }
   }
 
+  boolean isRunning(Bundle bundle) {
+    return bundle.getState() == Bundle.ACTIVE
+        || standIns.servicesOf(bundle.getSymbolicName()).isPresent();
+  }
+
   String name(Bundle bundle) {
     return name(bundle, all());
   }
 
-  /** An interface's name goes to its provider, since that is what can be swapped. */
   private static String name(Bundle bundle, List<Bundle> all) {
-    String name = shortName(bundle);
-    if (name.endsWith(BundleNames.PROVIDER)) {
-      return name.substring(0, name.length() - BundleNames.PROVIDER.length());
-    }
-    boolean hasProvider =
-        all.stream().anyMatch(other -> shortName(other).equals(name + BundleNames.PROVIDER));
-    return hasProvider ? name + API : name;
+    return BundleNames.inOrders(shortName(bundle), all.stream().map(Bundles::shortName).toList());
   }
 
   private List<Bundle> matching(String name) {

@@ -2,6 +2,7 @@ package org.canele.admin.swap;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -67,7 +68,7 @@ public final class Health {
       if (service == null) {
         throw new Refusal("its service " + Services.types(reference) + " cannot be made");
       }
-      engines.forEach(engine -> requireBound(engine, service, Services.types(reference)));
+      requireBound(service, Services.types(reference));
     } finally {
       context.ungetService(reference);
     }
@@ -76,14 +77,22 @@ public final class Health {
   /** A bundle that holds a copy of a contract resolves and starts, and no one sees its service. */
   private void requireSameContract(ServiceReference<?> reference, String type) {
     for (Bundle other : context.getBundles()) {
-      boolean ours = String.valueOf(other.getSymbolicName()).startsWith(BundleNames.OURS);
+      // In a launched rank this is the system bundle, which gives the others their contracts.
+      boolean ours =
+          other.equals(context.getBundle())
+              || String.valueOf(other.getSymbolicName()).startsWith(BundleNames.OURS);
       if (ours && type.startsWith(BundleNames.OURS) && !reference.isAssignableTo(other, type)) {
         throw new Refusal("it has a copy of " + type + ", and must import the job's instead");
       }
     }
   }
 
-  private static void requireBound(Engine engine, Object service, List<String> types) {
+  /** Refuses a driver or strategy that an engine does not have at work. */
+  void requireBound(Object service, Collection<String> types) {
+    engines.forEach(engine -> requireBound(engine, service, types));
+  }
+
+  private static void requireBound(Engine engine, Object service, Collection<String> types) {
     if (service instanceof Driver driver && types.contains(Driver.class.getName())) {
       List<DriverState> bound =
           engine.drivers().stream().filter(each -> each.name().equals(driver.name())).toList();

@@ -22,6 +22,7 @@ public final class Swapper {
   private final BundleContext context;
   private final Bundles bundles;
   private final Health health;
+  private final StandIns standIns;
   private final Resolution resolution;
 
   /** For a bundle that was updated while stopped, what it was before. Its next start decides. */
@@ -37,10 +38,11 @@ public final class Swapper {
   }
 
   /** Works on the framework of {@code context}. */
-  public Swapper(BundleContext context, Bundles bundles, Health health) {
+  public Swapper(BundleContext context, Bundles bundles, Health health, StandIns standIns) {
     this.context = context;
     this.bundles = bundles;
     this.health = health;
+    this.standIns = standIns;
     this.resolution = new Resolution(context);
   }
 
@@ -56,7 +58,7 @@ public final class Swapper {
     Bundle bundle = bundles.swappable(name);
     Build previous = untried.remove(bundle);
     Set<String> services = previous == null ? Services.of(bundle) : previous.services();
-    if (isRunning(bundle) && attempt(() -> health.require(bundle, services)).isEmpty()) {
+    if (bundles.isRunning(bundle) && attempt(() -> requireAtWork(bundle, services)).isEmpty()) {
       return name + " is running";
     }
     Optional<String> failure = attempt(() -> restart(bundle, services));
@@ -81,8 +83,8 @@ public final class Swapper {
           "the jar holds %s, but %s is %s".formatted(offered, name, bundle.getSymbolicName()));
     }
     Build old = new Build(Jars.copyOf(bundle), Services.of(bundle));
-    boolean running = isRunning(bundle);
-    if (running) {
+    boolean running = bundles.isRunning(bundle);
+    if (bundle.getState() == Bundle.ACTIVE) {
       Jars.loadClasses(bundle);
     }
     Optional<String> failure =
@@ -144,7 +146,8 @@ public final class Swapper {
     health.require(bundle, services);
   }
 
-  private static void halt(Bundle bundle) throws BundleException {
+  private void halt(Bundle bundle) throws BundleException {
+    standIns.retire(bundle.getSymbolicName());
     try {
       bundle.stop();
     } catch (BundleException failure) {
@@ -155,8 +158,12 @@ public final class Swapper {
     }
   }
 
-  private static boolean isRunning(Bundle bundle) {
-    return bundle.getState() == Bundle.ACTIVE;
+  private void requireAtWork(Bundle bundle, Set<String> services) {
+    standIns
+        .servicesOf(bundle.getSymbolicName())
+        .ifPresentOrElse(
+            copies -> copies.forEach(copy -> health.requireBound(copy, services)),
+            () -> health.require(bundle, services));
   }
 
   private static void refuseIfFails(String outcome, Step step) {

@@ -7,13 +7,11 @@ import org.canele.CaneleException;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.Roster;
 import org.canele.core.control.Engines;
-import org.canele.core.control.ProcessManager;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.Constants;
-import org.osgi.framework.ServiceReference;
 import org.osgi.framework.SynchronousBundleListener;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -59,7 +57,7 @@ public final class ControlComponent {
       // A component that fails to activate would never hear that its configuration was corrected.
       rejoin(first);
     } else {
-      membership = new Membership(context, engines, first, processManager());
+      membership = new Membership(context, engines, first);
     }
     context.addBundleListener(stopping);
   }
@@ -86,7 +84,7 @@ public final class ControlComponent {
       Roster.of(next, null);
       next.flag(JobKeys.TLS);
       leave();
-      membership = new Membership(context, engines, next, null);
+      membership = new Membership(context, engines, next);
     } catch (CaneleException | IOException wrong) {
       new Log(context, next.name())
           .error(
@@ -111,11 +109,6 @@ public final class ControlComponent {
         && event.getBundle().getBundleId() == Constants.SYSTEM_BUNDLE_ID) {
       close();
     }
-  }
-
-  private @Nullable ProcessManager processManager() {
-    ServiceReference<ProcessManager> reference = context.getServiceReference(ProcessManager.class);
-    return reference == null ? null : context.getService(reference);
   }
 
   private void leave() {

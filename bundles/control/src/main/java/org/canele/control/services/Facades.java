@@ -4,8 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.canele.CaneleException;
-import org.canele.core.engine.Client;
-import org.canele.core.engine.Engine;
+import org.canele.control.rank.InterfaceTable;
 import org.canele.core.engine.Facade;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -14,14 +13,14 @@ import org.osgi.util.tracker.ServiceTracker;
 
 /** The interfaces of one engine. Their bundles and the engine may come and go on any threads. */
 final class Facades extends ServiceTracker<Facade<?>, InterfaceService<?>> {
-  private final Engine engine;
+  private final InterfaceTable table;
   private final Map<String, Object> properties;
   private final List<InterfaceService<?>> attached = new CopyOnWriteArrayList<>();
   private final Object attaching = new Object();
 
-  Facades(BundleContext context, Engine engine, Map<String, Object> properties) {
+  Facades(BundleContext context, InterfaceTable table, Map<String, Object> properties) {
     super(context, Facade.class.getName(), null);
-    this.engine = engine;
+    this.table = table;
     this.properties = properties;
   }
 
@@ -48,8 +47,7 @@ final class Facades extends ServiceTracker<Facade<?>, InterfaceService<?>> {
       }
       try {
         InterfaceService<?> service =
-            new InterfaceService<>(
-                reference, facade, engine, properties, this::serve, this::registerReady);
+            new InterfaceService<>(reference, facade, table, properties, this::registerReady);
         attached.add(service);
         return service;
       } catch (CaneleException failure) {
@@ -78,16 +76,6 @@ final class Facades extends ServiceTracker<Facade<?>, InterfaceService<?>> {
     return attached.stream()
         .map(InterfaceService::facade)
         .anyMatch(facade -> facade.type().equals(type) && facade.provider().isFilled());
-  }
-
-  private @Nullable Object serve(Class<?> type, Client client) {
-    for (InterfaceService<?> each : attached) {
-      Object service = each.serveIf(type, client);
-      if (service != null) {
-        return service;
-      }
-    }
-    return null;
   }
 
   @Override

@@ -2,8 +2,8 @@ package org.canele.control.services;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.canele.control.rank.InterfaceTable;
 import org.canele.core.engine.Client;
-import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -18,7 +18,7 @@ final class InterfaceService<S> implements ServiceFactory<S> {
   private final ServiceReference<?> origin;
   private final Facade<S> facade;
   private final Map<String, Object> properties;
-  private final Client.Interfaces siblings;
+  private final InterfaceTable table;
   private final Facade.Attachment<S> attachment;
   private final Map<Bundle, Client> clients = new ConcurrentHashMap<>();
   private final Runnable unwatch;
@@ -37,15 +37,14 @@ final class InterfaceService<S> implements ServiceFactory<S> {
   InterfaceService(
       ServiceReference<?> origin,
       Facade<S> facade,
-      Engine engine,
+      InterfaceTable table,
       Map<String, Object> properties,
-      Client.Interfaces siblings,
       Runnable onProvider) {
     this.origin = origin;
     this.facade = facade;
     this.properties = properties;
-    this.siblings = siblings;
-    attachment = facade.attach(engine);
+    this.table = table;
+    attachment = table.add(facade);
     unwatch = facade.provider().watch(onProvider);
   }
 
@@ -90,7 +89,7 @@ final class InterfaceService<S> implements ServiceFactory<S> {
 
   @Override
   public S getService(Bundle user, ServiceRegistration<S> ignored) {
-    Client client = clients.computeIfAbsent(user, _ -> new Client(siblings));
+    Client client = clients.computeIfAbsent(user, _ -> new Client(table));
     if (detached) {
       client.release();
     }
@@ -103,11 +102,6 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     if (client != null) {
       client.release();
     }
-  }
-
-  /** Serves a client of a higher interface, if this is the one that it asks for. */
-  @Nullable S serveIf(Class<?> wanted, Client client) {
-    return wanted.equals(facade.type()) ? attachment.serve(client) : null;
   }
 
   /** Unregisters, at which the framework deactivates the clients and releases them. */
@@ -133,7 +127,7 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     try {
       clients.values().forEach(Client::release);
     } finally {
-      attachment.detach();
+      table.remove(facade);
     }
   }
 }

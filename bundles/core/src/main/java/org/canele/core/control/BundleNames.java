@@ -1,5 +1,6 @@
 package org.canele.core.control;
 
+import java.util.Collection;
 import java.util.List;
 
 /** The short names by which users know bundles. */
@@ -10,7 +11,19 @@ public final class BundleNames {
   /** What follows an interface's name in the short name of its provider. */
   public static final String PROVIDER = "-provider";
 
+  private static final String API = "-api";
+
   private BundleNames() {}
+
+  /**
+   * Returns the name that orders take. An interface's goes to its provider, which can be swapped.
+   */
+  public static String inOrders(String shortName, Collection<String> allShortNames) {
+    if (shortName.endsWith(PROVIDER)) {
+      return shortName.substring(0, shortName.length() - PROVIDER.length());
+    }
+    return allShortNames.contains(shortName + PROVIDER) ? shortName + API : shortName;
+  }
 
   /**
    * Returns {@code shm} for {@code org.canele.drivers.shm}, {@code sendrecv-provider} for {@code

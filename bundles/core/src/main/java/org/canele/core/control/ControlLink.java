@@ -66,6 +66,9 @@ public interface ControlLink {
   /** Offers a service to those who prove the job's secret, or with null withdraws it. */
   default void serve(String service, @Nullable Answerer answerer) {}
 
+  /** Leaves the job. Only the rank that owns the link calls this. */
+  default void close() {}
+
   /** Takes over the calls to one service. */
   @FunctionalInterface
   interface Answerer {

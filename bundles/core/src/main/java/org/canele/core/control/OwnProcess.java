@@ -4,8 +4,8 @@ import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * The service by which an engine learns that it is no guest: its process is one rank, and all other
- * threads there are the program's. It is registered before the engine's bundle starts.
+ * Tells an engine that it is no guest: its process is one rank, and all other threads there are the
+ * program's.
  */
 @ConsumerType
 @FunctionalInterface

@@ -6,8 +6,8 @@ import org.canele.core.job.Job;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * The service by which a framework learns its place in a job that Slurm, Hydra or mpirun started.
- * It is registered before the control bundle starts. Any thread may call any method.
+ * Tells a rank its place in a job that Slurm, Hydra or mpirun started. Any thread may call any
+ * method.
  */
 @ConsumerType
 public interface ProcessManager {

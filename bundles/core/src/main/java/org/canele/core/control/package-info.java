@@ -1,6 +1,6 @@
 /** How Canele's own bundles find peers, start engines and name each other. */
 @Export(attribute = "x-internal:=true")
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.core.control;
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.canele.CaneleException;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +18,26 @@ public final class ProviderSlot<P> {
   private static final Duration LONGEST_GAP = Duration.ofSeconds(30);
 
   private final String name;
+  private final Class<P> type;
   private final List<Runnable> onArrival = new ArrayList<>();
   private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
+  private final AtomicInteger edition = new AtomicInteger();
   private volatile @Nullable P current;
 
   /** Makes an empty slot for the interface that messages call {@code name}. */
-  public ProviderSlot(String name) {
+  public ProviderSlot(String name, Class<P> type) {
     this.name = name;
+    this.type = type;
+  }
+
+  /** Returns the service that providers implement. */
+  public Class<P> type() {
+    return type;
+  }
+
+  /** Returns a number that changes after each provider has come or gone. */
+  public int edition() {
+    return edition.get();
   }
 
   /**
@@ -46,6 +60,7 @@ public final class ProviderSlot<P> {
     }
     synchronized (this) {
       current = provider;
+      edition.incrementAndGet();
       notifyAll();
       onArrival.forEach(Runnable::run);
       onArrival.clear();
@@ -85,6 +100,7 @@ public final class ProviderSlot<P> {
   public synchronized void clear(P provider) {
     if (provider.equals(current)) {
       current = null;
+      edition.incrementAndGet();
     }
   }
 

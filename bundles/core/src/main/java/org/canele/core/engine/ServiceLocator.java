@@ -6,13 +6,13 @@ import org.canele.MemorySpace;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** How a program on the class path reaches the services of its process's embedded framework. */
+/** How a program on the class path reaches the services of its rank. */
 @ProviderType
 public interface ServiceLocator {
   /**
-   * Returns a service, starting the framework if this is its first use.
+   * Returns a service, starting the rank if this is its first use.
    *
-   * @throws CaneleException if the framework cannot start, or has no such service
+   * @throws CaneleException if the rank cannot start, or has no such service
    */
   <T> T service(Class<T> type);
 
@@ -32,7 +32,7 @@ public interface ServiceLocator {
    */
   void owe(@Nullable String duty);
 
-  /** Returns how well this locator suits the caller. That of the process's framework has 0. */
+  /** Returns how well this locator suits the caller. That of the process's own rank has 0. */
   default int precedence() {
     return 0;
   }

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 class ProviderSlotTest {
   @Test
   void aLateBindingOfAProviderThatHasGoneLeavesItsSuccessorInPlace() {
-    ProviderSlot<String> slot = new ProviderSlot<>("test");
+    ProviderSlot<String> slot = new ProviderSlot<>("test", String.class);
     slot.set("successor");
 
     slot.set(null);

@@ -11,6 +11,20 @@ import org.jspecify.annotations.Nullable;
 public final class Endpoints {
   private Port[] ports = {};
   private @Nullable String preferred;
+  private @Nullable Runnable onTooFew;
+
+  /** Has {@code task} run, under the lock, the first time that a gate needs another endpoint. */
+  public void whenTooFew(Runnable task) {
+    onTooFew = task;
+  }
+
+  void areTooFew() {
+    Runnable task = onTooFew;
+    onTooFew = null;
+    if (task != null) {
+      task.run();
+    }
+  }
 
   /** Names the endpoint whose rails come first whatever their latency, or none. */
   public void prefer(@Nullable String name) {

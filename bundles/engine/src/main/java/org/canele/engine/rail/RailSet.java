@@ -1,7 +1,6 @@
 package org.canele.engine.rail;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * ends have. The lower rank dials, so two attempts never cross.
  */
 public final class RailSet {
-  private static final Comparator<ActiveRail> BY_LATENCY =
-      Comparator.comparingLong(rail -> rail.profile().latencyNs());
 
   private final RailContext context;
   private final int peer;
@@ -131,6 +128,9 @@ public final class RailSet {
       return;
     }
     liveness.answered();
+    if (!advert.addresses().keySet().equals(context.endpoints().addresses().keySet())) {
+      needAnotherDriver();
+    }
     if (advert.asks() && (inUse || closed)) {
       advertise(false);
     }
@@ -209,9 +209,8 @@ public final class RailSet {
       // If the peer has died, the control link finds out by trying to tell it.
       advertise(false);
     }
-    Comparator<ActiveRail> order =
-        Comparator.comparing(context.endpoints()::isPreferred).reversed().thenComparing(BY_LATENCY);
-    up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(order).toList();
+
+    up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(this::compare).toList();
     if (best != null) {
       best.port().addUsers(-1);
     }
@@ -223,6 +222,15 @@ public final class RailSet {
     }
     updateDials();
     liveness.setWithoutRail(inUse && !closed && best == null);
+  }
+
+  private int compare(ActiveRail one, ActiveRail other) {
+    int preferred =
+        Boolean.compare(
+            context.endpoints().isPreferred(other), context.endpoints().isPreferred(one));
+    return preferred != 0
+        ? preferred
+        : Long.compare(one.profile().latencyNs(), other.profile().latencyNs());
   }
 
   /** Closes every rail, for good. */
@@ -335,6 +343,13 @@ public final class RailSet {
 
   void noteFailure(String name, String reason) {
     lastFailures.put(name, reason);
+    needAnotherDriver();
+  }
+
+  private void needAnotherDriver() {
+    if (wanted && !closed) {
+      context.endpoints().areTooFew();
+    }
   }
 
   private @Nullable ActiveRail firstFailed() {

@@ -18,13 +18,12 @@ public final class Boot {
   private static final String COMMAND = "org.canele.launcher.cli.Canele";
 
   private static final List<String> OF_THE_SCRIPT =
-      List.of("cache", "install", "test", "package", "baseline");
+      List.of("install", "test", "package", "baseline");
 
   private Boot() {}
 
   /** Takes the arguments of the command {@code canele}. */
-  public static void main(String[] args)
-      throws ReflectiveOperationException, URISyntaxException, InterruptedException {
+  public static void main(String[] args) throws ReflectiveOperationException, URISyntaxException {
     if (Runtime.version().feature() < JDK
         || ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
       fail(
@@ -43,10 +42,14 @@ public final class Boot {
       Path home = Cache.unpacked(jar);
       System.setProperty("canele.home", home.toString());
       System.setProperty("canele.command", home.resolve(Cache.SCRIPT).toString());
-      if (args.length > 0 && args[0].equals("info")) {
-        System.exit(runApart(classPath(home), args));
-      }
-      runHere(classPath(home), args);
+      List<Path> jars = classPath(home);
+      System.setProperty("canele.jar", jar.toString());
+      System.setProperty(
+          "canele.class.path",
+          jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+      System.setProperty("canele.cache", Cache.forStartUp(home).toString());
+      System.setProperty("canele.cache.user", Cache.directory().toString());
+      runHere(jars, args);
     } catch (IOException failure) {
       fail(String.valueOf(failure.getMessage()));
     }
@@ -71,23 +74,6 @@ public final class Boot {
     ClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new));
     Thread.currentThread().setContextClassLoader(loader);
     loader.loadClass(COMMAND).getMethod("main", String[].class).invoke(null, (Object) args);
-  }
-
-  /** This command starts Felix itself, and no manifest can keep the JVM from warning of that. */
-  private static int runApart(List<Path> jars, String[] args)
-      throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("--enable-native-access=ALL-UNNAMED");
-    command.add("--sun-misc-unsafe-memory-access=allow");
-    for (String key : List.of("canele.home", "canele.command")) {
-      command.add("-D" + key + "=" + System.getProperty(key));
-    }
-    command.add("-cp");
-    command.add(jars.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
-    command.add(COMMAND);
-    command.addAll(List.of(args));
-    return new ProcessBuilder(command).inheritIO().start().waitFor();
   }
 
   private static void fail(String message) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -50,7 +51,23 @@ final class Cache {
     }
   }
 
-  private static Path directory() {
+  /** Returns the directory of the start-up cache, which is named after the jars and the JDK. */
+  static Path forStartUp(Path home) throws IOException {
+    CRC32 jars = new CRC32();
+    for (String directory : List.of("lib", "api/openmpi", "api/mpj")) {
+      try (Stream<Path> files = Files.list(home.resolve(directory))) {
+        for (Path file : files.sorted().toArray(Path[]::new)) {
+          jars.update(Files.readAllBytes(file));
+        }
+      }
+    }
+    CRC32 jdk = new CRC32();
+    jdk.update(Files.readAllBytes(Path.of(System.getProperty("java.home"), "release")));
+    // The unpacked script, which other launchers run, has other checksums and so its own directory.
+    return home.resolve("jar-cache").resolve(jars.getValue() + "-" + jdk.getValue());
+  }
+
+  static Path directory() {
     String named = System.getenv("XDG_CACHE_HOME");
     // The XDG specification has a relative path ignored.
     return named != null && Path.of(named).isAbsolute()

@@ -31,7 +31,7 @@ enum Api {
     return "api/" + option();
   }
 
-  private String option() {
+  String option() {
     return name().toLowerCase(Locale.ROOT);
   }
 }

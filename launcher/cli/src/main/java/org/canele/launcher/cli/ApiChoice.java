@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,19 +14,22 @@ import org.canele.launcher.program.ApiSearch;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.program.CompileErrors;
 import org.canele.launcher.program.Program;
+import org.canele.launcher.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** Makes a program ready with the API that the options name, or else with the one that it uses. */
 final class ApiChoice {
-  @Mixin private ApiOption api = new ApiOption();
-
-  @Option(
-      names = "-dev",
-      paramLabel = "multicore",
-      description = "Accepted for MPJ Express's scripts; the default API is then mpj.")
+  private final ApiOption api = new ApiOption();
   private @Nullable String device;
+
+  void declare(Syntax syntax) {
+    api.declare(syntax);
+    syntax.text(
+        "-dev",
+        "multicore",
+        "Accepted for MPJ Express's scripts; the default API is then mpj.",
+        value -> device = value);
+  }
 
   /** A program, and the API on its class path. */
   record Ready(Api api, Program program) {}
@@ -44,9 +47,9 @@ final class ApiChoice {
     }
     List<Api> order = List.of(Api.values());
     Ready ready = firstThatCompiles(device == null ? order : order.reversed(), maker);
-    Map<Api, List<Path>> jars = new EnumMap<>(Api.class);
+    Map<Api, Path> jars = new HashMap<>();
     for (Api each : order) {
-      jars.put(each, Installation.jars(each.directory()));
+      jars.put(each, Installation.jars(each.directory()).getFirst());
     }
     // A source file that compiles with either may use classes that do not.
     Api used = ApiSearch.in(ready.program(), jars).orElse(ready.api());

@@ -3,17 +3,25 @@ package org.canele.launcher.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
+import org.canele.launcher.cache.CacheMaker;
 import org.canele.launcher.job.Jvm;
 import org.canele.launcher.program.ClassPath;
-import picocli.CommandLine.Command;
+import org.canele.launcher.syntax.Syntax;
 
-@Command(
-    preprocessor = PassThrough.TakeAll.class,
-    description = "Measure Canele beside the C MPI libraries that are installed.")
-final class BenchCommand extends PassThrough implements Callable<Integer> {
+/** {@code canele bench}. */
+final class BenchCommand implements PassThrough {
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Syntax syntax() {
+    return new Syntax(
+        "canele bench", "Measure Canele beside the C MPI libraries that are installed.");
+  }
+
+  @Override
+  public int call(List<String> arguments) throws IOException, InterruptedException {
+    // Made in the background, it would disturb the measurements.
+    if (!arguments.contains("--help") && !arguments.contains("-h")) {
+      new CacheMaker(Installation.cache()).make();
+    }
     List<String> command = new ArrayList<>();
     command.add(Jvm.tool("java"));
     command.add("-D" + Installation.COMMAND + "=" + Installation.command());

@@ -1,82 +1,32 @@
 package org.canele.launcher.cli;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import org.canele.CaneleException;
 import org.canele.core.control.WireProtocol;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.message.StandardStream;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
+import org.canele.launcher.syntax.Help;
+import org.canele.launcher.syntax.UsageException;
 
 /** The {@code canele} command. */
-@Command(
-    name = "canele",
-    mixinStandardHelpOptions = true,
-    versionProvider = Canele.Version.class,
-    synopsisSubcommandLabel = "COMMAND",
-    description = "Runs parallel Java programs: one JVM for each rank, joined by messages.",
-    footer = {
-      "",
-      "Not in the self-contained jar:",
-      "  cache      Store classes, so that jobs start sooner.",
-      "  install    Copy the Maven artifacts to the local repository.",
-      "",
-      "In a checkout only:",
-      "  test       Build everything, and run the checks and tests.",
-      "  package    Build the archive and the self-contained jar.",
-      "  baseline   Compare the API with that of a commit.",
-      "",
-      "Start with:  canele run -n 2 examples/Hello.java",
-      "Then see:    canele run --help"
-    })
 public final class Canele {
-  private static final List<Map.Entry<String, Class<?>>> COMMANDS =
+  private static final List<String> COMMANDS =
       List.of(
-          Map.entry("run", RunCommand.class),
-          Map.entry("java", JavaCommand.class),
-          Map.entry("javac", JavacCommand.class),
-          Map.entry("classpath", ClasspathCommand.class),
-          Map.entry("ctl", CtlCommand.class),
-          Map.entry("info", InfoCommand.class),
-          Map.entry("check", CheckCommand.class),
-          Map.entry("paths", PathsCommand.class),
-          Map.entry("bench", BenchCommand.class));
+          "run", "java", "javac", "classpath", "ctl", "info", "check", "paths", "bench", "cache");
 
   private Canele() {}
 
   /** Runs the command that the first argument names, and exits with its status. */
-  public static void main(String[] given) {
+  public static void main(String[] given) throws InterruptedException {
     boolean handedOver = RankArguments.areWrapped(given);
-    String[] args = handedOver ? RankArguments.unwrap(given) : given;
-    // Describing a command to picocli takes time, so the others are left out when one is named.
-    List<Map.Entry<String, Class<?>>> named =
-        COMMANDS.stream().filter(each -> args.length > 0 && each.getKey().equals(args[0])).toList();
-    CommandLine line = new CommandLine(new Canele());
-    (named.isEmpty() ? COMMANDS : named)
-        .forEach(
-            each ->
-                line.addSubcommand(
-                    each.getKey(), handedOver ? new RunCommand(true) : each.getValue()));
-    // What follows the program is the program's, whatever it looks like.
-    line.setExpandAtFiles(false)
-        .setStopAtPositional(true)
-        .setAllowOptionsAsOptionParameters(true)
-        .setOverwrittenOptionsAllowed(true)
-        .setParameterExceptionHandler(Canele::misused)
-        .setExecutionExceptionHandler(Canele::failed);
-    Optional.ofNullable(line.getSubcommands().get("ctl"))
-        .ifPresent(ctl -> ctl.setStopAtPositional(false));
-    int status = line.execute(args);
+    int status = execute(List.of(handedOver ? RankArguments.unwrap(given) : given), handedOver);
     for (StandardStream stream : List.of(StandardStream.OUT, StandardStream.ERR)) {
       Optional<String> loss = stream.printerLoss();
       loss.ifPresent(Messages::print);
@@ -85,39 +35,79 @@ public final class Canele {
     System.exit(status);
   }
 
-  private static int misused(ParameterException mistake, String[] args) {
-    CommandLine command = mistake.getCommandLine();
-    PrintWriter err = command.getErr();
-    err.println("canele: " + mistake.getMessage());
-    UnmatchedArgumentException.printSuggestions(mistake, err);
-    if (command.getParent() == null || mistake instanceof UnmatchedArgumentException) {
-      command.usage(err);
-    } else {
-      err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    }
-    return SetupFailure.STATUS;
-  }
-
-  private static int failed(Exception failure, CommandLine command, ParseResult parsed)
-      throws Exception {
-    if (failure instanceof CaneleException) {
+  private static int execute(List<String> line, boolean handedOver) throws InterruptedException {
+    String name = line.isEmpty() ? "" : line.getFirst();
+    try {
+      return COMMANDS.contains(name)
+          ? command(name, line, handedOver).execute(line.subList(1, line.size()))
+          : withoutCommand(name);
+    } catch (UsageException mistake) {
+      Messages.print(mistake.getMessage() + "\nSee 'canele " + name + " --help'.");
+    } catch (CaneleException failure) {
       Messages.print(String.valueOf(failure.getMessage()));
-    } else if (failure instanceof IOException || failure instanceof InvalidPathException) {
+    } catch (IOException | InvalidPathException failure) {
       Messages.print(failure.toString());
-    } else {
-      throw failure;
     }
     return SetupFailure.STATUS;
   }
 
-  /** Reads the version that the build recorded. */
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() throws IOException {
-      String version = Files.readString(Installation.home().resolve("VERSION"));
-      return new String[] {
-        "Canele " + version.strip(), "Canele wire protocol " + WireProtocol.VERSION
-      };
+  private static Command command(String name, List<String> line, boolean handedOver) {
+    return switch (name) {
+      case "run" -> new RunCommand(line, handedOver);
+      case "java" -> new JavaCommand();
+      case "javac" -> new JavacCommand();
+      case "classpath" -> new ClasspathCommand();
+      case "ctl" -> new CtlCommand();
+      case "info" -> new InfoCommand();
+      case "check" -> new CheckCommand();
+      case "paths" -> new PathsCommand();
+      case "bench" -> new BenchCommand();
+      case "cache" -> new CacheCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  private static int withoutCommand(String word) throws IOException {
+    switch (word) {
+      case "-h", "--help" -> System.out.println(help());
+      case "-V", "--version" -> {
+        System.out.println(
+            "Canele " + Files.readString(Installation.home().resolve("VERSION")).strip());
+        System.out.println("Canele wire protocol " + WireProtocol.VERSION);
+      }
+      default -> {
+        Messages.print(
+            word.isEmpty()
+                ? "Missing command"
+                : "Unknown command: '" + word + "'" + Help.suggestion(word, COMMANDS));
+        System.err.println(help());
+        return SetupFailure.STATUS;
+      }
     }
+    return 0;
+  }
+
+  private static String help() {
+    SequencedMap<String, String> summaries = new LinkedHashMap<>();
+    COMMANDS.forEach(
+        name -> summaries.put(name, command(name, List.of(), false).syntax().summary()));
+    return """
+      Usage: canele COMMAND [ARGUMENT...]
+             canele --help | --version
+      Runs parallel Java programs: one JVM for each rank, joined by messages.
+
+      %s
+
+      Not in the self-contained jar:
+        install    Copy the Maven artifacts to the local repository.
+
+      In a checkout only:
+        test       Build everything, and run the checks and tests.
+        package    Build the archive and the self-contained jar.
+        baseline   Compare the API with that of a commit.
+
+      Start with:  canele run -n 2 examples/Hello.java
+      Then see:    canele run --help"""
+        .formatted(Help.table(summaries));
   }
 }

@@ -2,29 +2,31 @@ package org.canele.launcher.cli;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.canele.launcher.program.ClassPath;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import org.canele.launcher.syntax.Syntax;
 
-@Command(
-    description = {
-      "Print the class path to compile against and run with.",
-      "A program started with it is a job of one. The two flags keep the JVM from warning.",
-      ""
-    },
-    footer = {
-      "",
-      "Example:",
-      "  java --enable-native-access=ALL-UNNAMED \\",
-      "    --sun-misc-unsafe-memory-access=allow -cp \"$(canele classpath):.\" Main"
-    })
-final class ClasspathCommand implements Callable<Integer> {
-  @Mixin private ApiOption api = new ApiOption();
-  @Mixin HelpOption help = new HelpOption();
+/** {@code canele classpath}. */
+final class ClasspathCommand implements Command {
+  private final ApiOption api = new ApiOption();
 
   @Override
-  public Integer call() throws IOException {
+  public Syntax syntax() {
+    Syntax syntax =
+        new Syntax(
+            "canele classpath [OPTION...]",
+            "Print the class path to compile against and run with.",
+            "A program started with it is a job of one. The two flags keep the JVM from warning.");
+    api.declare(syntax);
+    syntax.footer(
+        "Example:",
+        "  java --enable-native-access=ALL-UNNAMED \\",
+        "    --sun-misc-unsafe-memory-access=allow -cp \"$(canele classpath):.\" Main");
+    return syntax;
+  }
+
+  @Override
+  public int call(List<String> operands) throws IOException {
+    Command.requireNone(operands);
     System.out.println(
         new ClassPath(Installation.runtime(api.named().orElse(Api.OPENMPI)), List.of()));
     return 0;

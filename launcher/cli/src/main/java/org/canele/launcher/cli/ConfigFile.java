@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.canele.CaneleException;
+import org.canele.launcher.host.Configuration;
 import org.canele.launcher.message.SetupFailure;
-import org.canele.launcher.runtime.Configuration;
 
 /** Reads a properties file one entry at a time, so that a mistake can be named by its line. */
 final class ConfigFile {

@@ -2,9 +2,7 @@ package org.canele.launcher.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.canele.admin.wire.Order;
 import org.canele.admin.wire.Order.Action;
@@ -12,66 +10,71 @@ import org.canele.admin.wire.Refusal;
 import org.canele.control.directory.JobDirectory;
 import org.canele.launcher.ctl.Addressee;
 import org.canele.launcher.ctl.Courier;
+import org.canele.launcher.ctl.JobList;
 import org.canele.launcher.ctl.Replies;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
+import org.canele.launcher.syntax.Syntax;
+import org.canele.launcher.syntax.UsageException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    sortOptions = false,
-    customSynopsis = "canele ctl --job NAME [--rank R] ORDER",
-    description = {
-      "Look into a running job, or swap its bundles.",
-      "It returns when every rank addressed has done it, with status 1 if one could not.",
-      "",
-      "  status [--json]      Bundles, rails, counters, and what is waiting.",
-      "  stop BUNDLE          BUNDLE is a short name: shm, tcp, aggreg, sendrecv, ...",
-      "  start BUNDLE",
-      "  update BUNDLE [JAR]  Replace it, and go back if the new one is broken.",
-      "  install JAR          Add a bundle, and start it.",
-      "  strategy NAME        Use another strategy from the next packet on.",
-      ""
-    },
-    footer = {
-      "",
-      "Examples:",
-      "  canele run -n 4 --job heat examples/Heat.java 512 100000 &",
-      "  canele ctl --job heat stop shm",
-      "  canele ctl --job heat --rank 0 status"
-    })
-final class CtlCommand implements Callable<Integer> {
-  @Option(
-      names = "--job",
-      required = true,
-      paramLabel = "NAME",
-      description = "The name that 'canele run --job' gave.")
-  private String name = "";
-
-  @Option(names = "--rank", paramLabel = "R", description = "Address one rank. Default: all.")
+/** {@code canele ctl}. */
+final class CtlCommand implements Command {
+  private @Nullable String name;
   private @Nullable Integer rank;
-
-  @Option(names = "--json", description = "Print the status as JSON.")
   private boolean json;
-
-  @Parameters(index = "0", paramLabel = "ORDER", hidden = true)
   private String verb = "";
-
-  @Parameters(index = "1..*", hidden = true)
-  private List<String> operands = new ArrayList<>();
-
-  @Mixin HelpOption help = new HelpOption();
+  private List<String> operands = List.of();
 
   @Override
-  public Integer call() throws IOException {
+  public Syntax syntax() {
+    Syntax syntax =
+        new Syntax(
+            "canele ctl --job JOB [--rank R] ORDER" + "\n" + "       canele ctl list",
+            "Look into a running job, or swap its bundles.",
+            "It returns when every rank addressed has done it, with status 1 if one could not.",
+            "",
+            "  list                 Show your jobs.",
+            "  status [--json]      Bundles, rails, counters, and what is waiting.",
+            "  stop BUNDLE          BUNDLE is a short name: shm, tcp, aggreg, sendrecv, ...",
+            "  start BUNDLE",
+            "  update BUNDLE [JAR]  Replace it, and go back if the new one is broken.",
+            "  install JAR          Add a bundle, and start it.",
+            "  strategy NAME        Use another strategy from the next packet on.");
+    syntax.text(
+        "--job",
+        "JOB",
+        "The name that 'canele run --job' gave, or that command's process id.",
+        value -> name = value);
+    syntax.number("--rank", "R", "Address one rank. Default: all.", value -> rank = value);
+    syntax.flag("--json", "Print the status as JSON.", value -> json = value);
+    syntax.footer(
+        "Examples:",
+        "  canele run -n 4 --job heat examples/Heat.java 512 100000 &",
+        "  canele ctl --job heat stop shm",
+        "  canele ctl --job heat --rank 0 status");
+    syntax.allowOptionsAnywhere();
+    return syntax;
+  }
+
+  @Override
+  public int call(List<String> words) throws IOException {
+    if (words.isEmpty()) {
+      throw new UsageException("Missing required parameter: 'ORDER'");
+    }
+    verb = words.getFirst();
+    operands = words.subList(1, words.size());
+    if (verb.equals("list")) {
+      return list();
+    }
     Order order;
     try {
       order = order();
     } catch (Refusal unreadable) {
       throw SetupFailure.of(String.valueOf(unreadable.getMessage()));
+    }
+    if (name == null) {
+      throw SetupFailure.of("give --job a job's name or process id; 'canele ctl list' shows them");
     }
     Addressee job = Addressee.find(JobDirectory.parent(), name);
     Replies replies = new Replies(new Courier(job).deliver(order, ranksOf(job)));
@@ -84,6 +87,14 @@ final class CtlCommand implements Callable<Integer> {
     output.forEach(System.out::println);
     replies.failures().forEach(Messages::print);
     return replies.failures().isEmpty() ? 0 : 1;
+  }
+
+  private int list() throws IOException {
+    if (name != null || rank != null || json || !operands.isEmpty()) {
+      throw SetupFailure.of("list takes no option and no argument");
+    }
+    JobList.lines(JobDirectory.parent()).forEach(System.out::println);
+    return 0;
   }
 
   private Order order() {
@@ -107,7 +118,7 @@ final class CtlCommand implements Callable<Integer> {
           throw SetupFailure.of(
               "unknown order '"
                   + verb
-                  + "'; the choices are status, stop, start, update, install, strategy");
+                  + "'; the choices are status, stop, start, update, install, strategy, list");
     };
   }
 

@@ -6,32 +6,34 @@ import java.util.Optional;
 import org.canele.launcher.handover.Hosts;
 import org.canele.launcher.handover.Launcher;
 import org.canele.launcher.message.SetupFailure;
+import org.canele.launcher.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Where the ranks of {@code canele run} go, and who starts them there. */
 final class HostOptions {
   private static final String LOCAL = "local";
-
-  @Option(
-      names = "--hosts",
-      paramLabel = "HOSTS",
-      description = "Run on these hosts, through Hydra, mpirun or srun: a,b or a:4,b:4.")
   private @Nullable String list;
-
-  @Option(
-      names = "--hostfile",
-      paramLabel = "FILE",
-      description = "The same, with a line for each host: h, h:4 or h slots=4.")
   private @Nullable Path file;
-
-  @Option(
-      names = "--launcher",
-      paramLabel = "NAME",
-      description =
-          "Who starts the ranks: srun, hydra, openmpi or local. Default: srun in a Slurm allocation;"
-              + " else, with hosts, whichever is installed.")
   private @Nullable String launcher;
+
+  void declare(Syntax syntax) {
+    syntax.text(
+        "--hosts",
+        "HOSTS",
+        "Run on these hosts, through Hydra, mpirun or srun: a,b or a:4,b:4.",
+        value -> list = value);
+    syntax.text(
+        "--hostfile",
+        "FILE",
+        "The same, with a line for each host: h, h:4 or h slots=4.",
+        value -> file = Path.of(value));
+    syntax.text(
+        "--launcher",
+        "NAME",
+        "Who starts the ranks: srun, hydra, openmpi or local. Default: srun in a Slurm allocation;"
+            + " else, with hosts, whichever is installed.",
+        value -> launcher = value);
+  }
 
   Hosts hosts() {
     if (list != null && file != null) {

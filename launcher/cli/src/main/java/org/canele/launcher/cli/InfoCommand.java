@@ -2,30 +2,35 @@ package org.canele.launcher.cli;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
+import org.canele.control.JobLink;
 import org.canele.control.directory.JobDirectory;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Engine.DriverState;
 import org.canele.drivers.verbs.fabric.LocalPort;
-import org.canele.launcher.runtime.Catalog;
-import org.canele.launcher.runtime.Configuration;
-import org.canele.launcher.runtime.Container;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import org.canele.launcher.catalog.Catalog;
+import org.canele.launcher.host.Configuration;
+import org.canele.launcher.host.HostedRank;
+import org.canele.launcher.message.Messages;
+import org.canele.launcher.syntax.Syntax;
 
-@Command(
-    sortOptions = false,
-    description = {
-      "Show each driver and, for one that cannot run here, why; and the RDMA ports.",
-      "The drivers are really started, with the settings that 'run' would use.",
-      ""
-    })
-final class InfoCommand implements Callable<Integer> {
-  @Mixin private SettingOptions settings = new SettingOptions();
-  @Mixin HelpOption help = new HelpOption();
+/** {@code canele info}. */
+final class InfoCommand implements Command {
+  private final SettingOptions settings = new SettingOptions();
 
   @Override
-  public Integer call() throws IOException {
+  public Syntax syntax() {
+    Syntax syntax =
+        new Syntax(
+            "canele info [OPTION...]",
+            "Show each driver and, for one that cannot run here, why; and the RDMA ports.",
+            "The drivers are really started, with the settings that 'run' would use.");
+    settings.declare(syntax);
+    return syntax;
+  }
+
+  @Override
+  public int call(List<String> operands) throws IOException {
+    Command.requireNone(operands);
     Configuration configuration = new Configuration();
     settings.applyTo(configuration);
     Catalog catalog = Catalog.carried();
@@ -35,14 +40,15 @@ final class InfoCommand implements Callable<Integer> {
     }
     JobDirectory directory = JobDirectory.create();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> directory.remove(configuration)));
-    try (Container container = new Container(configuration, directory)) {
-      String strategy = container.service(Engine.class).strategy().orElse("none");
+    configuration.setDirectory(directory);
+    try (HostedRank rank =
+        new HostedRank(configuration, new JobLink(configuration, Messages::print), null)) {
+      String strategy = rank.service(Engine.class).strategy().orElse("none");
       print("java", Runtime.version() + " at " + System.getProperty("java.home"));
       print("strategy", strategy + " (of " + String.join(", ", catalog.strategies()) + ")");
       for (String name : catalog.drivers()) {
         boolean started = configuration.drivers().contains(name);
-        print(
-            "driver " + name, started ? describe(container.driver(name), usual) : "not asked for");
+        print("driver " + name, started ? describe(rank.driver(name), usual) : "not asked for");
       }
     }
     LocalPort.list(LocalPort.DEVICES).forEach(port -> print("RDMA port", port.describe()));

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.canele.launcher.cache.StartCache;
+import org.canele.launcher.cache.Training;
 import org.canele.launcher.program.ClassPath;
 
 /** Where the entry script, or the self-contained jar, says that Canele's files are. */
@@ -25,12 +27,17 @@ final class Installation {
 
   /** Returns the file of this installation's own settings, if it has one. */
   static Optional<Path> defaults() {
-    return Optional.of(home().resolve("conf/canele.properties")).filter(Files::exists);
+    return Optional.of(home().resolve("conf/canele.properties"))
+        .filter(file -> Files.exists(file) && !Boolean.getBoolean(Training.RUNNING));
   }
 
   /** Returns the jars that programs compile against and run with. */
   static List<Path> runtime(Api api) throws IOException {
     return jars("lib", api.directory());
+  }
+
+  static StartCache cache() throws IOException {
+    return StartCache.of(home().resolve("lib/canele-runtime.jar"));
   }
 
   static List<Path> jars(String... directories) throws IOException {

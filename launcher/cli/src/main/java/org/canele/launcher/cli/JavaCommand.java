@@ -1,37 +1,36 @@
 package org.canele.launcher.cli;
 
 import java.io.IOException;
-import java.util.concurrent.Callable;
-import org.canele.launcher.job.Exec;
-import org.canele.launcher.job.LocalJob;
+import java.util.List;
 import org.canele.launcher.pmi.LaunchEnvironment;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import org.canele.launcher.syntax.Syntax;
 
-@Command(
-    sortOptions = false,
-    customSynopsis = "canele java [OPTION...] PROGRAM [ARGUMENT...]",
-    description = {
-      "Run one rank, with the right JVM and flags.",
-      "Started by srun, mpiexec or mpirun, it joins their job. Alone, it is a job of one.",
-      ""
-    },
-    footer = {
-      "",
-      "Examples:",
-      "  canele java examples/Heat.java",
-      "  srun -n 64 --mpi=pmi2 canele java -cp app.jar org.example.Main"
-    })
-final class JavaCommand implements Callable<Integer> {
-  @Mixin private ProgramOptions program = new ProgramOptions();
-  @Mixin HelpOption help = new HelpOption();
+/** {@code canele java}. */
+final class JavaCommand implements Command {
+  private final ProgramOptions program = new ProgramOptions();
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Syntax syntax() {
+    Syntax syntax =
+        new Syntax(
+            "canele java [OPTION...] PROGRAM [ARGUMENT...]",
+            "Run one rank, with the right JVM and flags.",
+            "Started by srun, mpiexec or mpirun, it joins their job. Alone, it is a job of one.");
+    program.declare(syntax);
+    syntax.footer(
+        "Examples:",
+        "  canele java examples/Heat.java",
+        "  srun -n 64 --mpi=pmi2 canele java -cp app.jar org.example.Main");
+    return syntax;
+  }
+
+  @Override
+  public int call(List<String> operands) throws IOException, InterruptedException {
+    ProgramOptions.requireProgram(operands);
     LaunchEnvironment launch = new LaunchEnvironment(System.getenv());
     if (launch.offersJob()) {
-      return Exec.rank(program.toJob(launch.localRanks()));
+      return Jobs.joinAsRank(program.toJob(launch.localRanks(), operands));
     }
-    return LocalJob.run(program.toJob(1));
+    return Jobs.runHere(program.toJob(1, operands));
   }
 }

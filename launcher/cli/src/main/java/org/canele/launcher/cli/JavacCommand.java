@@ -7,25 +7,28 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.canele.launcher.job.Jvm;
 import org.canele.launcher.program.ClassPath;
+import org.canele.launcher.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
 
-@Command(
-    preprocessor = PassThrough.TakeAll.class,
-    description =
-        "Run the JDK's javac, with Canele and the MPI API that the sources use on the class path.")
-final class JavacCommand extends PassThrough implements Callable<Integer> {
+/** {@code canele javac}. */
+final class JavacCommand implements PassThrough {
   private static final List<String> CLASS_PATH = List.of("-cp", "-classpath", "--class-path");
   private static final String API = "--api";
   private static final int ERRORS_IN_SOURCE = 1;
   private static final String JOINED_CLASS_PATH = "--class-path=";
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Syntax syntax() {
+    return new Syntax(
+        "canele javac",
+        "Run the JDK's javac, with Canele and the MPI API that the sources use on the class path.");
+  }
+
+  @Override
+  public int call(List<String> arguments) throws IOException, InterruptedException {
     String userPath = null;
     Api api = null;
     List<String> command = new ArrayList<>();

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.canele.drivers.verbs.fabric.Administrator;
@@ -16,90 +15,77 @@ import org.canele.drivers.verbs.fabric.PathRecord;
 import org.canele.drivers.verbs.fabric.UmadPort;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
+import org.canele.launcher.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-    sortOptions = false,
-    description = {
-      "Ask the InfiniBand subnet administrator for paths, and print them.",
-      "Numbers are decimal, or hexadecimal after 0x. The exit status is 1 if no path fits.",
-      ""
-    },
-    footer = {
-      "",
-      "Examples:",
-      "  canele paths --to fe80::10:3 --service-id 0x1122334455667788",
-      "  canele paths --to fe80::10:3 --qos-class 0xabc --independent --count 2"
-    })
-final class PathsCommand implements Callable<Integer> {
+/** {@code canele paths}. */
+final class PathsCommand implements Command {
   private static final Pattern PORT = Pattern.compile("([^:]*)(?::([0-9]{1,3}))?");
   private static final int MOST_MILLIS = 60_000;
   private static final int MOST_RETRIES = 100;
-
-  @Option(
-      names = "--to",
-      split = ",",
-      paramLabel = "GID",
-      description = "Destinations. Default: this port.")
-  private List<String> destinations = new ArrayList<>();
-
-  @Option(
-      names = "--from",
-      split = ",",
-      paramLabel = "GID",
-      description = "Sources. Default: this port.")
-  private List<String> sources = new ArrayList<>();
-
-  @Option(names = "--service-id", paramLabel = "ID", description = "The service, in 64 bits.")
+  private final List<String> destinations = new ArrayList<>();
+  private final List<String> sources = new ArrayList<>();
   private @Nullable String serviceId;
-
-  @Option(names = "--qos-class", paramLabel = "CLASS", description = "The QoS class, in 12 bits.")
   private @Nullable String qosClass;
-
-  @Option(names = "--sl", paramLabel = "LEVEL", description = "Only paths of this service level.")
   private @Nullable String serviceLevel;
-
-  @Option(names = "--pkey", paramLabel = "KEY", description = "Only paths in this partition.")
   private @Nullable String pkey;
-
-  @Option(names = "--count", paramLabel = "N", description = "The most paths. Default: 1.")
   private int count = 1;
-
-  @Option(
-      names = "--multipath",
-      description = "Send a MultiPathRecord query, as several GIDs at one end imply.")
   private boolean multipath;
-
-  @Option(
-      names = "--independent",
-      description = "The same, for paths that share as little as they can.")
   private boolean independent;
-
-  @Option(
-      names = "--port",
-      paramLabel = "DEVICE[:N]",
-      description = "The port that asks. Default: the first that is active.")
   private String port = "";
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "MS",
-      description = "The time for each answer. Default: 1000.")
   private int timeoutMs = 1000;
-
-  @Option(
-      names = "--retries",
-      paramLabel = "N",
-      description = "How often to ask again. Default: 2.")
   private int retries = 2;
 
-  @Mixin HelpOption help = new HelpOption();
+  @Override
+  public Syntax syntax() {
+    Syntax syntax =
+        new Syntax(
+            "canele paths [OPTION...]",
+            "Ask the InfiniBand subnet administrator for paths, and print them.",
+            "Numbers are decimal, or hexadecimal after 0x. The exit status is 1 if no path fits.");
+    syntax.text(
+        "--to",
+        "GID",
+        "Destinations. Default: this port.",
+        value -> destinations.addAll(List.of(value.split(","))));
+    syntax.text(
+        "--from",
+        "GID",
+        "Sources. Default: this port.",
+        value -> sources.addAll(List.of(value.split(","))));
+    syntax.text("--service-id", "ID", "The service, in 64 bits.", value -> serviceId = value);
+    syntax.text("--qos-class", "CLASS", "The QoS class, in 12 bits.", value -> qosClass = value);
+    syntax.text(
+        "--sl", "LEVEL", "Only paths of this service level.", value -> serviceLevel = value);
+    syntax.text("--pkey", "KEY", "Only paths in this partition.", value -> pkey = value);
+    syntax.number("--count", "N", "The most paths. Default: 1.", value -> count = value);
+    syntax.flag(
+        "--multipath",
+        "Send a MultiPathRecord query, as several GIDs at one end imply.",
+        value -> multipath = value);
+    syntax.flag(
+        "--independent",
+        "The same, for paths that share as little as they can.",
+        value -> independent = value);
+    syntax.text(
+        "--port",
+        "DEVICE[:N]",
+        "The port that asks. Default: the first that is active.",
+        value -> port = value);
+    syntax.number(
+        "--timeout", "MS", "The time for each answer. Default: 1000.", value -> timeoutMs = value);
+    syntax.number(
+        "--retries", "N", "How often to ask again. Default: 2.", value -> retries = value);
+    syntax.footer(
+        "Examples:",
+        "  canele paths --to fe80::10:3 --service-id 0x1122334455667788",
+        "  canele paths --to fe80::10:3 --qos-class 0xabc --independent --count 2");
+    return syntax;
+  }
 
   @Override
-  public Integer call() throws InterruptedException {
+  public int call(List<String> operands) throws InterruptedException {
+    Command.requireNone(operands);
     if (timeoutMs < 1 || timeoutMs > MOST_MILLIS || retries < 0 || retries > MOST_RETRIES) {
       throw SetupFailure.of(
           "--timeout must be from 1 to "

@@ -6,68 +6,70 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.canele.control.directory.JobKeys;
+import org.canele.launcher.host.Configuration;
 import org.canele.launcher.job.JobSpec;
 import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.observe.Observation;
-import org.canele.launcher.runtime.Configuration;
 import org.canele.launcher.runtime.MpjArguments;
+import org.canele.launcher.syntax.Syntax;
+import org.canele.launcher.syntax.UsageException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** What {@code run} and {@code java} share: the program and how to start it. */
 final class ProgramOptions {
-  @Option(
-      names = {"-cp", "-classpath", "--class-path"},
-      paramLabel = "PATH",
-      description = "The program's class path. Default: CLASSPATH, or the current directory.")
   private @Nullable String classPath;
-
-  @Mixin private ApiChoice api = new ApiChoice();
-  @Mixin private SettingOptions settings = new SettingOptions();
-
-  @Option(
-      names = "--job",
-      paramLabel = "NAME",
-      description = "Name the job, so that 'canele ctl' can look into it and swap its bundles.")
+  private final ApiChoice api = new ApiChoice();
+  private final SettingOptions settings = new SettingOptions();
   private @Nullable String name;
-
-  @Option(
-      names = "--keep-going",
-      description = "When a rank fails, fail the calls that involve it and let the others go on.")
   private boolean keepGoing;
-
-  @Option(
-      names = "--trace",
-      paramLabel = "FILE",
-      description = "Write one timeline of all ranks' messages, which opens in Perfetto.")
   private @Nullable String trace;
-
-  @Option(
-      names = "--stats",
-      description = "At the end, print who sent how much to whom, on which rail.")
   private boolean stats;
+  private final List<String> jvmOptions = new ArrayList<>();
 
-  @Option(
-      names = "-J",
-      paramLabel = "OPTION",
-      description = "Give an option to each rank's JVM, as in -J-Xmx2g.")
-  private List<String> jvmOptions = new ArrayList<>();
+  void declare(Syntax syntax) {
+    syntax.text(
+        "-cp -classpath --class-path",
+        "PATH",
+        "The program's class path. Default: CLASSPATH, or the current directory.",
+        value -> classPath = value);
+    api.declare(syntax);
+    settings.declare(syntax);
+    syntax.text(
+        "--job",
+        "NAME",
+        "Name the job for 'canele ctl', and start its framework at once.",
+        value -> name = value);
+    syntax.flag(
+        "--keep-going",
+        "When a rank fails, fail the calls that involve it and let the others go on.",
+        value -> keepGoing = value);
+    syntax.text(
+        "--trace",
+        "FILE",
+        "Write one timeline of all ranks' messages, which opens in Perfetto.",
+        value -> trace = value);
+    syntax.flag(
+        "--stats",
+        "At the end, print who sent how much to whom, on which rail.",
+        value -> stats = value);
+    syntax.text(
+        "-J",
+        "OPTION",
+        "Give an option to each rank's JVM, as in -J-Xmx2g.",
+        value -> jvmOptions.add(value));
+    syntax.operand(
+        "PROGRAM", "A source file (Program.java), a jar (app.jar) or a class name (Main).");
+    syntax.operand("ARGUMENT", "Passed to the program as they are.");
+  }
 
-  @Parameters(
-      index = "0",
-      paramLabel = "PROGRAM",
-      description = "A source file (Program.java), a jar (app.jar) or a class name (Main).")
-  private String program = "";
+  /** Refuses a command line that names no program. */
+  static void requireProgram(List<String> operands) {
+    if (operands.isEmpty()) {
+      throw new UsageException("Missing required parameter: 'PROGRAM'");
+    }
+  }
 
-  @Parameters(
-      index = "1..*",
-      paramLabel = "ARGUMENT",
-      description = "Passed to the program as they are.")
-  private List<String> arguments = new ArrayList<>();
-
-  JobSpec toJob(int size) throws IOException {
+  JobSpec toJob(int size, List<String> operands) throws IOException {
     if (name != null && name.isBlank()) {
       throw SetupFailure.of("--job needs a name that is not blank");
     }
@@ -84,12 +86,20 @@ final class ProgramOptions {
         .forEach((key, value) -> options.add("-D" + key + "=" + value));
     configuration.checkSize(size);
     ApiChoice.Ready ready =
-        api.prepare(program, classPath, jvmOptions.contains("--enable-preview"));
+        api.prepare(operands.getFirst(), classPath, jvmOptions.contains("--enable-preview"));
     if (ready.api() == Api.MPJ) {
       options.add("-D" + MpjArguments.WANTED + "=true");
     }
     Observation.prepare(configuration);
-    return new JobSpec(size, name, ready.program(), arguments, options, configuration);
+    return new JobSpec(
+        size,
+        name,
+        ready.program(),
+        operands.subList(1, operands.size()),
+        options,
+        configuration,
+        Installation.cache(),
+        ready.api().option());
   }
 
   /** Returns the keys that these options stand for. */

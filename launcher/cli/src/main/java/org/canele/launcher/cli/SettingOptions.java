@@ -5,42 +5,45 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.canele.launcher.runtime.Configuration;
+import org.canele.launcher.host.Configuration;
+import org.canele.launcher.syntax.Syntax;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that configure a job. The named ones prevail over -D, and -D over files. */
 final class SettingOptions {
-  @Option(
-      names = "--drivers",
-      paramLabel = "NAMES",
-      description =
-          "The drivers to start, separated by commas: shm (shared memory), tcp, verbs"
-              + " (InfiniBand and RoCE), cellsim (a simulated Cell). One that is named must be able"
-              + " to run. Default: those of the first three that can.")
   private @Nullable String drivers;
-
-  @Option(
-      names = "--strategy",
-      paramLabel = "NAME",
-      description =
-          "How messages are scheduled: default (one to a packet), aggreg (as many as wait), prio (the"
-              + " most urgent first) or split_balance (large ones over all rails). Without the option,"
-              + " the best all-round one.")
   private @Nullable String strategy;
+  private final List<Path> files = new ArrayList<>();
+  private final Map<String, String> properties = new LinkedHashMap<>();
 
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "Read key=value lines; docs/configuration.md lists the keys.")
-  private List<Path> files = new ArrayList<>();
-
-  @Option(
-      names = "-D",
-      paramLabel = "KEY=VALUE",
-      mapFallbackValue = "",
-      description = "Set one of those keys, or a system property of the program.")
-  private Map<String, String> properties = new LinkedHashMap<>();
+  void declare(Syntax syntax) {
+    syntax.text(
+        "--drivers",
+        "NAMES",
+        "The drivers to start, separated by commas: shm (shared memory), tcp, verbs"
+            + " (InfiniBand and RoCE), cellsim (a simulated Cell). One that is named must be able"
+            + " to run. Default: those of the first three that can.",
+        value -> drivers = value);
+    syntax.text(
+        "--strategy",
+        "NAME",
+        "How messages are scheduled: default (one to a packet), aggreg (as many as wait), prio (the"
+            + " most urgent first) or split_balance (large ones over all rails). Without the option,"
+            + " the best all-round one.",
+        value -> strategy = value);
+    syntax.text(
+        "--config",
+        "FILE",
+        "Read key=value lines; docs/configuration.md lists the keys.",
+        value -> files.add(Path.of(value)));
+    syntax.text(
+        "-D",
+        "KEY=VALUE",
+        "Set one of those keys, or a system property of the program.",
+        value ->
+            properties.put(
+                value.split("=", 2)[0], value.contains("=") ? value.split("=", 2)[1] : ""));
+  }
 
   /** Applies the options to {@code configuration}, and returns them as system properties. */
   Map<String, String> applyTo(Configuration configuration) {

@@ -10,7 +10,7 @@ import org.canele.launcher.message.SetupFailure;
 
 /** A running job that takes orders. */
 public sealed interface Addressee permits NearbyJob, DistantJob {
-  /** Finds one of this user's jobs: on this machine, or else wherever a launcher has put it. */
+  /** Finds one of this user's jobs by its name, its id or the process id of its command. */
   static Addressee find(Path parent, String name) throws IOException {
     List<NearbyJob> local = NearbyJob.running(parent);
     for (NearbyJob job : local) {
@@ -24,6 +24,11 @@ public sealed interface Addressee permits NearbyJob, DistantJob {
     if (!named.isEmpty()) {
       return DistantJob.oneThatAnswers(named);
     }
+    for (NearbyJob job : local) {
+      if (Long.toString(job.pid()).equals(name)) {
+        return job;
+      }
+    }
     List<String> others =
         Stream.concat(local.stream().map(NearbyJob::name), contacts.stream().map(Contact::name))
             .sorted()
@@ -35,11 +40,11 @@ public sealed interface Addressee permits NearbyJob, DistantJob {
                 parent,
                 Contact.directory(),
                 others.isEmpty()
-                    ? "start one with 'canele run --job NAME', with the same TMPDIR"
+                    ? "start one with 'canele run', with the same TMPDIR"
                     : "you have " + others));
   }
 
-  /** Returns the name that {@code --job} gave. */
+  /** Returns the name that {@code --job} gave, or else the process id of its command. */
   String name();
 
   /** Returns the number of ranks. */

@@ -13,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
@@ -22,30 +23,54 @@ import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.runtime.Lifeline;
 
 /**
- * A named job that runs on this machine. The name is a file in the job's own directory, so it goes
- * when the job does, and no other user can read it.
+ * A job of {@code canele run} on this machine. It is described by a file in its own directory,
+ * which goes when the job does, and which no other user can read.
+ *
+ * @param givenName empty if it has none
+ * @param pid that of the command
+ * @param program the main class
  */
-public record NearbyJob(String name, int size, JobDirectory directory) implements Addressee {
-  private static final String FILE = "name";
+public record NearbyJob(
+    String givenName, long pid, int size, String program, JobDirectory directory)
+    implements Addressee {
+  private static final String FILE = "job";
+
+  /** No argument of a command can hold it. */
+  private static final String SEPARATOR = "\0";
+
   private static final Duration FOR_START = Duration.ofMinutes(2);
   private static final Duration PAUSE = Duration.ofMillis(50);
 
   /** Lets {@link Addressee#find} find the job, unless another of this user's has the name. */
   public void publish() throws IOException {
-    Path draft = Files.writeString(directory.path().resolve(FILE + "-draft"), size + " " + name);
+    Path draft =
+        Files.writeString(
+            directory.path().resolve(FILE + "-draft"),
+            String.join(SEPARATOR, givenName, Long.toString(pid), Integer.toString(size), program));
     Files.move(draft, directory.path().resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+    if (givenName.isEmpty()) {
+      return;
+    }
     // Afterwards, so that of two that start at once at least one sees the other.
     for (NearbyJob other : published(directory.path().resolveSibling(""))) {
       // Never this job: closing the lifeline's file here would let go of its lock.
-      if (other.name.equals(name) && !other.equals(this) && other.isRunning()) {
-        throw SetupFailure.of("a job named '" + name + "' is running already");
+      if (other.givenName.equals(givenName) && !other.equals(this) && other.isRunning()) {
+        throw SetupFailure.of("a job named '" + givenName + "' is running already");
       }
     }
   }
 
   /** Returns this user's, among the job directories in {@code parent}. */
   static List<NearbyJob> running(Path parent) throws IOException {
-    return published(parent).stream().filter(NearbyJob::isRunning).toList();
+    return published(parent).stream()
+        .filter(NearbyJob::isRunning)
+        .sorted(Comparator.comparingLong(NearbyJob::pid))
+        .toList();
+  }
+
+  @Override
+  public String name() {
+    return givenName.isEmpty() ? Long.toString(pid) : givenName;
   }
 
   @Override
@@ -82,14 +107,19 @@ public record NearbyJob(String name, int size, JobDirectory directory) implement
         try {
           // Anyone can make a directory here, and would be sent the user's jars.
           if (Files.getOwner(each, NOFOLLOW_LINKS).equals(user)) {
-            String[] fields = Files.readString(each.resolve(FILE)).split(" ", 2);
-            if (fields.length == 2) {
+            String[] fields = Files.readString(each.resolve(FILE)).split(SEPARATOR, -1);
+            if (fields.length == 4) {
               jobs.add(
-                  new NearbyJob(fields[1], Integer.parseInt(fields[0]), new JobDirectory(each)));
+                  new NearbyJob(
+                      fields[0],
+                      Long.parseLong(fields[1]),
+                      Integer.parseInt(fields[2]),
+                      fields[3],
+                      new JobDirectory(each)));
             }
           }
         } catch (IOException | NumberFormatException notOne) {
-          // It has no name, has just ended, or is no job at all.
+          // It has just ended, or is no job of canele run.
         }
       }
     }

@@ -1,10 +1,7 @@
 package org.canele.launcher.job;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.lang.foreign.FunctionDescriptor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -55,11 +52,7 @@ public final class ForeignJob {
   }
 
   private static boolean isFile(StandardStream stream) throws IOException {
-    return !stream.isPipe()
-        && Natives.libc()
-                .function("isatty", FunctionDescriptor.of(JAVA_INT, JAVA_INT))
-                .call(stream.descriptor())
-            == 0;
+    return !stream.isPipe() && Natives.libc().call("isatty", stream.descriptor()) == 0;
   }
 
   private int supervise(List<String> command) throws IOException, InterruptedException {

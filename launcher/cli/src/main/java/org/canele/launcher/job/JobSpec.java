@@ -1,7 +1,8 @@
 package org.canele.launcher.job;
 
 import java.util.List;
-import org.canele.core.job.Settings;
+import org.canele.launcher.cache.StartCache;
+import org.canele.launcher.host.Configuration;
 import org.canele.launcher.program.Program;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name by which {@code canele ctl} finds the job, or null
  * @param jvmOptions the user's options for each rank's JVM, with the settings among them
+ * @param api the name of the MPI API on the class path
  */
 public record JobSpec(
     int size,
@@ -17,4 +19,6 @@ public record JobSpec(
     Program program,
     List<String> arguments,
     List<String> jvmOptions,
-    Settings settings) {}
+    Configuration settings,
+    StartCache cache,
+    String api) {}

@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.canele.control.directory.JobKeys;
+import org.canele.launcher.cache.StartCache;
+import org.canele.launcher.cache.Training;
+import org.canele.launcher.host.Configuration;
 import org.canele.launcher.program.ClassPath;
 import org.canele.launcher.runtime.RankMain;
 
@@ -19,8 +22,7 @@ public final class Jvm {
   /** What the JVM gives one process by default. */
   private static final double HEAP_PERCENT = 25;
 
-  private static final Pattern COLLECTOR =
-      Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+  private static final String COLLECTOR = "-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC";
 
   private Jvm() {}
 
@@ -37,9 +39,10 @@ public final class Jvm {
   }
 
   /** Returns the command of one rank, which has the options {@code own} besides those of all. */
-  static List<String> rankCommand(JobSpec spec, ClassPath classPath, List<String> own) {
+  static List<String> rankCommand(
+      JobSpec spec, ClassPath classPath, List<String> own, boolean launchedHere) {
     List<String> command = new ArrayList<>(List.of(tool("java")));
-    command.addAll(rankOptions(spec.size(), spec.jvmOptions()));
+    command.addAll(rankOptions(spec, launchedHere));
     command.addAll(own);
     if (spec.name() != null) {
       command.add("-D" + JobKeys.NAME + "=" + spec.name());
@@ -50,8 +53,10 @@ public final class Jvm {
     return command;
   }
 
-  /** Returns the options of each of {@code size} ranks, ending with the user's, which prevail. */
-  private static List<String> rankOptions(int size, List<String> user) {
+  /** Returns the options of each rank, ending with the user's, which prevail. */
+  private static List<String> rankOptions(JobSpec spec, boolean launchedHere) {
+    int size = spec.size();
+    List<String> user = spec.jvmOptions();
     String chosen = String.join(" ", user);
     for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
       chosen += " " + Objects.requireNonNullElse(System.getenv(variable), "");
@@ -60,7 +65,7 @@ public final class Jvm {
     // A killed JVM would leave its counters' file behind.
     options.add("-XX:-UsePerfData");
     options.addAll(Tuning.rankOptions(size));
-    if (!COLLECTOR.matcher(chosen).find()) {
+    if (!chosen.contains("GC") || !Pattern.compile(COLLECTOR).matcher(chosen).find()) {
       // G1's write barrier costs latency.
       options.add("-XX:+UseParallelGC");
     }
@@ -69,7 +74,15 @@ public final class Jvm {
     }
     // The cache's options need it. Always, lest a user's own work only while there is a cache.
     options.add("-XX:+UnlockDiagnosticVMOptions");
-    options.addAll(StartCache.rankOptions(chosen));
+    if (StartCache.recording().isEmpty()) {
+      Configuration settings = spec.settings();
+      boolean plain =
+          launchedHere
+              && spec.name() == null
+              && !settings.needsFramework()
+              && settings.text(Configuration.DRIVERS).orElse("shm").equals("shm");
+      options.addAll(spec.cache().rankOptions(Training.rankKind(spec.api(), plain), chosen));
+    }
     options.addAll(user);
     return options;
   }

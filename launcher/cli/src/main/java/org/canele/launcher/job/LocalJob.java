@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -14,6 +15,7 @@ import org.canele.cell.job.Outputs;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
+import org.canele.launcher.cache.StartCache;
 import org.canele.launcher.ctl.NearbyJob;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
@@ -46,15 +48,28 @@ public final class LocalJob {
     this.output = new Output(directory.path(), this::lose);
   }
 
+  /**
+   * Has another core set up the random numbers that a job's directory needs, while the caller goes
+   * on.
+   */
+  public static void prepare() {
+    Thread.ofPlatform().name("canele-prepare").daemon().start(JobDirectory::newSecret);
+  }
+
   /** Runs the job, and returns the exit status of the first rank to fail, or 0. */
   public static int run(JobSpec spec) throws IOException, InterruptedException {
     LocalJob job = new LocalJob(spec, JobDirectory.create());
     Runtime.getRuntime().addShutdownHook(new Thread(job::stopOnSignal, "canele-exit"));
     try (Closeable _ = Lifeline.hold(job.directory);
         RosterServer roster = new RosterServer(job.directory, spec.size())) {
-      if (spec.name() != null) {
-        new NearbyJob(spec.name(), spec.size(), job.directory).publish();
-      }
+      String name = Objects.requireNonNullElse(spec.name(), "");
+      new NearbyJob(
+              name,
+              ProcessHandle.current().pid(),
+              spec.size(),
+              spec.program().mainClass(),
+              job.directory)
+          .publish();
       return job.supervise(roster);
     } catch (IOException failure) {
       throw SetupFailure.of(SetupFailure.cannotWrite(job.directory.path(), failure));
@@ -75,7 +90,7 @@ public final class LocalJob {
         End end = ends.take();
         End blamed = status != 0 || end.status() == 0 ? end : reports.firstFailing().orElse(end);
         status = status == 0 ? blamed.status() : status;
-        if (end.equals(OUTPUT_LOST)) {
+        if (end.rank() == OUTPUT_LOST.rank()) {
           failure = end;
         } else if (end.status() == 0) {
           roster.ended(end.rank(), "has exited");
@@ -93,7 +108,7 @@ public final class LocalJob {
       output.drain();
     }
     Outputs.giveOutstanding(directory.path(), spec.settings(), Messages::print);
-    if (failure != null && !failure.equals(OUTPUT_LOST)) {
+    if (failure != null && failure.rank() != OUTPUT_LOST.rank()) {
       report(failure);
     }
     String lost = loss.get();
@@ -118,10 +133,10 @@ public final class LocalJob {
                   "-D" + JobKeys.RANK + "=" + rank,
                   "-D" + JobKeys.SIZE + "=" + spec.size(),
                   "-D" + JobKeys.DIRECTORY + "=" + directory.path()));
-      if (rank == spec.size() - 1) {
+      if (rank == 1) {
         own.addAll(StartCache.recording());
       }
-      start(rank, new ProcessBuilder(Jvm.rankCommand(spec, classPath, own)));
+      start(rank, new ProcessBuilder(Jvm.rankCommand(spec, classPath, own, true)));
     }
   }
 

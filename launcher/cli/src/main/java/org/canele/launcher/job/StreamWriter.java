@@ -24,7 +24,9 @@ final class StreamWriter extends OutputStream {
     this.stream = stream;
     this.lost = lost;
     FileDescriptor descriptor =
-        stream.equals(StandardStream.OUT) ? FileDescriptor.out : FileDescriptor.err;
+        stream.descriptor() == StandardStream.OUT.descriptor()
+            ? FileDescriptor.out
+            : FileDescriptor.err;
     channel = new FileOutputStream(descriptor).getChannel();
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,18 +24,26 @@ public final class ApiSearch<A> {
   /** Bounds the delay for a large program that does not use MPI at all. */
   private static final int MOST_CLASSES = 2000;
 
-  private final Map<A, List<Path>> apis;
+  private final Map<A, ApiMembers> apis;
   private final Set<String> seen = new HashSet<>();
   private final Deque<String> waiting = new ArrayDeque<>();
 
-  private ApiSearch(Map<A, List<Path>> apis) {
+  private ApiSearch(Map<A, ApiMembers> apis) {
     this.apis = apis;
   }
 
-  /** Takes the jars of each API, and returns nothing if the classes would do with any. */
-  public static <A> Optional<A> in(Program program, Map<A, List<Path>> apis) throws IOException {
+  /** Takes the jar of each API, and returns nothing if the classes would do with any. */
+  public static <A> Optional<A> in(Program program, Map<A, Path> jars) throws IOException {
+    Map<A, ApiMembers> apis = new HashMap<>();
     try (ClassFinder classes = new ClassFinder(program.classPath().user(), program.compiled())) {
+      for (Map.Entry<A, Path> jar : jars.entrySet()) {
+        apis.put(jar.getKey(), new ApiMembers(jar.getValue()));
+      }
       return new ApiSearch<>(apis).from(program.mainClass().replace('.', '/'), classes);
+    } finally {
+      for (ApiMembers api : apis.values()) {
+        api.close();
+      }
     }
   }
 
@@ -78,16 +87,15 @@ public final class ApiSearch<A> {
   }
 
   private static boolean isOfAnApi(String name) {
-    return name.matches("(mpi|mpjbuf)/[^/]+");
+    String prefix = name.substring(0, name.lastIndexOf('/') + 1);
+    return prefix.equals("mpi/") || prefix.equals("mpjbuf/");
   }
 
   private List<A> thoseWith(MemberRefEntry member) throws IOException {
     List<A> owners = new ArrayList<>();
-    for (Map.Entry<A, List<Path>> api : apis.entrySet()) {
-      try (ClassFinder classes = new ClassFinder(api.getValue(), Map.of())) {
-        if (classes.declares(member)) {
-          owners.add(api.getKey());
-        }
+    for (Map.Entry<A, ApiMembers> api : apis.entrySet()) {
+      if (api.getValue().has(member)) {
+        owners.add(api.getKey());
       }
     }
     return owners;

@@ -5,10 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
-import java.lang.classfile.constantpool.MemberRefEntry;
-import java.lang.classfile.constantpool.Utf8Entry;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,31 +31,16 @@ final class ClassFinder implements Closeable {
   /** Returns null for a class that is not on this path. */
   @Nullable ClassModel find(String name) throws IOException {
     byte[] bytes = compiled.get(name.replace('/', '.'));
-    if (bytes == null && files.findResource(name + ".class") != null) {
-      try (InputStream in = files.getResourceAsStream(name + ".class")) {
-        bytes = in == null ? null : in.readAllBytes();
+    URL file = bytes == null ? files.findResource(name + ".class") : null;
+    if (file != null) {
+      // Asking the loader for the stream would first search each of the JDK's modules.
+      URLConnection connection = file.openConnection();
+      connection.setUseCaches(false);
+      try (InputStream in = connection.getInputStream()) {
+        bytes = in.readAllBytes();
       }
     }
     return bytes == null ? null : ClassFile.of().parse(bytes);
-  }
-
-  /** Tells whether the classes on this path declare the field or method that is referred to. */
-  boolean declares(MemberRefEntry member) throws IOException {
-    ClassModel type = find(member.owner().asInternalName());
-    while (type != null) {
-      if (type.methods().stream().anyMatch(each -> is(member, each.methodName(), each.methodType()))
-          || type.fields().stream()
-              .anyMatch(each -> is(member, each.fieldName(), each.fieldType()))) {
-        return true;
-      }
-      type = find(type.superclass().orElseThrow().asInternalName());
-    }
-    return false;
-  }
-
-  private static boolean is(MemberRefEntry member, Utf8Entry name, Utf8Entry descriptor) {
-    return name.equalsString(member.name().stringValue())
-        && descriptor.equalsString(member.type().stringValue());
   }
 
   @Override

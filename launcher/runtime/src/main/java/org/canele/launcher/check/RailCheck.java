@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import org.canele.control.rank.Rank;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.ServiceLocator;
 import org.canele.launcher.check.Finding.Verdict;
@@ -22,6 +23,7 @@ public final class RailCheck {
   /** Ends the job with status 1 if a rail has failed. */
   public static void main(String[] args) throws InterruptedException {
     Engine engine = ServiceLocator.onClassPath().service(Engine.class);
+    ServiceLocator.onClassPath().service(Rank.class).openStandby();
     // This one gives a whole message to the first rail.
     engine.useStrategy("default");
     try (Channel channel = Channel.open("canele.check")) {

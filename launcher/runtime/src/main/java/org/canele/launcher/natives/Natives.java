@@ -1,34 +1,77 @@
 package org.canele.launcher.natives;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 
-/** Calls into a C library, where they are too few for their cost to matter. */
+/**
+ * Calls into a C library, where they are too few for their cost to matter. Linking a new signature
+ * does matter, at some 30 ms each. So all calls have one: 64-bit systems pass integers and pointers
+ * alike, and the caller removes any that the function does not take.
+ */
+@SuppressWarnings("restricted")
 public record Natives(SymbolLookup library) {
+  private static final int MAX_ARGUMENTS = 7;
+  private static final MethodHandle CALL =
+      Linker.nativeLinker()
+          .downcallHandle(
+              FunctionDescriptor.of(
+                  JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+                  JAVA_LONG));
+
   /** Returns the system's C library. */
   public static Natives libc() {
     return new Natives(Linker.nativeLinker().defaultLookup());
   }
 
-  /** Finds a function. */
-  @SuppressWarnings("restricted")
-  public Function function(String name, FunctionDescriptor type, Linker.Option... options) {
-    return new Function(
-        Linker.nativeLinker().downcallHandle(library.findOrThrow(name), type, options));
+  /**
+   * Calls a function that is not variadic, and returns its {@code int} result if it has one.
+   *
+   * @param arguments whole numbers, and native segments whose arenas stay open meanwhile
+   */
+  public int call(String function, Object... arguments) throws IOException {
+    long[] words = new long[MAX_ARGUMENTS];
+    for (int i = 0; i < arguments.length; i++) {
+      words[i] =
+          arguments[i] instanceof MemorySegment memory
+              ? memory.address()
+              : ((Number) arguments[i]).longValue();
+    }
+    try {
+      return (int)
+          CALL.invokeExact(
+              library.findOrThrow(function),
+              words[0],
+              words[1],
+              words[2],
+              words[3],
+              words[4],
+              words[5],
+              words[6]);
+    } catch (Throwable failure) {
+      throw new IOException("a native call has failed: " + failure, failure);
+    }
   }
 
-  /** A C function. */
-  public record Function(MethodHandle handle) {
-    /** Returns the result if it is a number, and otherwise 0. */
-    public long call(Object... arguments) throws IOException {
-      try {
-        return handle.invokeWithArguments(arguments) instanceof Number n ? n.longValue() : 0;
-      } catch (Throwable failure) {
-        throw new IOException("a native call has failed: " + failure, failure);
-      }
+  /** Returns a C function that ignores its arguments and runs {@code task}. It is never freed. */
+  public static MemorySegment callback(Runnable task) {
+    try {
+      MethodHandle run =
+          MethodHandles.lookup()
+              .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+              .bindTo(task);
+      return Linker.nativeLinker().upcallStub(run, FunctionDescriptor.ofVoid(), Arena.global());
+    } catch (ReflectiveOperationException impossible) {
+      throw new LinkageError("a Runnable has run", impossible);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** The few calls that commands and ranks make into C libraries. */
+/** What Java has no API for: C libraries, file descriptors and private parts of the JDK. */
 @NullMarked
 package org.canele.launcher.natives;
 

@@ -1,5 +1,8 @@
 package org.canele.launcher.pmi;
 
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -11,6 +14,8 @@ import java.util.stream.Stream;
 import org.canele.CaneleException;
 import org.canele.core.job.Settings;
 import org.canele.launcher.message.SetupFailure;
+import org.canele.launcher.natives.Descriptors;
+import org.canele.launcher.natives.JdkInternals;
 
 /** What a process's environment tells of the launcher that started it. */
 public record LaunchEnvironment(Map<String, String> environment) {
@@ -68,11 +73,28 @@ public record LaunchEnvironment(Map<String, String> environment) {
     if (!has("PMI_FD")) {
       return Pmi1.atPort(dial(), number("PMI_ID"), lost);
     }
-    Descriptor socket = new Descriptor(number("PMI_FD"));
-    Dialogue dialogue = new Dialogue(socket.input(), socket.output());
+    Dialogue dialogue = inherited(number("PMI_FD"));
     return version == 1
         ? new Pmi1(dialogue, number("PMI_RANK"), number("PMI_SIZE"), lost)
         : new Pmi2(dialogue, number("PMI_RANK"), environment.getOrDefault("PMI_JOBID", ""), lost);
+  }
+
+  /** The launcher learns of the process's end from this socket, so it stays open until then. */
+  private static Dialogue inherited(int number) throws IOException {
+    // If it was closed, a file of the JVM's may have come to have the same number.
+    if (!Descriptors.isSocket(number)) {
+      throw new IOException(
+          "PMI_FD="
+              + number
+              + " is no open socket; a program between the launcher and java must leave it open");
+    }
+    try {
+      FileDescriptor socket = JdkInternals.descriptor(number);
+      return new Dialogue(new FileInputStream(socket), new FileOutputStream(socket));
+    } catch (ReflectiveOperationException failure) {
+      throw new IOException(
+          "this JVM cannot open PMI_FD; Canele needs OpenJDK 25, with jdk.unsupported", failure);
+    }
   }
 
   private Dialogue dial() throws IOException {

@@ -4,19 +4,12 @@ import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import org.canele.launcher.natives.Natives;
 
 /**
@@ -45,20 +38,16 @@ final class Pmix implements Pmi {
   private static final int LOST_CONNECTION = -61;
 
   private final Natives library = load();
-  private final Natives.Function get =
-      function("PMIx_Get", ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS);
-  private final Natives.Function put = function("PMIx_Put", JAVA_BYTE, ADDRESS, ADDRESS);
-  private final Natives.Function free =
-      Natives.libc().function("free", FunctionDescriptor.ofVoid(ADDRESS));
+  private final Natives libc = Natives.libc();
   private final MemorySegment self = Arena.global().allocate(PROC_BYTES, Long.BYTES);
   private final int size;
   private volatile boolean finished;
 
   Pmix(Runnable lost) throws IOException {
-    check("PMIx_Init", function("PMIx_Init", ADDRESS, ADDRESS, JAVA_LONG).call(self, NULL, 0L));
+    call("PMIx_Init", self, NULL, 0);
     MemorySegment value = fetch(WILDCARD, "pmix.job.size", UINT32);
     size = value.get(JAVA_INT, VALUE_DATA);
-    free.call(value);
+    libc.call("free", value);
     onLostConnection(
         () -> {
           if (!finished) {
@@ -78,29 +67,10 @@ final class Pmix implements Pmi {
     }
   }
 
-  /** The handler takes nine arguments and needs none. It ends the process, so it never answers. */
+  /** The handler needs none of its arguments. It ends the process, so it never answers. */
   private void onLostConnection(Runnable handler) throws IOException {
-    FunctionDescriptor type =
-        FunctionDescriptor.ofVoid(
-            JAVA_LONG, JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS);
-    MethodHandle run;
-    try {
-      run = MethodHandles.lookup().bind(handler, "run", MethodType.methodType(void.class));
-    } catch (ReflectiveOperationException impossible) {
-      throw new LinkageError("a Runnable has run", impossible);
-    }
-    MemorySegment stub =
-        Linker.nativeLinker()
-            .upcallStub(
-                MethodHandles.dropArguments(run, 0, type.toMethodType().parameterList()),
-                type,
-                Arena.global());
     MemorySegment codes = Arena.global().allocateFrom(JAVA_INT, LOST_CONNECTION);
-    String name = "PMIx_Register_event_handler";
-    check(
-        name,
-        function(name, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, ADDRESS)
-            .call(codes, 1L, NULL, 0L, stub, NULL, NULL));
+    call("PMIx_Register_event_handler", codes, 1, NULL, 0, Natives.callback(handler), NULL, NULL);
   }
 
   @Override
@@ -119,23 +89,20 @@ final class Pmix implements Pmi {
       MemorySegment value = arena.allocate(VALUE_BYTES, Long.BYTES);
       value.set(JAVA_SHORT, 0, STRING);
       value.set(ADDRESS, VALUE_DATA, arena.allocateFrom(text));
-      check("PMIx_Put", put.call(GLOBAL, arena.allocateFrom(key), value));
+      call("PMIx_Put", GLOBAL, arena.allocateFrom(key), value);
     }
   }
 
   @Override
   public void fence() throws IOException {
-    check("PMIx_Commit", function("PMIx_Commit").call());
+    call("PMIx_Commit");
     try (Arena arena = Arena.ofConfined()) {
       // Collected now, a value can still be read after its owner has exited.
       MemorySegment collect = arena.allocate(INFO_BYTES, Long.BYTES);
       collect.setString(0, "pmix.collect");
       collect.set(JAVA_SHORT, INFO_VALUE, BOOL);
       collect.set(JAVA_BYTE, INFO_VALUE + VALUE_DATA, (byte) 1);
-      check(
-          "PMIx_Fence",
-          function("PMIx_Fence", ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG)
-              .call(NULL, 0L, collect, 1L));
+      call("PMIx_Fence", NULL, 0, collect, 1);
     }
   }
 
@@ -144,8 +111,8 @@ final class Pmix implements Pmi {
     MemorySegment value = fetch(owner, key, STRING);
     MemorySegment string = value.get(ADDRESS, VALUE_DATA);
     String text = string.equals(NULL) ? "" : string.reinterpret(Integer.MAX_VALUE).getString(0);
-    free.call(string);
-    free.call(value);
+    libc.call("free", string);
+    libc.call("free", value);
     return text;
   }
 
@@ -158,7 +125,9 @@ final class Pmix implements Pmi {
       MemorySegment proc = arena.allocate(PROC_BYTES, Long.BYTES).copyFrom(self);
       proc.set(JAVA_INT, PROC_RANK, owner);
       MemorySegment result = arena.allocate(ADDRESS);
-      check("PMIx_Get of " + key, get.call(proc, arena.allocateFrom(key), NULL, 0L, result));
+      check(
+          "PMIx_Get of " + key,
+          library.call("PMIx_Get", proc, arena.allocateFrom(key), NULL, 0, result));
       MemorySegment value = result.get(ADDRESS, 0).reinterpret(VALUE_BYTES);
       if (value.address() == 0 || value.get(JAVA_SHORT, 0) != type) {
         throw new IOException("the launcher's " + key + " is not of the type expected");
@@ -170,20 +139,17 @@ final class Pmix implements Pmi {
   @Override
   public synchronized void finish() throws IOException {
     finished = true;
-    check("PMIx_Finalize", function("PMIx_Finalize", ADDRESS, JAVA_LONG).call(NULL, 0L));
+    call("PMIx_Finalize", NULL, 0);
   }
 
   @Override
   public void abort(int status) throws IOException {
-    MemorySegment message = Arena.ofAuto().allocateFrom("a rank has failed");
-    check(
-        "PMIx_Abort",
-        function("PMIx_Abort", JAVA_INT, ADDRESS, ADDRESS, JAVA_LONG)
-            .call(status, message, NULL, 0L));
+    MemorySegment message = Arena.global().allocateFrom("a rank has failed");
+    call("PMIx_Abort", status, message, NULL, 0);
   }
 
-  private Natives.Function function(String name, MemoryLayout... parameters) {
-    return library.function(name, FunctionDescriptor.of(JAVA_INT, parameters));
+  private void call(String function, Object... arguments) throws IOException {
+    check(function, library.call(function, arguments));
   }
 
   private static void check(String call, long status) throws IOException {

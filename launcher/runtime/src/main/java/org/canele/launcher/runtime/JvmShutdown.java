@@ -3,7 +3,6 @@ package org.canele.launcher.runtime;
 import java.lang.StackWalker.StackFrame;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -14,12 +13,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.canele.launcher.message.SetupFailure;
+import org.canele.launcher.natives.JdkInternals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a rank needs of the JDK's private parts. No API runs code after the program's shutdown
- * hooks or tells the exit status, and a program started by plain {@code java} has opened no package
- * to us. The JDK logs the status, but through logging that the program may replace.
+ * The JVM's shutdown, through the JDK's private parts. No API runs code after the program's
+ * shutdown hooks or tells the exit status, and a program started by plain {@code java} has opened
+ * no package to us. The JDK logs the status, but through logging that the program may replace.
  *
  * <p>{@code java.lang.Shutdown} runs an array of steps on the exiting thread, of which one runs the
  * program's hooks. The status is an argument on that thread's stack.
@@ -118,7 +118,7 @@ final class JvmShutdown {
     try {
       Class<?> live = Class.forName("java.lang.LiveStackFrame");
       Class<?> slot = Class.forName("java.lang.LiveStackFrame$PrimitiveSlot");
-      Lookup lookup = lookupIn(live);
+      Lookup lookup = JdkInternals.lookupIn(live);
       StackWalker walker =
           (StackWalker)
               lookup
@@ -146,27 +146,10 @@ final class JvmShutdown {
   private static Object staticField(String className, String name, Class<?> type) {
     try {
       Class<?> owner = Class.forName(className);
-      return lookupIn(owner).findStaticGetter(owner, name, type).invoke();
+      return JdkInternals.lookupIn(owner).findStaticVarHandle(owner, name, type).get();
     } catch (Throwable failure) {
       throw unsupported(failure);
     }
-  }
-
-  /**
-   * The module jdk.unsupported gives serialization libraries any constructor. Its class is found by
-   * name because javac's warning about it cannot be suppressed.
-   */
-  private static Lookup lookupIn(Class<?> owner) throws ReflectiveOperationException {
-    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-    Constructor<?> accessible =
-        (Constructor<?>)
-            factory
-                .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                .invoke(
-                    factory.getMethod("getReflectionFactory").invoke(null),
-                    Lookup.class,
-                    Lookup.class.getDeclaredConstructor(Class.class));
-    return (Lookup) accessible.newInstance(owner);
   }
 
   private static RuntimeException unsupported(Throwable failure) {

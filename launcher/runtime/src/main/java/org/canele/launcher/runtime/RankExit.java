@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.canele.cell.job.Outputs;
 import org.canele.core.engine.Engine;
 import org.canele.launcher.foreign.Departure;
+import org.canele.launcher.host.HostedRank;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.StandardStream;
 import org.canele.launcher.observe.Observation;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a rank ends, which is always within the JVM's shutdown. That can begin at any moment and on
- * any thread, so {@link Rank} hands over each part as soon as it has started.
+ * any thread, so {@link RankProcess} hands over each part as soon as it has started.
  *
  * <pre>
  * the program's hooks --+-- status 0 --> finish all transfers --> report losses --+--> clean up
@@ -59,7 +60,7 @@ final class RankExit {
   private boolean installed;
 
   private record Started(
-      Container container, Engine engine, Observation observation, Reports reports) {}
+      HostedRank hosted, Engine engine, Observation observation, Reports reports) {}
 
   /** Takes over the process's end. The caller may itself be a shutdown hook. */
   synchronized void install() {
@@ -91,8 +92,8 @@ final class RankExit {
     reports = told;
   }
 
-  void started(Container container, Engine engine, Observation observation, Reports told) {
-    started = new Started(container, engine, observation, told);
+  void started(HostedRank hosted, Engine engine, Observation observation, Reports told) {
+    started = new Started(hosted, engine, observation, told);
   }
 
   /** See {@link org.canele.core.engine.ServiceLocator#abort}. */
@@ -261,7 +262,7 @@ final class RankExit {
       failure.compareAndSet(0, 1);
     } else if (failure.get() == 0) {
       Optional.ofNullable(departure).ifPresent(Departure::leave);
-      rank.container().close();
+      rank.hosted().close();
     }
   }
 

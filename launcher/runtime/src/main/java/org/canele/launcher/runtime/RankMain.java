@@ -17,7 +17,7 @@ public final class RankMain {
   public static void main(String[] args) {
     Settings settings =
         key -> Optional.ofNullable(System.getProperty(key)).filter(value -> !value.isBlank());
-    Rank self = Rank.OF_THIS_PROCESS;
+    RankProcess self = RankProcess.CURRENT;
     // Under another launcher there is neither, and the rank looks after itself.
     Optional<JobDirectory> given = JobDirectory.named(settings);
     Optional<Lifeline> lifeline =
@@ -30,14 +30,14 @@ public final class RankMain {
     self.exit().ownStreams();
     MainMethod main;
     try {
-      self.exit().install();
-      if (given.isEmpty()) {
-        // First, or the others would wait at their start for a rank that lacks the class.
-        self.container();
-      }
-      main = MainMethod.of(args[0]);
       // Now, so that a program that computes for long before its first call is not taken for dead.
-      self.container();
+      var _ = self.begin();
+      try {
+        main = MainMethod.of(args[0]);
+      } finally {
+        // Even for a rank that lacks the class, since the others may wait for it at their start.
+        self.rank();
+      }
     } catch (CaneleException failure) {
       String reason = String.valueOf(failure.getMessage());
       given.ifPresentOrElse(

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.canele.cell.Report;
 import org.canele.cell.job.JobMachine;
+import org.canele.cell.job.Outputs;
 import org.canele.core.driver.Driver;
 import org.canele.core.engine.TagSpace;
 import org.canele.drivers.cellsim.CellsimDriver;
@@ -36,8 +37,8 @@ class CellsimTest {
 
   private static Report report(Ranks ranks) throws IOException {
     Path directory = ranks.job().link(0).job().directory();
-    assertThat(JobMachine.filesIn(directory)).as("the job's machines").hasSize(1);
-    try (JobMachine machine = JobMachine.inspect(JobMachine.filesIn(directory).getFirst())) {
+    assertThat(Outputs.machinesIn(directory)).as("the job's machines").hasSize(1);
+    try (JobMachine machine = JobMachine.inspect(Outputs.machinesIn(directory).getFirst())) {
       return machine.report();
     }
   }

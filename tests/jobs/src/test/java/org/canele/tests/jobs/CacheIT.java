@@ -1,12 +1,18 @@
 package org.canele.tests.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -20,12 +26,44 @@ class CacheIT {
 
   private static final String FROM_CACHE = ".RankMain source: shared objects file";
 
+  private static final int MAX_UNCACHED_CLASSES = 40;
+
   @RegisterExtension final Shell shell = new Shell();
 
   @ParameterizedTest
-  @ValueSource(strings = {"openmpi", "mpj"})
-  void aRankTakesItsClassesFromItWithEitherApi(String api) throws Exception {
-    assertThat(classesOfRank(Shell.CANELE, "--api=" + api)).contains(FROM_CACHE);
+  @ValueSource(strings = {"barrier", "Barrier"})
+  void upToItsFirstBarrierARankOfEitherApiLoadsFewClassesFromElsewhere(String barrier)
+      throws Exception {
+    shell.write(
+        "Main.java",
+        """
+      class Main {
+        static class AfterTheBarrier {}
+
+        public static void main(String[] args) throws Exception {
+          mpi.MPI.Init(args);
+          mpi.MPI.COMM_WORLD.%s();
+          new AfterTheBarrier();
+          mpi.MPI.Finalize();
+        }
+      }
+      """
+            .formatted(barrier));
+
+    shell.canele("run", "-n", "2", "-J-Xlog:class+load:file=logs-%p", "Main.java").lines();
+
+    File[] logs = shell.directory().toFile().listFiles((_, name) -> name.startsWith("logs-"));
+    assertThat(logs).hasSize(2);
+    for (File log : logs) {
+      String loaded = Files.readString(log.toPath());
+      assertThat(loaded)
+          .contains(FROM_CACHE, "Main$AfterTheBarrier")
+          .doesNotContain("org.apache.felix");
+      assertThat(loaded.lines().takeWhile(line -> !line.contains("Main$AfterTheBarrier")))
+          .filteredOn(
+              line -> !line.contains("source: shared objects file") && !line.contains(" Main "))
+          .hasSizeLessThanOrEqualTo(MAX_UNCACHED_CLASSES);
+    }
   }
 
   @ParameterizedTest
@@ -52,14 +90,10 @@ class CacheIT {
   @Test
   void aChangedJarIsNeverRunFromIt() throws Exception {
     Path dist = shell.directory().resolve(DIST);
-    Files.createDirectories(dist.getParent());
-    shell.write("pom.xml", "");
-    shell.run(shell.command("cp", "-Rp", Shell.ROOT.resolve(DIST).toString(), DIST)).lines();
-    shell.run(shell.command("cp", Shell.CANELE, ".")).lines();
-    String copy = shell.directory().resolve("canele").toString();
+    String copy = copyOfCheckout();
     assertThat(classesOfRank(copy, "-Dx=1")).contains(FROM_CACHE);
 
-    Path core = dist.resolve("lib/canele-core.jar");
+    Path core = dist.resolve("lib/canele-runtime.jar");
     FileTime before = Files.getLastModifiedTime(core);
     try (FileSystem jar = FileSystems.newFileSystem(core)) {
       Files.writeString(jar.getPath("added"), "");
@@ -67,6 +101,96 @@ class CacheIT {
     Files.setLastModifiedTime(core, before);
 
     assertThat(classesOfRank(copy, "-Dx=1")).doesNotContain(FROM_CACHE);
+  }
+
+  @Test
+  void jobsThatStartAtOnceHaveWhatIsMissingMadeBehindThemAndOldCachesRemoved() throws Exception {
+    String copy = copyOfCheckout();
+    Path cache = onlyCache();
+    Path ofOtherJars = shell.write(DIST + "/cache/1-2/jdk", "/another/jdk");
+    Path ofAnotherJdk =
+        shell.write(DIST + "/cache/" + cache.getFileName() + "0/jdk", "/another/jdk");
+    Object kept = Files.getAttribute(cache.resolve("mpj.aot"), "fileKey");
+    Files.delete(cache.resolve("openmpi.aot"));
+    ProcessBuilder hello = hello(copy);
+    allowMaking(hello);
+    List<Running> jobs = new ArrayList<>();
+
+    for (int i = 0; i < 3; i++) {
+      jobs.add(shell.start(hello));
+    }
+
+    for (Running job : jobs) {
+      assertThat(job.finish().lines()).containsExactly("Hello from rank 0 of 1");
+    }
+    assertThat(cache.resolve("attempt")).as("the jobs did not wait for the cache").exists();
+    awaitMade(cache);
+    assertThat(classesOfRank(copy, "-Dx=1")).contains(FROM_CACHE);
+    assertThat(Files.getAttribute(cache.resolve("mpj.aot"), "fileKey")).isEqualTo(kept);
+    assertThat(shell.directory().resolve("bin/nice.calls")).hasContent("-n 19");
+    assertThat(ofOtherJars).doesNotExist();
+    assertThat(ofAnotherJdk).exists();
+  }
+
+  @Test
+  @Tag("thorough")
+  void aReadOnlyInstallationHasItInTheUsersDirectory() throws Exception {
+    String copy = copyOfCheckout();
+    Path built = onlyCache();
+    Path user = shell.directory().resolve("user's cache");
+    Path own = Path.of(user + "/canele/cache" + built);
+    Files.move(built, Files.createDirectories(own.getParent()).resolve(own.getFileName()));
+    Files.delete(own.resolve("openmpi.aot"));
+    // Permissions mean nothing to root, so a mount makes it read-only.
+    String mount = "mount --bind -o ro \"$0\" \"$0\" && exec \"$@\"";
+    List<String> readOnly = List.of("unshare", "-rm", "sh", "-c", mount, DIST);
+    assumeTrue(
+        shell.run(shell.command("sh", "-c", "unshare -rm true")).status() == 0,
+        "needs user namespaces");
+    ProcessBuilder job = hello(copy, "-J-Xlog:class+load:file=classes.log");
+    job.command().addAll(0, readOnly);
+    allowMaking(job);
+    job.environment().put("XDG_CACHE_HOME", user.toString());
+
+    shell.run(job).lines();
+    awaitMade(own);
+    shell.run(job).lines();
+
+    assertThat(shell.directory().resolve("classes.log")).content().contains(FROM_CACHE);
+    assertThat(built).doesNotExist();
+  }
+
+  private static void awaitMade(Path cache) {
+    await()
+        .atMost(Duration.ofSeconds(100))
+        .until(
+            () ->
+                Files.exists(cache.resolve("openmpi.aot")) && !Files.exists(cache.resolve("work")));
+  }
+
+  /**
+   * At the lowest priority the maker would starve beside other tests, so this nice only notes it.
+   */
+  private void allowMaking(ProcessBuilder job) throws IOException {
+    Path nice =
+        shell.write("bin/nice", "#!/bin/sh\necho \"$1 $2\" >>\"$0.calls\"; shift 2; exec \"$@\"\n");
+    nice.toFile().setExecutable(true);
+    job.environment().put("PATH", nice.getParent() + ":" + System.getenv("PATH"));
+    job.environment().remove("CANELE_NO_CACHE");
+  }
+
+  private String copyOfCheckout() throws Exception {
+    Files.createDirectories(shell.directory().resolve(DIST).getParent());
+    shell.write("pom.xml", "");
+    shell.run(shell.command("cp", "-Rp", Shell.ROOT.resolve(DIST).toString(), DIST)).lines();
+    shell.run(shell.command("cp", Shell.CANELE, ".")).lines();
+    return shell.directory().resolve("canele").toString();
+  }
+
+  private Path onlyCache() {
+    File[] caches = shell.directory().resolve(DIST + "/cache").toFile().listFiles();
+    assertThat(caches).hasSize(1);
+    return caches[0].toPath();
   }
 
   private ProcessBuilder hello(String canele, String... options) {

@@ -79,13 +79,13 @@ class FullDiskIT {
     assertThat(result.status()).isEqualTo(1);
   }
 
-  /** With no room the launcher fails, and with a little a rank does. */
+  /** With no room the launcher fails, and with a little a rank's framework does. */
   @ParameterizedTest
   @ValueSource(ints = {0, 64})
   void aFullTemporaryDirectoryIsNamed(int freeKib) throws Exception {
     String directory = shell.temporary().toString();
 
-    Result result = withFull(directory, shell.job("-n 1", Printer.class, "0"), freeKib);
+    Result result = withFull(directory, shell.job("-n 1 --job full", Printer.class, "0"), freeKib);
 
     assertThat(result.err()).hasLineCount(1).contains(directory, "No space left", "TMPDIR");
     assertThat(result.status()).isEqualTo(2);

@@ -95,6 +95,8 @@ public final class Shell implements BeforeEachCallback, AfterEachCallback {
     ProcessBuilder command = new ProcessBuilder(new ArrayList<>(List.of(words)));
     command.environment().put("TMPDIR", temporary().toString());
     command.environment().put("CANELE_NO_BUILD", "1");
+    // A copy of the installation would have its cache made while other tests run.
+    command.environment().put("CANELE_NO_CACHE", "1");
     command.environment().put("LC_ALL", "C.UTF-8");
     command.environment().keySet().removeAll(List.of("CLASSPATH", "JAVA_TOOL_OPTIONS"));
     return command.directory(directory().toFile());

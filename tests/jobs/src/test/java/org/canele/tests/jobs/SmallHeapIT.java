@@ -150,8 +150,8 @@ class SmallHeapIT {
             }
 
             void main() throws Exception {
-              channel.probe(0, 0, Duration.ZERO);
-              // The first send loads classes, which takes more stack than the way to the lock.
+              // Each attempt then has a little more stack, until one ends inside the lock.
+              channel.send(0, 0, new int[1]);
               descend();
               IO.println("went on");
             }

@@ -10,6 +10,8 @@ import org.canele.tests.jobs.programs.Describe;
 import org.canele.tests.jobs.programs.FirstUse;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the user gives the launcher reaches the ranks. */
 class StartingIT {
@@ -35,7 +37,7 @@ class StartingIT {
             "arguments " + arguments,
             "property a b=c",
             "directory " + shell.directory(),
-            "drivers [shm, tcp]",
+            "drivers [shm]",
             "strategy aggreg",
             "processors " + Runtime.getRuntime().availableProcessors(),
             "collector PS Scavenge")) {
@@ -112,13 +114,24 @@ class StartingIT {
   }
 
   @Test
-  void anInterfaceStartsOnlyOnItsFirstUse() throws Exception {
-    List<String> lines = shell.run("-n 1", FirstUse.class).lines();
+  void anInterfaceStartsOnlyOnItsFirstUseAndNeedsNoFramework() throws Exception {
+    assertThat(shell.run("-n 1", FirstUse.class).lines())
+        .containsExactly("[Groups, Multicasts]", "[Groups, Multicasts, SendRecv+]", "felix false");
+  }
 
-    assertThat(lines.getFirst())
-        .contains("engine", "mcast")
-        .doesNotContain("sendrecv", "provider", "admin");
-    assertThat(lines.getLast()).containsOnlyOnce("provider").contains("sendrecv.provider");
+  @ParameterizedTest
+  @ValueSource(strings = {"--job first", "-Dfelix.log.level=0", "-J-Dds.log.enabled=false"})
+  void aNameOrAFrameworkKeyStartsFelixWithTheRank(String option) throws Exception {
+    List<String> lines = shell.run("-n 1 " + option, FirstUse.class).lines();
+
+    assertThat(lines.getFirst()).contains("SendRecv+", "Mpi+");
+    assertThat(lines.getLast()).isEqualTo("felix true");
+  }
+
+  @Test
+  void aKeyOfADriverForOtherHostsHasItOpenAtOnce() throws Exception {
+    assertThat(shell.run("-n 1 -Dcanele.tcp.interface=lo", Describe.class).lines())
+        .contains("drivers [shm, tcp]");
   }
 
   @Test

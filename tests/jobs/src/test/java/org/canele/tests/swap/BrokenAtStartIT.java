@@ -11,7 +11,10 @@ import org.canele.tests.jobs.programs.Describe;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Other builds take the place of the runtime jar's, by coming first on the class path. */
+/**
+ * Other builds take the place of those that Felix gets from the runtime jar, by coming first on the
+ * class path.
+ */
 class BrokenAtStartIT {
   @RegisterExtension final Shell shell = new Shell();
 
@@ -25,23 +28,13 @@ class BrokenAtStartIT {
     assertThat(result.status()).isEqualTo(2);
   }
 
-  @Test
-  void aDriverWithNoDeviceIsNotLoadedAndSaysNothing() throws Exception {
-    carry(
-        "drivers-tcp",
-        new Build("drivers-tcp")
-            .header("Canele-Device", "/dev/absent/card*")
-            .header("Import-Package", "org.example.absent"));
-
-    assertThat(describe("-Dcanele.strategy=").lines()).contains("drivers [shm]");
-  }
-
   private Result describe(String setting) throws Exception {
     ProcessBuilder command =
         shell.command(
             System.getProperty("java.home") + "/bin/java",
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
+            "-Dfelix.log.level=0",
             setting,
             "-cp",
             ".:" + Shell.ROOT + "/launcher/dist/target/canele/lib/*:" + Shell.PROGRAMS,
@@ -51,7 +44,7 @@ class BrokenAtStartIT {
   }
 
   private void carry(String artifact, Build build) throws Exception {
-    Path bundles = shell.directory().resolve("org/canele/launcher/runtime/bundles");
+    Path bundles = shell.directory().resolve("org/canele/launcher/catalog/bundles");
     Files.createDirectories(bundles);
     Files.move(build.writeIn(bundles), bundles.resolve("canele-" + artifact + ".jar"));
   }

@@ -16,11 +16,13 @@ import org.canele.admin.wire.Order;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is broken is refused with the reason, or taken out of service, and the job goes on. */
+@ResourceLock("the job of BrokenBundlesIT")
 class BrokenBundlesIT {
   @RegisterExtension static final PuppetJob JOB = new PuppetJob("--drivers shm,tcp");
 

@@ -29,7 +29,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarInputStream;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import org.canele.launcher.runtime.Catalog;
+import org.canele.launcher.catalog.Catalog;
 import org.canele.tests.swap.rank.Probe;
 
 /** Another build of a released bundle, made by rewriting its manifest and classes. */

@@ -150,7 +150,7 @@ class CtlCommandIT {
   void aDirectoryOfADeadJobOrOfAnotherUserIsNoJob() throws Exception {
     Path path = Files.createDirectory(shell.temporary().resolve("canele-1"));
     JobDirectory directory = new JobDirectory(path);
-    new NearbyJob(NAME, 1, directory).publish();
+    new NearbyJob(NAME, 1, 1, "Main", directory).publish();
     try {
       assertRefused(ctl("status"), 2, "no running job");
       assumeTrue(Files.getAttribute(path, "unix:uid").equals(0), "only root can give files away");

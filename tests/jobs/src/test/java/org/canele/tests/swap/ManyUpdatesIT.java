@@ -12,8 +12,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 @EnabledOnOs(value = OS.LINUX, disabledReason = "descriptors and mappings are read from /proc")
+@ResourceLock("the job of ManyUpdatesIT")
 class ManyUpdatesIT {
   @RegisterExtension
   static final PuppetJob JOB =

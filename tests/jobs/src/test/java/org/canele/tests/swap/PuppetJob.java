@@ -9,6 +9,8 @@ import com.google.gson.JsonParser;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
@@ -39,7 +41,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * go through the client of {@code canele ctl}, to spare a JVM for each.
  */
 final class PuppetJob implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
-  static final String NAME = "puppets";
+
   static final List<Integer> BOTH = List.of(0, 1);
 
   private final Shell shell = new Shell();
@@ -47,6 +49,10 @@ final class PuppetJob implements BeforeAllCallback, AfterEachCallback, AfterAllC
   private final Line[] lines = new Line[2];
   private Running running;
   private Courier courier;
+
+  /** Gives a class of tests a job with no name, whose framework starts at the first order. */
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Unnamed {}
 
   private record Line(SocketChannel socket, BufferedReader in, PrintWriter out) {}
 
@@ -60,7 +66,9 @@ final class PuppetJob implements BeforeAllCallback, AfterEachCallback, AfterAllC
     Path socket = shell.directory().resolve("test");
     try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       server.bind(UnixDomainSocketAddress.of(socket)).configureBlocking(false);
-      String all = "-n 2 --job " + NAME + " -Dcanele.engine.spin=false " + options;
+      String name =
+          context.getRequiredTestClass().isAnnotationPresent(Unnamed.class) ? "" : "--job puppets ";
+      String all = "-n 2 " + name + "-Dcanele.engine.spin=false " + options;
       running = shell.start(shell.job(all, Puppet.class, socket.toString()));
       for (int i = 0; i < 2; i++) {
         SocketChannel channel = accept(server);
@@ -69,7 +77,7 @@ final class PuppetJob implements BeforeAllCallback, AfterEachCallback, AfterAllC
             new Line(channel, in, new PrintWriter(Channels.newWriter(channel, UTF_8), true));
       }
     }
-    courier = new Courier(Addressee.find(shell.temporary(), NAME));
+    courier = new Courier(Addressee.find(shell.temporary(), "" + running.process().pid()));
   }
 
   private SocketChannel accept(ServerSocketChannel server) throws Exception {

@@ -18,11 +18,13 @@ import org.canele.tests.swap.rank.Interface;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drivers, strategies and providers come and go in a job whose traffic must not notice. */
+@ResourceLock("the job of SwappingIT")
 class SwappingIT {
   @RegisterExtension static final PuppetJob JOB = new PuppetJob("--drivers shm,tcp");
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.stream.Stream;
 import org.canele.core.engine.Engine;
-import org.canele.junit.job.Interfaces;
 import org.canele.junit.job.RankLoader;
 import org.canele.kit.Ranks;
 import org.canele.kit.memory.MemoryNetwork;
+import org.canele.launcher.host.ClassPathHost;
 import org.canele.mpi.Mpi;
 import org.canele.mpi.Session;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public final class MpiRank {
   private final Ranks engines;
   private final MemoryNetwork network;
   private final int rank;
-  private final Interfaces interfaces;
+  private final ClassPathHost host;
   private final Loader loader;
   private volatile @Nullable Session session;
 
@@ -25,9 +25,9 @@ public final class MpiRank {
     this.network = network;
     this.engines = engines;
     this.rank = rank;
-    interfaces = new Interfaces(engine());
+    host = new ClassPathHost(engines.asRank(rank));
     loader = new Loader();
-    Mpi service = interfaces.service(Mpi.class);
+    Mpi service = host.service(Mpi.class);
     loader.hostMpi(
         () -> {
           Session started = service.start();
@@ -71,7 +71,8 @@ public final class MpiRank {
   }
 
   void close() {
-    interfaces.close();
+    host.releaseClients();
+    host.rank().interfaces().removeAll();
   }
 
   private static boolean isOwn(String className) {
@@ -82,7 +83,7 @@ public final class MpiRank {
   /** Lets a test find its rank through its own class. */
   private final class Loader extends RankLoader {
     Loader() {
-      super(MpiRank.class.getClassLoader(), MpiRank::isOwn, interfaces);
+      super(MpiRank.class.getClassLoader(), MpiRank::isOwn, host);
     }
 
     MpiRank rank() {

@@ -28,7 +28,8 @@ class ExampleDriverIT {
           .allMatch(name -> name.startsWith("org.canele.core.") || name.startsWith("java."));
     }
 
-    try (SoakJob job = new SoakJob(shell, 2, 1, Shell.QUICK, "--drivers", "tcp")) {
+    try (SoakJob job =
+        new SoakJob(shell, 2, 1, Shell.QUICK, "--job", SoakJob.NAME, "--drivers", "tcp")) {
       job.advance();
       shell.canele("ctl", "--job", SoakJob.NAME, "install", jar.toString()).lines();
       job.ctl(job.everyRank(), Action.STOP, "tcp");

@@ -6,9 +6,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The soak. The properties {@code soak.swaps} and {@code soak.seed} make a longer or other run. */
 @Tag("soak")
@@ -28,15 +29,17 @@ class SoakIT {
 
   @RegisterExtension final Shell shell = new Shell();
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(strings = {"--job=soak", "-Dunnamed=true"})
   @Timeout(value = 14, unit = TimeUnit.MINUTES)
-  void nothingIsLostDoubledReorderedOrChangedByRandomSwapsAndCuts() throws Exception {
+  void nothingIsLostDoubledReorderedOrChangedByRandomSwapsAndCuts(String start) throws Exception {
     try (SoakJob job =
         new SoakJob(
             shell,
             3,
             SEED,
             COMPILER,
+            start,
             "--drivers",
             "shm,tcp",
             "-Dcanele.engine.silence.millis=400")) {

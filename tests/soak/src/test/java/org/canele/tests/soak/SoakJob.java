@@ -44,8 +44,7 @@ final class SoakJob implements AutoCloseable {
 
   SoakJob(Shell shell, int size, long seed, String... options) throws Exception {
     Path socket = shell.directory().resolve("orders");
-    ProcessBuilder command =
-        shell.command(Shell.CANELE, "run", "-n", "" + size, "-J-ea", "--job", NAME);
+    ProcessBuilder command = shell.command(Shell.CANELE, "run", "-n", "" + size, "-J-ea");
     command.command().addAll(List.of(options));
     String classPath = home(SoakRank.class) + File.pathSeparator + home(Relay.class);
     command
@@ -58,7 +57,7 @@ final class SoakJob implements AutoCloseable {
         admit(server.accept());
       }
     }
-    courier = new Courier(Addressee.find(shell.temporary(), NAME));
+    courier = new Courier(Addressee.find(shell.temporary(), "" + running.process().pid()));
   }
 
   /** Returns the jar or directory that a class came from. */

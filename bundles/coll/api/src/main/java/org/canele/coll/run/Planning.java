@@ -1,6 +1,5 @@
 package org.canele.coll.run;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import org.canele.coll.spi.CollProvider;
 import org.canele.coll.spi.Membership;
 import org.canele.coll.spi.Shape;
@@ -11,19 +10,16 @@ import org.canele.core.engine.ProviderSlot;
  * outlast it nor keep its classes. Any thread may call any method.
  */
 public final class Planning {
-  private final ProviderSlot<CollProvider> slot = new ProviderSlot<>("coll");
-  private final AtomicInteger edition = new AtomicInteger();
+  private final ProviderSlot<CollProvider> slot = new ProviderSlot<>("coll", CollProvider.class);
 
   /** Has later calls planned by {@code provider}. */
   public void set(CollProvider provider) {
     slot.set(provider);
-    edition.incrementAndGet();
   }
 
   /** Has later calls wait for another provider, unless one has already replaced this one. */
   public void clear(CollProvider provider) {
     slot.clear(provider);
-    edition.incrementAndGet();
   }
 
   /** Returns the slot, for those who wait for a provider. */
@@ -32,11 +28,11 @@ public final class Planning {
   }
 
   int edition() {
-    return edition.get();
+    return slot.edition();
   }
 
   Plan plan(Membership members, Shape shape) {
-    int before = edition.get();
+    int before = slot.edition();
     return new Plan(shape, before, slot.get().plan(members, shape));
   }
 }

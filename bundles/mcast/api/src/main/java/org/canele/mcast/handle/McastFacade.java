@@ -19,7 +19,8 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.mcast.Multicasts\"")
 public final class McastFacade implements Facade<Multicasts> {
-  private final ProviderSlot<McastProvider> provider = new ProviderSlot<>("mcast");
+  private final ProviderSlot<McastProvider> provider =
+      new ProviderSlot<>("mcast", McastProvider.class);
   private final long mostBytes;
 
   /** Makes the facade of a rank that holds up to a quarter of its heap for other ranks. */

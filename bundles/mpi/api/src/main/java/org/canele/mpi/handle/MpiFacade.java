@@ -21,7 +21,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.mpi.Mpi\"")
 public final class MpiFacade implements Facade<Mpi> {
-  private final ProviderSlot<MpiProvider> provider = new ProviderSlot<>("mpi");
+  private final ProviderSlot<MpiProvider> provider = new ProviderSlot<>("mpi", MpiProvider.class);
 
   /** Has later calls run {@code arrived}. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)

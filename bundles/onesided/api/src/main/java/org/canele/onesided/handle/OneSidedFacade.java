@@ -29,7 +29,8 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 public final class OneSidedFacade implements Facade<OneSided> {
   private static final Duration LONGEST_WAIT_FOR_HEAP = Duration.ofSeconds(20);
 
-  private final ProviderSlot<OneSidedProvider> provider = new ProviderSlot<>("onesided");
+  private final ProviderSlot<OneSidedProvider> provider =
+      new ProviderSlot<>("onesided", OneSidedProvider.class);
 
   /** Has later calls, and the work that is in flight, run {@code arrived}. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)

@@ -21,7 +21,8 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.pack.Pack\"")
 public final class PackFacade implements Facade<Pack> {
-  private final ProviderSlot<PackProvider> provider = new ProviderSlot<>("pack");
+  private final ProviderSlot<PackProvider> provider =
+      new ProviderSlot<>("pack", PackProvider.class);
 
   /** Has later calls run {@code arrived}. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)

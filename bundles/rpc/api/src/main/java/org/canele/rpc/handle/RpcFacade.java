@@ -20,7 +20,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.rpc.Rpc\"")
 public final class RpcFacade implements Facade<Rpc> {
-  private final ProviderSlot<RpcProvider> provider = new ProviderSlot<>("rpc");
+  private final ProviderSlot<RpcProvider> provider = new ProviderSlot<>("rpc", RpcProvider.class);
 
   /** Has later calls, and the work that is in flight, run {@code arrived}. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)

@@ -17,7 +17,8 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.sendrecv.SendRecv\"")
 public final class SendRecvFacade implements Facade<SendRecv> {
-  private final ProviderSlot<SendRecvProvider> provider = new ProviderSlot<>("sendrecv");
+  private final ProviderSlot<SendRecvProvider> provider =
+      new ProviderSlot<>("sendrecv", SendRecvProvider.class);
 
   /** Has later calls run {@code arrived}. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)

@@ -1,20 +1,25 @@
 package org.canele.tests.jobs.programs;
 
-import java.util.List;
-import org.canele.core.engine.Engine;
 import org.canele.core.engine.ServiceLocator;
+import org.canele.launcher.host.HostedRank;
 import org.canele.sendrecv.Channel;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
-/** Prints the installed bundles before and after opening a channel, which it does interrupted. */
+/** Prints the attached interfaces before and after opening a channel, which it does interrupted. */
 public final class FirstUse {
   void main() {
-    Engine engine = ServiceLocator.onClassPath().service(Engine.class);
-    BundleContext context = FrameworkUtil.getBundle(engine.getClass()).getBundleContext();
-    IO.println(List.of(context.getBundles()));
+    HostedRank rank = ServiceLocator.onClassPath().service(HostedRank.class);
+    print(rank);
     Thread.currentThread().interrupt();
     Channel.open("test").close();
-    IO.println(List.of(context.getBundles()));
+    print(rank);
+    IO.println("felix " + rank.felix().isPresent());
+  }
+
+  private static void print(HostedRank rank) {
+    IO.println(
+        rank.rank().interfaces().facades().stream()
+            .map(
+                facade -> facade.type().getSimpleName() + (facade.provider().isFilled() ? "+" : ""))
+            .toList());
   }
 }

@@ -3,18 +3,17 @@ package org.canele.tests.swap.rank;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
-import org.canele.core.engine.Engine;
 import org.canele.core.engine.ServiceLocator;
+import org.canele.launcher.host.HostedRank;
 import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 
 /** Gives a line to a Gogo bundle in this rank's framework, whose types the class path lacks. */
 final class Gogo {
   private Gogo() {}
 
   static Object execute(String line) throws Exception {
-    Engine engine = ServiceLocator.onClassPath().service(Engine.class);
-    BundleContext context = FrameworkUtil.getBundle(engine.getClass()).getBundleContext();
+    BundleContext context =
+        ServiceLocator.onClassPath().service(HostedRank.class).felix().orElseThrow().context();
     String type = "org.apache.felix.service.command.CommandProcessor";
     Object processor = context.getService(context.getAllServiceReferences(type, null)[0]);
     OutputStream nowhere = OutputStream.nullOutputStream();

@@ -1,15 +1,20 @@
 package org.canele.launcher.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.canele.CaneleException;
+import org.canele.admin.OrderServer;
+import org.canele.control.JobLink;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.control.ControlLink;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.engine.Engine;
 import org.canele.launcher.foreign.ForeignRank;
+import org.canele.launcher.host.Configuration;
+import org.canele.launcher.host.HostedRank;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
 import org.canele.launcher.observe.Observation;
@@ -17,29 +22,37 @@ import org.canele.launcher.observe.RecordingFiles;
 import org.canele.launcher.pmi.LaunchEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** This process as a member of its job: its one framework, started on first use. */
-final class Rank {
-  static final Rank OF_THIS_PROCESS = new Rank();
+/**
+ * This process as a rank of its job. {@link #start} is the whole of a rank's start, under every
+ * launcher and with none, and {@link RankExit} is its end.
+ */
+final class RankProcess {
+  static final RankProcess CURRENT = new RankProcess();
 
-  private @Nullable CompletableFuture<Container> starting;
-  private volatile @Nullable Observation observation;
   private final RankExit exit = new RankExit();
+  private @Nullable CompletableFuture<HostedRank> starting;
+  private volatile @Nullable Observation observation;
 
-  private Rank() {}
+  private RankProcess() {}
 
-  /** Returns the running framework, or throws the reason why it did not start. */
-  synchronized Container container() {
+  /** Returns the rank, which starts on the first call, or throws the reason why it did not. */
+  HostedRank rank() {
+    return StartThread.join(begin());
+  }
+
+  /** Has the rank start, unless it has, and does not wait for that. */
+  synchronized CompletableFuture<HostedRank> begin() {
     if (starting == null) {
       exit.install();
       starting = StartThread.run(this::start);
     }
-    return StartThread.join(starting);
+    return starting;
   }
 
   /** The same, for a call of the program's. */
-  Container containerForProgram() {
-    Container running = container();
-    Objects.requireNonNull(observation).programCalls();
+  HostedRank rankForProgram() {
+    HostedRank running = rank();
+    requireNonNull(observation).programCalls();
     return running;
   }
 
@@ -47,14 +60,19 @@ final class Rank {
     return exit;
   }
 
-  /** Runs {@code task} while the framework is not starting, and so makes no files. */
+  /** Runs {@code task} while the rank is not starting, and so makes no files. */
   synchronized void whileNotStarting(Runnable task) {
+    if (starting != null) {
+      var _ = starting.exceptionally(_ -> null).join();
+    }
     task.run();
   }
 
-  private Container start() {
+  private HostedRank start() {
+    // The process finds its job: that of canele run, of another launcher, or one of its own.
     Configuration configuration = Configuration.fromSystemProperties();
-    if (JobDirectory.named(configuration).isEmpty()) {
+    boolean launched = JobDirectory.named(configuration).isPresent();
+    if (!launched) {
       Observation.prepare(configuration);
     }
     ForeignRank joined = joinForeignJob(configuration);
@@ -62,29 +80,32 @@ final class Rank {
     Reports told = new Reports(directory);
     exit.joined(told);
     separateRecordings(configuration, directory, joined);
-    Container container =
-        new Container(configuration, directory, joined == null ? null : joined.manager());
+    configuration.setDirectory(directory);
+
+    // It listens for its peers, and gets an engine, drivers and strategies. Nothing connects yet.
+    ControlLink link =
+        new JobLink(configuration, joined == null ? null : joined.manager(), Messages::print);
+    HostedRank rank = new HostedRank(configuration, link, Halt::new);
     try {
-      Readiness.check(container, configuration).forEach(told::warnOnce);
-      if (configuration.text(JobKeys.NAME).isPresent()) {
-        container.administer();
+      rank.checkReady().forEach(told::warnOnce);
+      if (launched || configuration.text(JobKeys.NAME).isPresent()) {
+        exit.onEnd(new OrderServer(link, rank::carryOut)::close);
       }
       if (joined != null) {
-        joined.start(container.service(ControlLink.class));
+        joined.start(link);
       }
-      Engine engine = container.service(Engine.class);
-      ControlLink link = container.service(ControlLink.class);
+      Engine engine = rank.rank().engine();
       Observation observing = new Observation(engine, link, configuration, Messages::print);
       observation = observing;
-      exit.started(container, engine, observing, told);
+      exit.started(rank, engine, observing, told);
+      return rank;
     } catch (CaneleException unfit) {
-      container.close();
+      rank.close();
       throw unfit;
     } catch (IOException | InterruptedException failure) {
-      container.close();
+      rank.close();
       throw cannotJoin(failure);
     }
-    return container;
   }
 
   private @Nullable ForeignRank joinForeignJob(Configuration configuration) {

@@ -1,4 +1,4 @@
-package org.canele.launcher.runtime;
+package org.canele.launcher.host;
 
 import java.util.Objects;
 import java.util.Optional;

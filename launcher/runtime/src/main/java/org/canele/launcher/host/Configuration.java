@@ -1,4 +1,4 @@
-package org.canele.launcher.runtime;
+package org.canele.launcher.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,9 +15,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.core.job.Settings;
 import org.canele.core.net.Ports;
+import org.canele.launcher.catalog.CarriedBundle;
+import org.canele.launcher.catalog.Catalog;
 import org.canele.launcher.message.SetupFailure;
 
 /** The defaults of {@code canele.properties}, with a job's own values laid over them. */
@@ -28,16 +31,18 @@ public final class Configuration implements Settings {
   /** The key that names the strategy. */
   public static final String STRATEGY = "canele.strategy";
 
+  private static final String DEFAULTS = "org/canele/launcher/host/canele.properties";
   private static final String OURS = "canele.";
   private static final List<String> FRAMEWORK = List.of("felix.", "org.osgi.", "ds.");
 
   private final Properties defaults = new Properties();
   private final Map<String, String> values = new TreeMap<>();
   private final List<String> keys;
+  private boolean namesFrameworkKey;
 
   /** Starts from the defaults. */
   public Configuration() {
-    try (InputStream in = Configuration.class.getResourceAsStream("canele.properties")) {
+    try (InputStream in = Configuration.class.getModule().getResourceAsStream(DEFAULTS)) {
       defaults.load(new InputStreamReader(Objects.requireNonNull(in), UTF_8));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -46,7 +51,8 @@ public final class Configuration implements Settings {
     keys = values.keySet().stream().filter(key -> key.startsWith(OURS)).toList();
   }
 
-  static Configuration fromSystemProperties() {
+  /** Lays the system properties over the defaults. */
+  public static Configuration fromSystemProperties() {
     Configuration configuration = new Configuration();
     for (String key : System.getProperties().stringPropertyNames()) {
       if (key.startsWith(JobKeys.PREFIX)) {
@@ -73,7 +79,9 @@ public final class Configuration implements Settings {
    * @throws org.canele.CaneleException listing the choices, for an unknown key, driver or strategy
    */
   public void set(String key, String value) {
-    if (!isFrameworkKey(key)) {
+    if (isFrameworkKey(key)) {
+      namesFrameworkKey = true;
+    } else if (!keys.contains(key)) {
       requireOneOf("key", key, keysLike(key));
     }
     boolean namesBundles = key.equals(DRIVERS) || key.equals(STRATEGY);
@@ -115,13 +123,40 @@ public final class Configuration implements Settings {
         .orElseGet(() -> Catalog.carried().usualDrivers());
   }
 
+  /** Tells the rank where its job's files are, if no launcher has. */
+  public void setDirectory(JobDirectory directory) {
+    values.put(JobKeys.DIRECTORY, directory.path().toString());
+  }
+
+  /** Tells whether Felix starts with the rank, and not at the first order that needs it. */
+  public boolean needsFramework() {
+    return namesFrameworkKey || text(JobKeys.NAME).isPresent();
+  }
+
+  /** Returns what a rank starts before its program. */
+  List<CarriedBundle> startingBundles() {
+    return Catalog.carried().startingWith(drivers(), text(STRATEGY).orElse(""));
+  }
+
+  /** Tells whether the drivers have been named, or a key of this one has been changed. */
+  boolean asksFor(String driver) {
+    String prefix = OURS + driver + ".";
+    for (String key : keys) {
+      if ((key.equals(DRIVERS) || key.startsWith(prefix))
+          && !defaults.getProperty(key).equals(values.get(key))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Refuses a job that one of its drivers has no room for, before any rank has started. */
   public void checkSize(int ranks) {
     for (CarriedBundle driver : Catalog.carried().of(CarriedBundle.Kind.DRIVER)) {
-      if (ranks > driver.mostRanks() && drivers().contains(driver.name())) {
+      if (ranks > driver.maxRanks() && drivers().contains(driver.name())) {
         throw SetupFailure.of(
             "driver %s takes at most %d ranks, but the job has %d"
-                .formatted(driver.name(), driver.mostRanks(), ranks));
+                .formatted(driver.name(), driver.maxRanks(), ranks));
       }
     }
   }
@@ -133,7 +168,8 @@ public final class Configuration implements Settings {
     return siblings.isEmpty() ? keys : siblings;
   }
 
-  Map<String, String> values() {
+  /** Returns every key with its value. */
+  public Map<String, String> values() {
     return Collections.unmodifiableMap(values);
   }
 

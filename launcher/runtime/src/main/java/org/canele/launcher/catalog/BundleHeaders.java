@@ -1,4 +1,4 @@
-package org.canele.launcher.runtime;
+package org.canele.launcher.catalog;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,12 +6,8 @@ import java.util.Objects;
 import java.util.jar.Attributes;
 import org.osgi.framework.Constants;
 
-/** Reads as much of the syntax of OSGi's manifest headers as the launcher needs. */
+/** Reads as much of the syntax of OSGi's manifest headers as the index needs. */
 record BundleHeaders(Attributes attributes) {
-  List<String> packages(String header) {
-    return clauses(header).stream().map(BundleHeaders::withoutParameters).toList();
-  }
-
   /** Returns an empty text for a header that is absent. */
   String text(String header) {
     return Objects.requireNonNullElse(attributes.getValue(header), "");

@@ -1,0 +1,41 @@
+package mpi.host;
+
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Request;
+
+/** The job that the start-up cache records. It makes the calls that most programs make. */
+public final class TrainingProgram {
+  /** One for each way in which a message travels. */
+  private static final int[] COUNTS = {1, 1 << 13, 1 << 17};
+
+  private TrainingProgram() {}
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws MPIException {
+    MPI.Init(args);
+    Intracomm world = MPI.COMM_WORLD;
+    world.barrier();
+    int next = (world.getRank() + 1) % world.getSize();
+    int previous = (world.getRank() + world.getSize() - 1) % world.getSize();
+    for (int count : COUNTS) {
+      double[] out = new double[count];
+      double[] in = new double[count];
+      world.sendRecv(out, count, MPI.DOUBLE, next, 0, in, count, MPI.DOUBLE, previous, 0);
+      Request receive = world.iRecv(MPI.newDoubleBuffer(count), count, MPI.DOUBLE, previous, 0);
+      world.send(out, count, MPI.DOUBLE, next, 0);
+      receive.waitFor();
+      Request send = world.iSend(MPI.newDoubleBuffer(count), count, MPI.DOUBLE, next, 0);
+      world.recv(in, count, MPI.DOUBLE, previous, 0);
+      Request.waitAll(new Request[] {send});
+      world.bcast(out, count, MPI.DOUBLE, 0);
+      world.reduce(out, in, count, MPI.DOUBLE, MPI.MAX, 0);
+      world.allReduce(out, in, count, MPI.DOUBLE, MPI.SUM);
+    }
+    int[] all = new int[world.getSize()];
+    world.allGather(new int[1], 1, MPI.INT, all, 1, MPI.INT);
+    world.gather(new int[1], 1, MPI.INT, all, 1, MPI.INT, 0);
+    MPI.Finalize();
+  }
+}

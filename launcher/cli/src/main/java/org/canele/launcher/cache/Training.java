@@ -1,0 +1,93 @@
+package org.canele.launcher.cache;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.canele.launcher.runtime.TrainingJob;
+
+/**
+ * A run of the command that records one file of the cache.
+ *
+ * @param ofRank whether a rank of the run's job records, or else the command itself
+ * @param arguments the command's
+ */
+public record Training(String kind, boolean ofRank, List<String> arguments) {
+  /**
+   * The system property that is true in such a run, which the installation's settings must not
+   * bend.
+   */
+  public static final String RUNNING = "canele.cache.training";
+
+  /** The kind of the command's JVM. */
+  static final String COMMAND = "command";
+
+  /** The kind of the command's JVM when it compiles a source file. */
+  static final String COMPILER = "compiler";
+
+  /** The program of the run for {@link #COMPILER}. */
+  static final String SOURCE = "Main.java";
+
+  static final String SOURCE_TEXT =
+      """
+      import java.util.List;
+      import mpi.MPI;
+
+      void main(String[] args) throws Exception {
+        MPI.Init(args);
+        for (String word : List.of("a" + args.length)) {
+          Runnable task = () -> word.length();
+          task.run();
+        }
+        MPI.Finalize();
+      }
+      """;
+
+  /**
+   * Returns the kind of a rank's JVM.
+   *
+   * @param plain whether it has shared memory alone: no other driver, framework or launcher
+   */
+  public static String rankKind(String api, boolean plain) {
+    return plain ? api : api + "-full";
+  }
+
+  /**
+   * Returns all of them, the most used first. The rank that records has a lower and a higher peer,
+   * so it both dials and answers.
+   */
+  static List<Training> all() {
+    return List.of(
+        rank("openmpi", true),
+        rank("mpj", true),
+        new Training(COMMAND, false, run("-n", "2", "-cp", "classes", "Main")),
+        new Training(COMPILER, false, run("-n", "1", SOURCE)),
+        rank("openmpi", false),
+        rank("mpj", false));
+  }
+
+  private static Training rank(String api, boolean plain) {
+    List<String> arguments =
+        new ArrayList<>(run("-n", "3", "--api", api, "-cp", "none", TrainingJob.class.getName()));
+    if (!plain) {
+      arguments.add(1, "--job=training-" + ProcessHandle.current().pid());
+      arguments.add(TrainingJob.FULL);
+    }
+    return new Training(rankKind(api, plain), true, arguments);
+  }
+
+  private static List<String> run(String... arguments) {
+    // A cache that is made with a larger heap than 32 GiB cannot be used with a smaller one.
+    return Stream.concat(
+            Stream.of("run", "-J-Xmx1g", "-J-XX:TieredStopAtLevel=1"), Stream.of(arguments))
+        .toList();
+  }
+
+  /**
+   * With profiles, every later JVM would compile at once what this one had. Adapters are machine
+   * code, and a cluster's processors may differ.
+   */
+  static List<String> recordingOptions(String file) {
+    return List.of(
+        "-XX:AOTCacheOutput=" + file, "-XX:-AOTAdapterCaching", "-XX:-AOTRecordTraining");
+  }
+}

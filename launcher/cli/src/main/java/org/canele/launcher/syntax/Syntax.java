@@ -1,0 +1,148 @@
+package org.canele.launcher.syntax;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options and the help of one command. Every job waits for its command line to be read, and a
+ * general library takes longer for that than the JVM takes to start.
+ *
+ * <p>An option's value follows as the next word, after {@code =}, or, for a name of one letter, at
+ * once: {@code -n 4}, {@code -n=4} and {@code -n4}. The word {@code --} ends the options.
+ */
+public final class Syntax {
+  private final List<Option> options = new ArrayList<>();
+  private final Help help;
+  private boolean mixed;
+
+  /** Takes the command's form, and the paragraphs that describe it. The first is its summary. */
+  public Syntax(String usage, String... description) {
+    help = new Help(usage, List.of(description));
+  }
+
+  /** Adds an option with a value. {@code names} are separated by spaces. */
+  public void text(String names, String label, String description, Consumer<String> action) {
+    options.add(new Option(List.of(names.split(" ")), label, description, action));
+  }
+
+  /** Adds an option whose value is a whole number. */
+  public void number(String names, String label, String description, IntConsumer action) {
+    text(
+        names,
+        label,
+        description,
+        value -> {
+          try {
+            action.accept(Integer.parseInt(value));
+          } catch (NumberFormatException wrong) {
+            throw invalid(names, value, "an int");
+          }
+        });
+  }
+
+  /** Adds an option that needs no value. */
+  public void flag(String names, String description, Consumer<Boolean> action) {
+    text(
+        names,
+        "",
+        description,
+        value -> {
+          if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw invalid(names, value, "a boolean");
+          }
+          action.accept(Boolean.valueOf(value));
+        });
+  }
+
+  private static UsageException invalid(String names, String value, String type) {
+    return new UsageException(
+        "Invalid value for option '%s': '%s' is not %s"
+            .formatted(names.split(" ", 2)[0], value, type));
+  }
+
+  /** Describes a word that is no option. */
+  public void operand(String label, String description) {
+    help.addOperand(label, description);
+  }
+
+  /** Ends the help with these lines. */
+  public void footer(String... lines) {
+    help.setFooter(List.of(lines));
+  }
+
+  /** Lets options follow operands. Otherwise all from the first operand on is left as it is. */
+  public void allowOptionsAnywhere() {
+    mixed = true;
+  }
+
+  /**
+   * Runs the options' actions in order, and returns the operands.
+   *
+   * @return nothing if the words ask for help
+   * @throws UsageException naming the first word that is wrong
+   */
+  public Optional<List<String>> parse(List<String> words) {
+    List<String> operands = new ArrayList<>();
+    Deque<String> rest = new ArrayDeque<>(words);
+    while (!rest.isEmpty() && (mixed || operands.isEmpty())) {
+      String word = rest.remove();
+      if (word.equals("--")) {
+        break;
+      } else if (word.equals("-h") || word.equals("--help")) {
+        return Optional.empty();
+      } else if (word.length() > 1 && word.startsWith("-")) {
+        take(word, rest);
+      } else {
+        operands.add(word);
+      }
+    }
+    operands.addAll(rest);
+    return Optional.of(operands);
+  }
+
+  private void take(String word, Deque<String> rest) {
+    int equals = word.indexOf('=');
+    Option option = named(equals < 0 ? word : word.substring(0, equals));
+    Option letter = named(word.substring(0, 2));
+    if (option != null && equals >= 0) {
+      option.action().accept(word.substring(equals + 1));
+    } else if (option != null && option.isFlag()) {
+      option.action().accept("true");
+    } else if (option != null && !rest.isEmpty()) {
+      option.action().accept(rest.remove());
+    } else if (option != null) {
+      throw new UsageException(
+          "Missing required parameter for option '%s' (%s)".formatted(word, option.label()));
+    } else if (letter != null) {
+      letter.action().accept(word.substring(2));
+    } else {
+      List<String> names = options.stream().flatMap(each -> each.names().stream()).toList();
+      throw new UsageException("Unknown option: '" + word + "'" + Help.suggestion(word, names));
+    }
+  }
+
+  private @Nullable Option named(String name) {
+    for (Option option : options) {
+      if (option.names().contains(name)) {
+        return option;
+      }
+    }
+    return null;
+  }
+
+  /** Returns the first paragraph of the description. */
+  public String summary() {
+    return help.summary();
+  }
+
+  /** Returns the whole help. */
+  public String help() {
+    return help.text(options);
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads a command's options, and prints its help. */
+@NullMarked
+package org.canele.launcher.syntax;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package org.canele.launcher.foreign;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.canele.control.directory.JobDirectory;
+import org.canele.launcher.natives.Natives;
+import org.canele.launcher.pmi.LaunchEnvironment;
+import org.canele.launcher.pmi.Pmi;
+
+/**
+ * What the start-up cache records of a rank of another launcher. None need be installed, so this
+ * goes through the steps of a job of one, on a store of its own.
+ */
+public final class ForeignTraining {
+  private ForeignTraining() {}
+
+  /** Takes the steps, and leaves nothing behind. */
+  public static void run() throws IOException, InterruptedException {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      return;
+    }
+    new LaunchEnvironment(Map.of()).offersJob();
+    Natives.libc().call("getpid", Natives.callback(() -> {}));
+    WireUp wireUp = new WireUp(new OwnStore(new HashMap<>()), Card.ofThisProcess(), "");
+    wireUp.publish("");
+    wireUp.listens();
+    wireUp.lookUp(0);
+    JobDirectory directory = JobDirectory.share(wireUp.id());
+    new Janitor(directory, 0, directory.path(), List.of()).sweep();
+  }
+
+  private record OwnStore(Map<String, String> values) implements Pmi {
+    @Override
+    public int rank() {
+      return 0;
+    }
+
+    @Override
+    public int size() {
+      return 1;
+    }
+
+    @Override
+    public void put(String key, String value) {
+      values.put(key, value);
+    }
+
+    @Override
+    public void fence() {}
+
+    @Override
+    public String get(int owner, String key) {
+      return values.getOrDefault(key, "");
+    }
+
+    @Override
+    public void finish() {}
+
+    @Override
+    public void abort(int status) {}
+  }
+}

@@ -1,0 +1,159 @@
+package org.canele.launcher.host;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.felix.framework.FrameworkFactory;
+import org.canele.MemorySpace;
+import org.canele.admin.Administration;
+import org.canele.admin.GogoCommands;
+import org.canele.admin.wire.Order;
+import org.canele.control.rank.Rank;
+import org.canele.control.services.ServiceHost;
+import org.canele.launcher.catalog.CarriedBundle;
+import org.canele.launcher.catalog.CarriedBundle.Kind;
+import org.canele.launcher.catalog.Catalog;
+import org.canele.launcher.message.SetupFailure;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.launch.Framework;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+
+/**
+ * A rank's embedded Felix. All the catalog's bundles are installed, but only those that can be
+ * swapped ever start: the engine and the APIs stay on the class path.
+ */
+public final class FelixHost {
+  private static final long STOP_TIMEOUT_MS = 10_000;
+
+  private final Path directory;
+  private final Framework framework;
+  private final BundleContext context;
+  private final ServiceHost host;
+  private final ServiceComponentRuntime components;
+  private final Administration administration;
+
+  /**
+   * Starts the framework, with every interface, so that an order finds the same bundles on every
+   * rank. Its threads are daemons if the calling thread is one.
+   *
+   * @param bundles those to start in the framework; the class path stands in for the others
+   */
+  FelixHost(ClassPathHost classPath, Configuration configuration, List<CarriedBundle> bundles) {
+    Catalog catalog = Catalog.carried();
+    Rank rank = classPath.rank();
+    directory = rank.link().job().directory();
+    framework = new FrameworkFactory().newFramework(properties(configuration, rank));
+    try {
+      framework.start();
+      context = framework.getBundleContext();
+      Map<CarriedBundle, Bundle> installed = new HashMap<>();
+      for (CarriedBundle bundle : catalog.select(each -> !each.name().equals("core"))) {
+        try (InputStream jar = bundle.open()) {
+          installed.put(bundle, context.installBundle(bundle.name(), jar));
+        }
+      }
+      for (CarriedBundle extender : catalog.of(Kind.FRAMEWORK)) {
+        requireNonNull(installed.get(extender)).start();
+      }
+      components = context.getService(context.getServiceReference(ServiceComponentRuntime.class));
+      bundles.forEach(bundle -> classPath.retire(bundle.symbolicName()));
+      catalog.select(FelixHost::isAlwaysAvailable).forEach(classPath::start);
+      rank.openStandby();
+      host = ServiceHost.adopt(context, rank);
+      for (CarriedBundle bundle : bundles) {
+        requireNonNull(installed.get(bundle)).start();
+      }
+    } catch (BundleException | IOException failure) {
+      stopFramework();
+      throw SetupFailure.of("the framework cannot start: " + explain(failure));
+    }
+    administration = new Administration(context, components, classPath);
+    administration.addEngine(rank.engine());
+    context.registerService(
+        GogoCommands.class,
+        new GogoCommands(administration),
+        FrameworkUtil.asDictionary(GogoCommands.properties()));
+  }
+
+  /** Tells whether a bundle runs whatever the settings say, at least from its first use on. */
+  static boolean isAlwaysAvailable(CarriedBundle bundle) {
+    return switch (bundle.kind()) {
+      case KERNEL, API, PROVIDER, SPACE -> true;
+      case FRAMEWORK, DRIVER, STRATEGY -> false;
+    };
+  }
+
+  private Map<String, String> properties(Configuration configuration, Rank rank) {
+    Map<String, String> properties = new HashMap<>(configuration.values());
+    properties.put(
+        Constants.FRAMEWORK_STORAGE, directory.resolve("felix-" + rank.engine().rank()).toString());
+    properties.merge(
+        Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
+        Catalog.sharedExports(),
+        (given, ours) -> given.isEmpty() ? ours : given + "," + ours);
+    return properties;
+  }
+
+  /** Felix says neither where nor why it cannot store a bundle. */
+  private String explain(Exception failure) {
+    return failure.getCause() instanceof IOException cause
+        ? SetupFailure.cannotWrite(directory, cause)
+        : String.valueOf(failure.getMessage());
+  }
+
+  /** Returns the system bundle's context. */
+  public BundleContext context() {
+    return context;
+  }
+
+  String carryOut(Order order) {
+    return administration.carryOut(order);
+  }
+
+  /** Returns the reason why a component did not start, if one did not. */
+  Optional<String> firstFailure() {
+    return ActivationFailures.first(components);
+  }
+
+  List<MemorySpace> spaces() {
+    try {
+      return context.getServiceReferences(MemorySpace.class, null).stream()
+          .map(context::getService)
+          .toList();
+    } catch (InvalidSyntaxException noFilter) {
+      throw new IllegalStateException(noFilter);
+    }
+  }
+
+  /** Closes the rank while its bundles still run, and then stops the framework. */
+  void close() {
+
+    try {
+      host.close();
+    } finally {
+      stopFramework();
+    }
+  }
+
+  private void stopFramework() {
+    try {
+      framework.stop();
+      framework.waitForStop(STOP_TIMEOUT_MS);
+    } catch (BundleException failure) {
+      throw new IllegalStateException("the framework cannot stop", failure);
+    } catch (InterruptedException stopWaiting) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package org.canele.launcher.runtime;
+
+import java.io.Serializable;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.StringConcatFactory;
+import java.util.List;
+import java.util.function.Supplier;
+import org.canele.Request;
+import org.canele.coll.Group;
+import org.canele.core.engine.Engine;
+import org.canele.core.engine.ServiceLocator;
+import org.canele.launcher.foreign.ForeignTraining;
+import org.canele.reduce.Operator;
+import org.canele.sendrecv.Channel;
+
+/** The job that a rank's start-up cache records. It does what most programs do. */
+public final class TrainingJob {
+  /** The argument for the cache of ranks that have a framework, TCP or another launcher. */
+  public static final String FULL = "full";
+
+  private TrainingJob() {}
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws Throwable {
+    useTheJdk();
+    try (Channel channel = Channel.open("canele.training");
+        Group group = Group.open("canele.training.group")) {
+      Request receive = channel.startReceive(Channel.ANY_SOURCE, 0, new int[1]);
+      channel.send((channel.rank() + 1) % channel.size(), 0, new int[1]);
+      receive.await();
+      group.allReduce(new int[1], Operator.SUM);
+      // The lowest rank of a group has more to do, and rank 1 is the one that records.
+      if (channel.rank() > 0) {
+        try (Group others = Group.open("canele.training.others", new int[] {1, 2})) {
+          others.barrier();
+        }
+      }
+      if (List.of(args).contains(FULL)) {
+        useTcp(channel);
+        ForeignTraining.run();
+      }
+    }
+    // Each package mpi has this class, and only one of them is on the class path.
+    MainMethod.of("mpi.host.TrainingProgram").invoke(new String[0]);
+  }
+
+  private static void useTcp(Channel channel) throws InterruptedException {
+    Engine engine = ServiceLocator.onClassPath().service(Engine.class);
+    engine.preferRail("tcp");
+    for (int bytes : new int[] {1, 1 << 20}) {
+      Request receive = channel.startReceive(Channel.ANY_SOURCE, 0, new byte[bytes]);
+      channel.send((channel.rank() + 1) % channel.size(), 0, new byte[bytes]);
+      receive.await();
+    }
+    engine.preferRail(null);
+  }
+
+  /**
+   * A program's lambdas and concatenations are linked as it runs, by classes that the cache must
+   * hold. Ours are linked in advance, unless they are made like these.
+   */
+  private static void useTheJdk() throws Throwable {
+    Supplier<String> lambda =
+        (Supplier<String> & Serializable) () -> "%s %d %.3f%n".formatted("", 1, 1.0);
+    MethodType type = MethodType.methodType(String.class, String.class, int.class, double.class);
+    Object text =
+        StringConcatFactory.makeConcat(MethodHandles.lookup(), "concat", type)
+            .getTarget()
+            .invoke(lambda.get(), 1, 1.0);
+    System.out.println(text);
+  }
+}

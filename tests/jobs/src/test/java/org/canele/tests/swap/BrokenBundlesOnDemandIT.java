@@ -1,0 +1,5 @@
+package org.canele.tests.swap;
+
+/** The same orders, to a job that has started from the class path. */
+@PuppetJob.Unnamed
+class BrokenBundlesOnDemandIT extends BrokenBundlesIT {}
