@@ -1,43 +1,52 @@
 package org.canele.tests.soak.rank;
 
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.canele.core.control.ManagedEngine;
 import org.canele.core.driver.Driver;
-import org.canele.core.engine.Engine;
+import org.canele.drivers.tcp.TcpDriver;
 import org.canele.kit.relay.Relay;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.ServiceReference;
-import org.osgi.framework.ServiceRegistration;
-import org.osgi.util.tracker.ServiceTracker;
 
-/** For as long as the TCP bundle's driver is there, has it serve a second rail through a relay. */
-final class RelayedTcp extends ServiceTracker<Driver, ServiceRegistration<Driver>> {
+/**
+ * Gives the engine a second TCP rail, through a relay, which comes and goes with the first. It
+ * watches the engine, since a rank may have no framework whose services it could track.
+ */
+record RelayedTcp(ManagedEngine engine, Relay relay) {
   /** Between that of shared memory and that of plain TCP. */
   private static final long LATENCY_NS = 5_000;
 
-  private final Relay relay;
+  private static final long PERIOD_NS = 5_000_000;
 
-  RelayedTcp(Engine engine, Relay relay) {
-    super(frameworkOf(engine).getBundleContext(), Driver.class, null);
-    this.relay = relay;
+  void start() {
+    List<String> first = tcpEndpoints();
+    Driver relayed = add();
+    Thread.ofPlatform().daemon().name("relayed-tcp").start(() -> follow(first, relayed));
   }
 
-  private static Bundle frameworkOf(Engine engine) {
-    return FrameworkUtil.getBundle(engine.getClass()).getBundleContext().getBundle(0);
-  }
-
-  @Override
-  public ServiceRegistration<Driver> addingService(ServiceReference<Driver> reference) {
-    if (!reference.getBundle().getSymbolicName().equals("org.canele.drivers.tcp")) {
-      return null;
+  private void follow(List<String> first, Driver firstRelayed) {
+    List<String> known = first;
+    Driver relayed = firstRelayed;
+    while (true) {
+      LockSupport.parkNanos(PERIOD_NS);
+      List<String> now = tcpEndpoints();
+      if (!now.equals(known)) {
+        known = now;
+        engine.removeDriver(relayed);
+        relayed = now.isEmpty() ? relayed : add();
+      }
     }
-    Driver relayed = relay.around(context.getService(reference), "relayed", LATENCY_NS);
-    return context.registerService(Driver.class, relayed, null);
   }
 
-  @Override
-  public void removedService(
-      ServiceReference<Driver> reference, ServiceRegistration<Driver> relayed) {
-    relayed.unregister();
-    context.ungetService(reference);
+  private Driver add() {
+    Driver relayed = relay.around(new TcpDriver(), "relayed", LATENCY_NS);
+    engine.addDriver(relayed);
+    return relayed;
+  }
+
+  private List<String> tcpEndpoints() {
+    return engine.drivers().stream()
+        .filter(driver -> driver.name().equals("tcp"))
+        .flatMap(driver -> driver.endpoints().stream())
+        .toList();
   }
 }

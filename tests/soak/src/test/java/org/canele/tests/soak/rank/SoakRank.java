@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.canele.core.control.ManagedEngine;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.EngineStatus.Kind;
 import org.canele.core.engine.ServiceLocator;
@@ -38,7 +39,7 @@ public final class SoakRank {
   private Map<String, Long> counters = engine.status().counters();
 
   private SoakRank(Channel channel, long seed) {
-    new RelayedTcp(engine, relay).open();
+    new RelayedTcp((ManagedEngine) engine, relay).start();
     receiving = new Receiving(channel, seed);
     sending = new Sending(channel, seed);
   }
