@@ -128,9 +128,7 @@ public final class RailSet {
       return;
     }
     liveness.answered();
-    if (!advert.addresses().keySet().equals(context.endpoints().addresses().keySet())) {
-      needAnotherDriver();
-    }
+    
     if (advert.asks() && (inUse || closed)) {
       advertise(false);
     }
@@ -220,8 +218,20 @@ public final class RailSet {
       best.port().addUsers(1);
       warnOfWhatPeerLacks(best);
     }
+    if (differsFromPeer()) {
+      needAnotherDriver();
+    }
     updateDials();
     liveness.setWithoutRail(inUse && !closed && best == null);
+  }
+
+  /** An engine with no endpoint at all may only be starting. */
+  private boolean differsFromPeer() {
+    Set<String> own = context.endpoints().addresses().keySet();
+    return peerAddresses != null
+        && !peerAddresses.isEmpty()
+        && !own.isEmpty()
+        && !own.equals(peerAddresses.keySet());
   }
 
   private int compare(ActiveRail one, ActiveRail other) {

@@ -66,7 +66,8 @@ class PortableIT {
     for (Path log : logs()) {
       Files.delete(log);
     }
-    String options = "-n 2 -J-Xlog:class+load:file=classes-%p.log --drivers " + driver;
+    // A start-up cache would bring in classes that the rank never uses.
+    String options = "-n 2 -J-XX:AOTMode=off -J-Xlog:class+load:file=classes-%p.log --drivers " + driver;
     return shell.example(options + " " + property, words.toArray(String[]::new)).lines();
   }
 

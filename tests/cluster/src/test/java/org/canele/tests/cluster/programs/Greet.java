@@ -16,8 +16,8 @@ public final class Greet {
     int[] heard = new int[1];
     channel.send((rank + 1) % size, 0, new int[] {rank});
     channel.receive(before, 0, heard);
-    // TCP may be up a moment earlier.
-    while (size > 1 && engine.rails(before).size() < 2) {
+    // Where TCP is open too, it may be up a moment earlier.
+    while (size > 1 && engine.rails(before).size() < Math.min(2, engine.drivers().size())) {
       Thread.sleep(10);
     }
     String rail = size == 1 ? "itself" : engine.rails(before).getFirst().name();

@@ -1,5 +1,10 @@
 package org.canele.tests.rdma.guest;
 
+import org.canele.launcher.host.HostedRank;
+import org.canele.admin.wire.Order.Action;
+import org.canele.admin.wire.Order;
+import java.lang.reflect.Method;
+import java.lang.reflect.Field;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
@@ -49,17 +54,9 @@ public final class SwappingRank {
     SwappingRank rank = new SwappingRank();
     if (rank.channel.rank() == 0) {
       rank.verifyOver("verbs0");
-      rank.during(
-          () -> {
-            rank.verbs().stop();
-            return null;
-          });
+      rank.during(() -> order(Action.STOP));
       rank.verifyOver("tcp");
-      rank.during(
-          () -> {
-            rank.verbs().start();
-            return null;
-          });
+      rank.during(() -> order(Action.START));
       rank.verifyOver("verbs0");
       rank.round(false);
     } else {
@@ -86,11 +83,14 @@ public final class SwappingRank {
     task.get();
   }
 
-  private Bundle verbs() {
-    return Arrays.stream(FrameworkUtil.getBundle(engine.getClass()).getBundleContext().getBundles())
-        .filter(bundle -> "org.canele.drivers.verbs".equals(bundle.getSymbolicName()))
-        .findFirst()
-        .orElseThrow();
+  /** Does in this process what {@code canele ctl} would, whose JVM an emulator is slow to start. */
+  private static String order(Action action) throws ReflectiveOperationException {
+    Class<?> process = Class.forName("org.canele.launcher.runtime.RankProcess");
+    Field current = process.getDeclaredField("CURRENT");
+    Method rank = process.getDeclaredMethod("rank");
+    current.setAccessible(true);
+    rank.setAccessible(true);
+    return ((HostedRank) rank.invoke(current.get(null))).carryOut(Order.of(action, "verbs"));
   }
 
   private void verifyOver(String rail) throws InterruptedException {
