@@ -1,5 +1,6 @@
 package org.canele.tests.mpi.openmpi;
 
+import org.canele.core.engine.EngineStatus;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static mpi.MPI.BYTE;
 import static mpi.MPI.COMM_SELF;
@@ -195,7 +196,10 @@ class MemoryTest {
           // A leak would be 100 times the 256 KiB of each buffer or window.
           assertThat(nativeBytes()).isLessThan(before + (8 << 20));
           assertThat(handles).allMatch(handle -> handle.refersTo(null));
-          assertThat(MpiRank.of(this).engine().status().waiting()).isEmpty();
+          // A faster rank may have sent the empty message of its Finalize's barrier.
+          assertThat(MpiRank.of(this).engine().status().waiting())
+              .hasSizeLessThan(COMM_WORLD.getSize())
+              .allMatch(each -> each.kind() == EngineStatus.Kind.UNEXPECTED && each.size() == 0);
         });
     MPI.Finalize();
   }
