@@ -12,6 +12,7 @@
   <modules>
     <module>tests/errorprone</module>
     <module>bundles/core</module>
+    <module>bundles/internal</module>
     <module>bundles/engine</module>
     <module>bundles/control</module>
     <module>bundles/admin</module>

@@ -78,6 +78,11 @@
       </dependency>
       <dependency>
         <groupId>org.canele</groupId>
+        <artifactId>canele-internal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.canele</groupId>
         <artifactId>canele-junit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.canele</groupId>
-      <artifactId>canele-core</artifactId>
+      <artifactId>canele-internal</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

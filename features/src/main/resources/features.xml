@@ -17,6 +17,7 @@
   <feature name="canele-engine" version="${project.version}" description="The engine and its strategies, with no driver or interface">
     <feature>scr</feature>
     <bundle>mvn:org.canele/canele-core/${project.version}</bundle>
+    <bundle>mvn:org.canele/canele-internal/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-control/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-engine/${project.version}</bundle>
     <bundle>mvn:org.canele/canele-strategies-default/${project.version}</bundle>

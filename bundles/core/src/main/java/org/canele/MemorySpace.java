@@ -1,8 +1,9 @@
 package org.canele;
 
 import java.lang.foreign.MemorySegment;
-import org.canele.core.engine.ServiceLocator;
-import org.canele.core.memory.SpaceData;
+import java.util.ServiceLoader;
+import org.canele.core.data.BuiltInData;
+import org.canele.core.data.SpaceLocator;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -21,7 +22,11 @@ public interface MemorySpace {
    * @throws CaneleException with the reason, if there is none or it cannot run here
    */
   static MemorySpace named(String name) {
-    return ServiceLocator.onClassPath().space(name);
+    String absent = "Canele's runtime is not on the class path; in a container, use the service";
+    return ServiceLoader.load(SpaceLocator.class, SpaceLocator.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(() -> new CaneleException(CaneleException.Reason.SETUP, absent))
+        .space(name);
   }
 
   /** Returns the short name that users know the space by, such as {@code cuda}. */
@@ -35,7 +40,10 @@ public interface MemorySpace {
 
   /** Describes a range of the space, which need not have come from {@link #allocate}. */
   default Data data(long address, long bytes) {
-    return new SpaceData(this, address, bytes);
+    if (bytes < 0) {
+      throw new IllegalArgumentException("data cannot have " + bytes + " bytes");
+    }
+    return new BuiltInData.SpaceData(this, address, bytes);
   }
 
   /** Lends a stage. The library holds a few for each transfer, so they are worth pooling. */

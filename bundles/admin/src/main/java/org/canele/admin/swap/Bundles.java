@@ -21,7 +21,8 @@ import org.osgi.framework.wiring.BundleWiring;
 /** The bundles that are Canele's or use it, by the names that users give them. */
 public final class Bundles {
 
-  private static final Set<String> KERNEL = Set.of("core", "engine", "control", "admin");
+  private static final Set<String> KERNEL =
+      Set.of("core", "internal", "engine", "control", "admin");
 
   private final BundleContext context;
   private final StandIns standIns;
@@ -59,7 +60,7 @@ public final class Bundles {
   /** Returns the bundle that a short or symbolic name stands for, or says why it is not to swap. */
   Bundle swappable(String name) {
     List<Bundle> matches = matching(name);
-    // A launcher has core on the class path, where it is no bundle.
+    // A launcher has core and internal on the class path, where they are no bundles.
     if (matches.isEmpty() && KERNEL.contains(name)) {
       throw cannotSwap(name, whyKernelIsFixed(name));
     }
@@ -151,6 +152,7 @@ public final class Bundles {
   private static String whyKernelIsFixed(String name) {
     return switch (name) {
       case "core" -> "it holds the contracts that every other bundle uses";
+      case "internal" -> "it holds what Canele's own bundles share";
       case "engine" -> "it holds the messages and requests that are in flight";
       case "control" -> "it is the link by which ranks find each other's drivers";
       default -> "it is the bundle that does the swapping";

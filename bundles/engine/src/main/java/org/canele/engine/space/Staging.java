@@ -5,7 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.canele.Data;
 import org.canele.MemorySpace;
-import org.canele.core.memory.SpaceData;
+import org.canele.core.data.BuiltInData.SpaceData;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -87,6 +87,13 @@ public record CarriedBundle(
     return BundleNames.shortName(symbolicName);
   }
 
+  /**
+   * Tells whether Felix takes this bundle's packages from the class path, and never installs it.
+   */
+  public boolean isOnlyOnClassPath() {
+    return name().equals("core") || name().equals("internal");
+  }
+
   /** Returns the jar's bytes. */
   public InputStream open() throws IOException {
     return Catalog.open(file);

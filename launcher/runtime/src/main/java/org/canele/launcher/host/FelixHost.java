@@ -58,7 +58,7 @@ public final class FelixHost {
       framework.start();
       context = framework.getBundleContext();
       Map<CarriedBundle, Bundle> installed = new HashMap<>();
-      for (CarriedBundle bundle : catalog.select(each -> !each.name().equals("core"))) {
+      for (CarriedBundle bundle : catalog.select(each -> !each.isOnlyOnClassPath())) {
         try (InputStream jar = bundle.open()) {
           installed.put(bundle, context.installBundle(bundle.name(), jar));
         }

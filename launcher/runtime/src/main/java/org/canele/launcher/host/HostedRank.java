@@ -145,7 +145,7 @@ public final class HostedRank implements AutoCloseable {
   private RankStatus status() {
     List<CarriedBundle> ours =
         Catalog.carried()
-            .select(each -> each.kind() != Kind.FRAMEWORK && !each.name().equals("core"));
+            .select(each -> each.kind() != Kind.FRAMEWORK && !each.isOnlyOnClassPath());
     List<String> names = Catalog.names(ours);
     List<BundleState> bundles = new ArrayList<>();
     for (CarriedBundle bundle : ours) {

@@ -44,6 +44,7 @@ final class Container implements AutoCloseable {
           "org.apache.felix.configadmin",
           "org.apache.felix.scr",
           "canele-core",
+          "canele-internal",
           "canele-control",
           "canele-engine",
           "canele-strategies-default",

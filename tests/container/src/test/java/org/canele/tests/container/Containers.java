@@ -21,7 +21,10 @@ final class Containers implements AfterEachCallback {
   Container sharingTheApi(Map<String, String> properties, String... moreBundles)
       throws IOException {
     started.add(
-        new Container(properties, List.of("canele-core", "canele-sendrecv"), List.of(moreBundles)));
+        new Container(
+            properties,
+            List.of("canele-core", "canele-internal", "canele-sendrecv"),
+            List.of(moreBundles)));
     return started.getLast();
   }
 

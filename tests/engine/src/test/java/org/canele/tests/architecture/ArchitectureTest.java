@@ -9,13 +9,17 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
 import java.nio.Buffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -25,6 +29,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Timer;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,8 +45,17 @@ class ArchitectureTest {
                   resideInAnyPackage(
                       "org.canele.junit..", "org.canele.kit..", "org.canele.tests..")));
 
+  /** The bundles core and internal. */
   private static final DescribedPredicate<JavaClass> CORE =
       resideInAnyPackage("org.canele", "org.canele.core..");
+
+  private static final DescribedPredicate<JavaClass> INTERNAL =
+      resideInAnyPackage(
+          "org.canele.core.control",
+          "org.canele.core.engine",
+          "org.canele.core.memory",
+          "org.canele.core.net",
+          "org.canele.core.ring");
 
   /** One bundle: the driver, and the machine that programs may also use on its own. */
   private static final DescribedPredicate<JavaClass> CELLSIM =
@@ -55,6 +69,28 @@ class ArchitectureTest {
           "org.jspecify..",
           "org.osgi.annotation..",
           "org.osgi.service.component.annotations");
+
+  @Test
+  void coreHasAtMost1500Lines() throws IOException {
+    Path sources = Path.of(System.getProperty("canele.root"), "bundles/core/src/main");
+    int lines = 0;
+    try (Stream<Path> files = Files.walk(sources)) {
+      for (Path file : files.filter(each -> each.toString().endsWith(".java")).toList()) {
+        lines += Files.readAllLines(file).size();
+      }
+    }
+
+    assertThat(lines).isBetween(1, 1500);
+  }
+
+  @Test
+  void coreAndTheStrategiesKnowNothingOfTheInternalBundle() {
+    noClasses()
+        .that(CORE.and(not(INTERNAL)).or(resideInAnyPackage("org.canele.strategies..")))
+        .should()
+        .dependOnClassesThat(INTERNAL)
+        .check(PRODUCT);
+  }
 
   @Test
   void coreDependsOnTheJdkAlone() {

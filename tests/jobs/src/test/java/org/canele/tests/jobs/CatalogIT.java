@@ -58,7 +58,8 @@ class CatalogIT {
     assertThat(Catalog.names(catalog.select(CarriedBundle::isForOtherHosts)))
         .containsExactly("tcp", "verbs");
     assertThat(Catalog.names(catalog.of(Kind.SPACE))).containsExactly("cuda", "hip");
-    assertThat(Catalog.sharedExports()).contains("org.canele.core.driver;", "org.canele.mpi.spi;");
+    assertThat(Catalog.sharedExports())
+        .contains("org.canele.core.driver;", "org.canele.core.engine;", "org.canele.mpi.spi;");
   }
 
   private static CarriedBundle driver(String name, String start, String device) {

@@ -133,6 +133,7 @@ class BrokenBundlesIT {
   @ParameterizedTest
   @CsvSource({
     "core, holds the contracts",
+    "internal, own bundles share",
     "engine, in flight",
     "control, find each other",
     "admin, does the swapping",

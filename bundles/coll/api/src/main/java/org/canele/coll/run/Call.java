@@ -79,7 +79,10 @@ final class Call {
     if (one == other) {
       return true;
     }
-    if (one.size() != other.size() || one.size() == 0 || !one.equals(other)) {
+    // Segments are compared unwrapped, since a record's own equals is linked at run time.
+    if (one.size() != other.size()
+        || one.size() == 0
+        || !Memory.unwrap(one).equals(Memory.unwrap(other))) {
       return false;
     }
     MemorySegment start = one.blockAt(0);

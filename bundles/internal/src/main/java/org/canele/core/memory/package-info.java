@@ -1,9 +1,9 @@
 /**
- * The built-in kinds of {@link org.canele.Data}, and copying for memory that has not been wrapped.
- * For the engine and interfaces; programs use {@code Data}.
+ * Copying for memory that has not been wrapped, and mapped files. For Canele's own bundles;
+ * programs use {@link org.canele.Data}.
  */
 @Export(attribute = "x-internal:=true")
-@Version("1.1.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.core.memory;
 

@@ -1,6 +1,7 @@
 package org.canele.core.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,13 +11,14 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Arrays;
 import org.canele.Data;
+import org.canele.core.data.BuiltInData.BlockList;
+import org.canele.core.data.BuiltInData.Contiguous;
+import org.canele.core.data.BuiltInData.Strided;
 
 /** The width and byte order of the elements of arrays and buffers. */
 final class Elements {
-  private static final boolean LITTLE_ENDIAN_HOST =
-      ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
-
   private Elements() {}
 
   static int arrayWidth(Object array) {
@@ -48,8 +50,21 @@ final class Elements {
     return buffer instanceof ByteBuffer || order(buffer).equals(ByteOrder.LITTLE_ENDIAN);
   }
 
+  /** The elements may yet be in native order: slice and duplicate call any buffer big-endian. */
   static boolean hasUnknownOrder(Buffer buffer) {
     return buffer instanceof ByteBuffer bytes && !bytes.order().equals(ByteOrder.nativeOrder());
+  }
+
+  /** See {@link Memory#hasUnknownOrder}. */
+  static boolean hasUnknownOrder(Data data) {
+    if (data instanceof Contiguous contiguous) {
+      ValueLayout element = contiguous.element();
+      return element.byteSize() == 1 && !element.order().equals(ByteOrder.nativeOrder());
+    } else if (data instanceof Strided strided) {
+      return hasUnknownOrder(strided.base());
+    }
+    return data instanceof BlockList list
+        && Arrays.stream(list.blocks()).anyMatch(Elements::hasUnknownOrder);
   }
 
   static ByteOrder order(Buffer buffer) {
@@ -71,7 +86,7 @@ final class Elements {
 
   /** Returns the buffer's remaining elements as memory that does not follow its position. */
   static Object snapshot(Buffer buffer) {
-    return isPlain(buffer) ? MemorySegment.ofBuffer(buffer) : describe(buffer);
+    return isPlain(buffer) ? MemorySegment.ofBuffer(buffer) : Data.of(buffer);
   }
 
   /** Tells whether a segment view of the buffer is all that it takes to send it. */
@@ -79,46 +94,23 @@ final class Elements {
     return buffer instanceof ByteBuffer || (inWireOrder(buffer) && !(buffer instanceof CharBuffer));
   }
 
-  static Data describe(Buffer buffer) {
-    if (buffer instanceof CharBuffer text && text.isReadOnly() && !text.isDirect()) {
-      // It may wrap a CharSequence, which has no memory to view.
-      return describe(CharBuffer.wrap(text.toString().toCharArray()), true);
-    }
-    return describe(buffer, false);
-  }
-
-  private static Data describe(Buffer buffer, boolean readOnly) {
-    MemorySegment segment = MemorySegment.ofBuffer(buffer);
-    SegmentData bytes =
-        new SegmentData(readOnly ? segment.asReadOnly() : segment, hasUnknownOrder(buffer));
-    return inWireOrder(buffer) ? bytes : new SwappedData(bytes, width(buffer));
-  }
-
   static Data describeArray(Object array) {
-    if (array instanceof boolean[] booleans) {
-      return new BooleanData(booleans);
-    }
-    SegmentData bytes = new SegmentData(view(array));
-    return LITTLE_ENDIAN_HOST || array instanceof byte[]
-        ? bytes
-        : new SwappedData(bytes, arrayWidth(array));
-  }
-
-  private static MemorySegment view(Object array) {
     if (array instanceof byte[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
     } else if (array instanceof double[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
     } else if (array instanceof long[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
     } else if (array instanceof int[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
     } else if (array instanceof float[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
     } else if (array instanceof short[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
     } else if (array instanceof char[] typed) {
-      return MemorySegment.ofArray(typed);
+      return Data.of(typed);
+    } else if (array instanceof boolean[] typed) {
+      return Data.of(typed);
     }
     throw notMemory(array);
   }

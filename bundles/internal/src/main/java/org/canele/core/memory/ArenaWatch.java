@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Runs an action when one arena closes, <em>before</em> its memory is freed: the moment at which a
  * driver must take that memory from a device, which no scope check can stop.
  *
- * <p>An arena keeps its clean-up actions for life. This class is in the core so that they do not
- * keep a replaced driver's classes loaded. The caller serializes its calls.
+ * <p>An arena keeps its clean-up actions for life. This class is not in a driver, so that they do
+ * not keep a replaced driver's classes loaded. The caller serializes its calls.
  */
 public final class ArenaWatch {
   /** The JDK does not promise the order, so it is tried once. */
@@ -42,7 +42,7 @@ public final class ArenaWatch {
    */
   public boolean cover(MemorySegment segment) {
     if (!NEWEST_ACTION_RUNS_FIRST
-        || SegmentData.isConfined(segment)
+        || Confinement.isConfined(segment)
         || !segment.scope().isAlive()) {
       return false;
     }

@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Objects;
 import org.canele.Data;
+import org.canele.core.data.BuiltInData.Contiguous;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ public final class Memory {
   public static boolean hasUnknownOrder(@Nullable Object memory) {
     return memory instanceof Buffer buffer
         ? Elements.hasUnknownOrder(buffer)
-        : memory instanceof BuiltInData builtIn && builtIn.hasUnknownOrder();
+        : memory instanceof Data data && Elements.hasUnknownOrder(data);
   }
 
   /** Copies from {@code memory} to {@code target}. */
@@ -107,36 +108,36 @@ public final class Memory {
    * result is used: then nobody can close the arena.
    */
   public static Object borrow(Object memory) {
-    return isConfined(memory) ? BuiltInData.allUnconfined(describe(memory)) : memory;
+    return isConfined(memory) ? Confinement.unconfined(describe(memory)) : memory;
   }
 
   private static boolean isConfined(Object memory) {
     if (memory instanceof MemorySegment segment) {
-      return SegmentData.isConfined(segment);
+      return Confinement.isConfined(segment);
     }
     if (memory instanceof Buffer buffer) {
-      return buffer.isDirect() && SegmentData.isConfined(MemorySegment.ofBuffer(buffer));
+      return buffer.isDirect() && Confinement.isConfined(MemorySegment.ofBuffer(buffer));
     }
-    return memory instanceof BuiltInData builtIn && builtIn.isConfined();
+    return memory instanceof Data data && Confinement.isConfined(data);
   }
 
   /**
    * Returns the form of {@code data} that is quickest to copy: its segment, if that is all it is.
    */
   public static Object unwrap(Data data) {
-    return data instanceof SegmentData(MemorySegment segment, _) ? segment : data;
+    return data instanceof Contiguous whole && !whole.isSwapped() ? whole.segment() : data;
   }
 
   /** Returns {@code memory} as data. */
   public static Data describe(Object memory) {
     if (memory instanceof Buffer buffer) {
-      return Elements.describe(buffer);
+      return Data.of(buffer);
     }
     if (memory instanceof Data data) {
       return data;
     }
     return memory instanceof MemorySegment segment
-        ? new SegmentData(segment)
+        ? Data.of(segment)
         : Elements.describeArray(memory);
   }
 
@@ -149,30 +150,16 @@ public final class Memory {
 
   /** See {@link Data#slice}. */
   public static Data slice(Data data, long offset, long length) {
-    long whole = data.size();
-    Objects.checkFromIndexSize(offset, length, whole);
-    return data instanceof SegmentData(MemorySegment segment, boolean hasUnknownOrder)
-        ? new SegmentData(segment.asSlice(offset, length), hasUnknownOrder)
-        : new StridedData(data, offset, 1, length, length);
+    return data.slice(offset, length);
   }
 
   /** See {@link Data#strided}. */
   public static Data strided(Data data, long count, long blockBytes, long strideBytes) {
-    String shape = count + " blocks of " + blockBytes + " bytes, " + strideBytes + " bytes apart";
-    if (count < 0 || blockBytes < 0 || strideBytes < blockBytes) {
-      throw new IllegalArgumentException(shape + ": a number is negative, or the blocks overlap");
-    }
-    // By division, since the product may overflow.
-    long afterFirst = data.size() - blockBytes;
-    if (count > 0
-        && (afterFirst < 0 || (strideBytes > 0 && count - 1 > afterFirst / strideBytes))) {
-      throw new IndexOutOfBoundsException(shape + ", do not fit in " + data.size() + " bytes");
-    }
-    return new StridedData(data, 0, count, blockBytes, strideBytes);
+    return data.strided(count, blockBytes, strideBytes);
   }
 
   /** See {@link Data#concat(List)}. */
   public static Data concat(List<? extends Data> blocks) {
-    return new BlockListData(blocks);
+    return Data.concat(blocks);
   }
 }

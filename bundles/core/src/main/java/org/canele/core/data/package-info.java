@@ -1,0 +1,9 @@
+/** What stands behind the methods of {@code Data} and {@code MemorySpace}. Programs use those. */
+@Export(attribute = "x-internal:=true")
+@Version("1.0.0")
+@NullMarked
+package org.canele.core.data;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,13 @@
+package org.canele.core.memory;
+
+import org.canele.MemorySpace;
+import org.canele.core.data.SpaceLocator;
+import org.canele.core.engine.ServiceLocator;
+
+/** Leads {@link MemorySpace#named} to the caller's rank. {@code ServiceLoader} makes instances. */
+public final class ClassPathSpaces implements SpaceLocator {
+  @Override
+  public MemorySpace space(String name) {
+    return ServiceLocator.onClassPath().space(name);
+  }
+}
