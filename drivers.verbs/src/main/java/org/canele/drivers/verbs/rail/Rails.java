@@ -31,6 +31,7 @@ public final class Rails implements Adapter.Events {
   private final Registry registry;
   private final SendBuffers sendBuffers;
   private final ReceiveBuffers receiveBuffers;
+  private final Lifelines lifelines;
   private final RailTable table = new RailTable();
 
   /**
@@ -59,6 +60,7 @@ public final class Rails implements Adapter.Events {
     try {
       sendBuffers = new SendBuffers(registry, arena, this::needAttention);
       receiveBuffers = ReceiveBuffers.post(adapter, arena, receives);
+      lifelines = new Lifelines();
     } catch (IOException | RuntimeException | OutOfMemoryError refused) {
       adapter.close();
       arena.close();
@@ -66,9 +68,14 @@ public final class Rails implements Adapter.Events {
     }
   }
 
-  /** Starts to listen to the device. */
+  /** Starts to listen to the device, and to the rails' sockets. */
   public void watch(ThreadFactory threads) throws IOException {
     adapter.watch(threads, this);
+    lifelines.start(threads);
+  }
+
+  Lifelines lifelines() {
+    return lifelines;
   }
 
   /**
@@ -227,6 +234,7 @@ public final class Rails implements Adapter.Events {
   public synchronized void close() {
     failure = "the driver has been stopped";
     table.all().forEach(VerbsRail::close);
+    lifelines.close();
     adapter.close();
     registry.close();
     if (arena.scope().isAlive()) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class VerbsRail implements Rail, SmallTrack, LargeTrack {
   private final Rails rails;
   private final QueuePair queuePair;
-  private final Lifeline lifeline;
+  private final SocketChannel socket;
   private final SendBuffers buffers;
   private final SendQueue queue;
   private final PieceSender sender;
@@ -62,7 +62,7 @@ public final class VerbsRail implements Rail, SmallTrack, LargeTrack {
     this.rails = rails;
     this.queuePair = queuePair;
     this.buffers = buffers;
-    lifeline = new Lifeline(socket);
+    this.socket = socket;
     queue = new SendQueue(queuePair, rails.window());
     Runnable stop =
         () -> {
@@ -86,7 +86,7 @@ public final class VerbsRail implements Rail, SmallTrack, LargeTrack {
 
   /** The socket has carried its last byte: from now on its end is the rail's. */
   public void watchSocket() {
-    lifeline.watch(() -> fail("the peer has closed the rail"));
+    rails.lifelines().watch(socket, this);
   }
 
   /** Has {@code action} told why, if the rail is started and closes with nothing having come. */
@@ -251,7 +251,7 @@ public final class VerbsRail implements Rail, SmallTrack, LargeTrack {
       return;
     }
     queuePair.halt();
-    lifeline.close();
+    rails.lifelines().hangUp(socket);
     if (listener != null) {
       queue.abandon();
       sender.abandon();
