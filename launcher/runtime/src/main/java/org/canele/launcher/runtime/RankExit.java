@@ -56,7 +56,10 @@ final class RankExit {
   private volatile @Nullable String duty;
   private volatile List<StandardStream> ownStreams = List.of();
   private volatile boolean signalled;
-  private volatile boolean finishing;
+
+  /** Whether the engine has stopped, and the rank's status is no longer the program's to change. */
+  private volatile boolean cutOff;
+
   private boolean installed;
 
   private record Started(
@@ -98,8 +101,9 @@ final class RankExit {
 
   /** See {@link org.canele.core.engine.ServiceLocator#abort}. */
   void abort(int status) {
-    // Once the program has ended, a fatal error is a leftover thread's call that we have cut off.
-    if (!finishing) {
+    // A leftover thread's failure counts while the rank finishes, since it may be the only sign of
+    // a send that was lost.
+    if (!cutOff) {
       Departure foreign = departure;
       Started rank = started;
       if (foreign != null) {
@@ -169,7 +173,7 @@ final class RankExit {
       Started rank = started;
       if (rank != null && rank.engine().waitingTime().compareTo(HOOKS_WAIT_AT_FAILURE) >= 0) {
         UncaughtFailures.ignoreClosing();
-        finishing = true;
+        cutOff = true;
         rank.engine().shutdown(Duration.ZERO);
         return;
       }
@@ -237,7 +241,7 @@ final class RankExit {
   }
 
   private void flush(Started rank) throws InterruptedException {
-    if (!finishing) {
+    if (!cutOff) {
       rank.engine().flush(FLUSH_AT_FAILURE);
     }
     rank.observation().end();
@@ -249,7 +253,6 @@ final class RankExit {
         .ifPresent(owed -> Messages.print("rank " + engine.rank() + " ended without " + owed));
     rank.observation().finishing();
     UncaughtFailures.ignoreClosing();
-    finishing = true;
     CountDownLatch stopped = new CountDownLatch(1);
     CompletableFuture<Boolean> shutdown =
         StartThread.run(() -> engine.shutdown(ChronoUnit.FOREVER.getDuration()));
@@ -257,6 +260,9 @@ final class RankExit {
     boolean finished = awaitUnlessFailing(stopped) && StartThread.join(shutdown);
     rank.observation().end();
     List<String> losses = losses(rank);
+    // A failure that is not among the losses has been thrown, so its thread is running by now.
+    UncaughtFailures.awaitThrowers();
+    cutOff = true;
     losses.forEach(Messages::print);
     if (!finished || !losses.isEmpty() || Outputs.haveFailed(rank.reports().directory().path())) {
       failure.compareAndSet(0, 1);

@@ -1,5 +1,6 @@
 package org.canele.launcher.runtime;
 
+import java.util.concurrent.locks.LockSupport;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -11,6 +12,11 @@ import org.canele.CaneleException.Reason;
 final class UncaughtFailures {
   /** A chain of causes may be a circle. */
   private static final int MAX_CAUSES = 64;
+
+  /** A thread that calls again after each failure would otherwise hold up the rank for ever. */
+  private static final long MAX_THROWING_NS = 2_000_000_000;
+
+  private static final long PAUSE_NS = 1_000_000;
 
   private volatile boolean inMain;
   private volatile boolean inHook;
@@ -58,6 +64,41 @@ final class UncaughtFailures {
             thrown.printStackTrace(System.err);
           }
         });
+  }
+
+  /**
+   * Lets the program's leftover threads finish throwing what the engine's last moments gave them,
+   * so that an error handler or the report of an uncaught exception comes before the process ends.
+   */
+  static void awaitThrowers() {
+    long startNs = System.nanoTime();
+    for (Thread thread : JvmShutdown.threads()) {
+      while (mayBeThrowing(thread) && System.nanoTime() - startNs < MAX_THROWING_NS) {
+        LockSupport.parkNanos(PAUSE_NS);
+      }
+    }
+  }
+
+  private static boolean mayBeThrowing(Thread thread) {
+    Thread.State state = thread.getState();
+    if ((state != Thread.State.RUNNABLE && state != Thread.State.BLOCKED)
+        || thread.equals(Thread.currentThread())
+        || thread.getName().startsWith("canele-")) {
+      return false;
+    }
+    boolean inLibrary = false;
+    for (StackTraceElement frame : thread.getStackTrace()) {
+      String type = frame.getClassName();
+      if (type.equals("java.lang.Shutdown")) {
+        // A second call of System.exit never returns.
+        return false;
+      }
+      inLibrary |=
+          type.startsWith("mpi.")
+              || (type.startsWith("org.canele.") && !type.startsWith("org.canele.launcher."))
+              || frame.getMethodName().equals("dispatchUncaughtException");
+    }
+    return inLibrary;
   }
 
   private static void watch(Thread thread, UncaughtExceptionHandler first) {

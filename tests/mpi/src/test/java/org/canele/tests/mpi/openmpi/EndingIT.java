@@ -1,5 +1,6 @@
 package org.canele.tests.mpi.openmpi;
 
+import java.util.concurrent.FutureTask;
 import static mpi.MPI.COMM_WORLD;
 import static mpi.MPI.INT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -134,6 +135,34 @@ class EndingIT {
   @Test
   void sendsThatNobodyReceivesFailTheJobAndDoNotHangIt() throws Exception {
     Result result = run("-n 2", ReceivesNothing.class);
+    assertThat(result.status()).as("%s", result).isNotZero();
+    assertThat(result.err()).contains("with tag 7");
+  }
+
+  /** Rank 0 returns while its daemon sends, and rank 1 later returns without receiving. */
+  public static final class LeavesASender {
+    public static void main(String[] args) throws Exception {
+      MPI.Init(args);
+      if (COMM_WORLD.getRank() == 0) {
+        FutureTask<Void> send =
+            new FutureTask<>(
+                () -> {
+                  COMM_WORLD.send(new int[INTS], INTS, INT, 1, 7);
+                  return null;
+                });
+        Thread.ofPlatform().daemon().start(send);
+        COMM_WORLD.barrier();
+      } else {
+        COMM_WORLD.probe(0, 7);
+        COMM_WORLD.barrier();
+        Thread.sleep(1000);
+      }
+    }
+  }
+
+  @Test
+  void aLeftoverThreadsSendThatIsLostAsTheRankEndsFailsTheJob() throws Exception {
+    Result result = run("-n 2", LeavesASender.class);
     assertThat(result.status()).as("%s", result).isNotZero();
     assertThat(result.err()).contains("with tag 7");
   }
