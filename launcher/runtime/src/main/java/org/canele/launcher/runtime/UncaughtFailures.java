@@ -1,8 +1,8 @@
 package org.canele.launcher.runtime;
 
-import java.util.concurrent.locks.LockSupport;
 import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.canele.CaneleException;

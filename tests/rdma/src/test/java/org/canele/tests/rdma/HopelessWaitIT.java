@@ -1,17 +1,17 @@
 package org.canele.tests.rdma;
 
-import org.canele.junit.job.InProcessJob;
-import org.canele.control.rank.Rank;
-import org.canele.core.control.ControlLink;
-import org.canele.core.control.OwnProcess;
-import org.canele.core.engine.TagSpace;
-import org.canele.engine.EngineComponent;
-import org.canele.strategies.fifo.DefaultStrategy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Map;
 import org.canele.CaneleException;
+import org.canele.control.rank.Rank;
+import org.canele.core.control.ControlLink;
+import org.canele.core.control.OwnProcess;
+import org.canele.core.engine.TagSpace;
+import org.canele.engine.EngineComponent;
+import org.canele.junit.job.InProcessJob;
+import org.canele.strategies.fifo.DefaultStrategy;
 import org.canele.tests.jobs.Result;
 import org.canele.tests.jobs.Shell;
 import org.canele.tests.rdma.fake.FakeFabric;

@@ -1,12 +1,12 @@
 package org.canele.tests.mpi.openmpi;
 
-import java.util.concurrent.FutureTask;
 import static mpi.MPI.COMM_WORLD;
 import static mpi.MPI.INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.File;
