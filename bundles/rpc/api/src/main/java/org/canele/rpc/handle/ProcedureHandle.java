@@ -20,6 +20,7 @@ import org.canele.rpc.Procedure;
 import org.canele.rpc.spi.Address;
 import org.canele.rpc.spi.Pending;
 import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.StaleCalls;
 import org.canele.rpc.spi.Switchboard;
 import org.jspecify.annotations.Nullable;
 

@@ -19,6 +19,7 @@ import org.canele.rpc.spi.Address;
 import org.canele.rpc.spi.Opening;
 import org.canele.rpc.spi.Pending;
 import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.StaleCalls;
 import org.canele.rpc.spi.Switchboard;
 import org.canele.rpc.spi.Switchboard.Note;
 
@@ -73,7 +74,7 @@ final class RpcChannelHandle implements RpcChannel {
         new ServiceHandle(
             opening.space,
             tag,
-            new Clerk(board, provider, stale, handler),
+            new ServedTag(board, provider, opening, handler),
             own -> services.remove(tag, own));
     if (services.putIfAbsent(tag, service) != null) {
       throw new IllegalStateException("the channel '" + name + "' already serves tag " + tag);

@@ -20,7 +20,7 @@ final class ServiceHandle implements Service {
 
   private final TagSpace space;
   private final long tag;
-  private final Clerk clerk;
+  private final ServedTag served;
   private final Consumer<ServiceHandle> onClose;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
@@ -32,10 +32,10 @@ final class ServiceHandle implements Service {
 
   private boolean stopped;
 
-  ServiceHandle(TagSpace space, long tag, Clerk clerk, Consumer<ServiceHandle> onClose) {
+  ServiceHandle(TagSpace space, long tag, ServedTag served, Consumer<ServiceHandle> onClose) {
     this.space = space;
     this.tag = tag;
-    this.clerk = clerk;
+    this.served = served;
     this.onClose = onClose;
   }
 
@@ -57,7 +57,7 @@ final class ServiceHandle implements Service {
         return;
       }
       becomeBusy();
-      clerk.attend(claim);
+      served.dispatch(claim);
     }
   }
 

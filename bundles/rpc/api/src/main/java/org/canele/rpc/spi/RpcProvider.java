@@ -2,10 +2,11 @@ package org.canele.rpc.spi;
 
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.core.engine.TagSpace.Claim;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The logic behind the interface. It keeps nothing between calls, and never waits. */
+/** The logic behind the interface. It keeps nothing between calls, and only a dispatch waits. */
 @ProviderType
 public interface RpcProvider {
   /** Starts a call that has no reply. */
@@ -13,6 +14,9 @@ public interface RpcProvider {
 
   /** Starts a call whose reply lands in {@code reply}, or in a new buffer if that is null. */
   Pending call(Switchboard board, Address address, Data body, @Nullable Data reply);
+
+  /** Takes a message to its handler and the outcome to its caller, on a thread of the service. */
+  void dispatch(Switchboard board, Served service, Claim claim);
 
   /** Starts to receive a call's body. */
   Request receive(Incoming call, Data memory);

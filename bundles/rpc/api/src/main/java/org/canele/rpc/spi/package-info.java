@@ -3,7 +3,7 @@
  * flight is made of these types, so it outlives a provider. Programs do not use them.
  */
 @Export(attribute = "x-internal:=true")
-@Version("2.0.0")
+@Version("2.1.0")
 @NullMarked
 package org.canele.rpc.spi;
 

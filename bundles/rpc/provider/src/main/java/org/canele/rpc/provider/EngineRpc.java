@@ -9,6 +9,7 @@ import org.canele.rpc.spi.Event;
 import org.canele.rpc.spi.Incoming;
 import org.canele.rpc.spi.Pending;
 import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.Served;
 import org.canele.rpc.spi.Switchboard;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -29,6 +30,11 @@ public final class EngineRpc implements RpcProvider {
       requireWritable(reply);
     }
     return new Caller(board).start(address, body, reply);
+  }
+
+  @Override
+  public void dispatch(Switchboard board, Served service, Claim claim) {
+    new Dispatcher(board, service).dispatch(claim);
   }
 
   @Override

@@ -1,23 +1,24 @@
-package org.canele.rpc.handle;
+package org.canele.rpc.provider;
 
 import org.canele.CaneleException.Reason;
 import org.canele.Data;
-import org.canele.core.engine.ProviderSlot;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.core.engine.Waits;
-import org.canele.rpc.Handler;
+import org.canele.rpc.spi.Envelope;
+import org.canele.rpc.spi.History.Age;
 import org.canele.rpc.spi.Incoming;
-import org.canele.rpc.spi.RpcProvider;
+import org.canele.rpc.spi.Opening;
+import org.canele.rpc.spi.Served;
+import org.canele.rpc.spi.StaleCalls;
 import org.canele.rpc.spi.Switchboard;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a call to its handler, and the outcome back. Nothing that fails here ends the service. */
-record Clerk(
-    Switchboard board, ProviderSlot<RpcProvider> provider, StaleCalls stale, Handler handler) {
+record Dispatcher(Switchboard board, Served service) {
   private static final Data EMPTY = Data.of(new byte[0]);
 
-  void attend(Claim claim) {
-    Incoming incoming = stale.admit(claim);
+  void dispatch(Claim claim) {
+    Incoming incoming = admit(claim);
     if (incoming == null) {
       return;
     }
@@ -28,10 +29,29 @@ record Clerk(
     }
   }
 
+  /** Returns the call if the handler should have it, and otherwise disposes of the message. */
+  private @Nullable Incoming admit(Claim claim) {
+    Opening opening = service.opening();
+    StaleCalls stale = new StaleCalls(board, opening);
+    Incoming call = Envelope.open(claim);
+    if (call != null && !call.isOneWay()) {
+      opening.history.welcome(opening.stamp, call.source(), call.stamp());
+    }
+    if (call != null && stale.age(claim.status(), call.stamp()) == Age.EARLIER) {
+      stale.refuse(claim, opening.stamp);
+    } else if (call != null
+        && (call.isOneWay() || opening.history.admitAnswer(call.source(), call.stamp()))) {
+      return call;
+    } else {
+      board.drop(claim);
+    }
+    return null;
+  }
+
   private void runOneWay(Incoming incoming) {
     board.oneWayCalls.begin();
     try {
-      run(incoming);
+      service.run(incoming);
     } catch (Exception | Error thrown) {
       String what =
           "the handler of tag %s threw on a one-way call from rank %s"
@@ -48,23 +68,13 @@ record Clerk(
     board.inHand.add(incoming);
     String failure = "its handler threw ";
     try {
-      Data reply = run(incoming);
+      Data reply = service.run(incoming);
       failure = "its reply could not be sent: ";
-      Data memory = CallHandle.borrowed(reply != null ? reply : EMPTY);
-      Waits.joinUninterruptibly(provider.get().reply(board, incoming, memory));
+      Waits.joinUninterruptibly(service.reply(incoming, reply != null ? reply : EMPTY));
     } catch (Exception | Error thrown) {
       board.refuse(incoming, failure + describe(thrown));
     } finally {
       board.inHand.remove(incoming);
-    }
-  }
-
-  private @Nullable Data run(Incoming incoming) throws Exception {
-    CallHandle call = new CallHandle(board, provider, incoming);
-    try {
-      return handler.handle(call);
-    } finally {
-      call.end();
     }
   }
 

@@ -1,4 +1,4 @@
-package org.canele.rpc.handle;
+package org.canele.rpc.spi;
 
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
@@ -6,44 +6,28 @@ import org.canele.Status;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.TagSpace.Claim;
 import org.canele.core.engine.TagSpace.Glimpse;
-import org.canele.rpc.spi.Envelope;
 import org.canele.rpc.spi.History.Age;
-import org.canele.rpc.spi.Incoming;
-import org.canele.rpc.spi.Opening;
-import org.canele.rpc.spi.Switchboard;
 import org.canele.rpc.spi.Switchboard.Note;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the calls that were meant for an earlier opening of a channel from its handlers. */
-record StaleCalls(Switchboard board, Opening opening) {
-  static final String OUT_OF_STEP =
+/**
+ * Refuses the calls that were meant for an earlier opening of a channel. A channel must close with
+ * no provider, so this belongs to the API bundle.
+ */
+public record StaleCalls(Switchboard board, Opening opening) {
+  /** Why such a call fails. */
+  public static final String OUT_OF_STEP =
       "its target has closed the channel, so the ranks are out of step: close it and open it again";
 
-  /** Returns the call if a handler should have it, and otherwise disposes of the message. */
-  @Nullable Incoming admit(Claim claim) {
-    Incoming call = Envelope.open(claim);
-    if (call != null && !call.isOneWay()) {
-      opening.history.welcome(opening.stamp, call.source(), call.stamp());
-    }
-    if (call != null && age(claim.status(), call.stamp()) == Age.EARLIER) {
-      refuse(claim, opening.stamp);
-    } else if (call != null
-        && (call.isOneWay() || opening.history.admitAnswer(call.source(), call.stamp()))) {
-      return call;
-    } else {
-      board.drop(claim);
-    }
-    return null;
-  }
-
-  private Age age(Status status, long stamp) {
+  /** Tells which opening a call with this stamp was meant for. */
+  public Age age(Status status, long stamp) {
     return opening.history.age(opening.stamp, status.source(), stamp, status.tag());
   }
 
   /**
    * Refuses the waiting calls of earlier openings, and if {@code closing} those of this one too.
    */
-  void sweep(boolean closing) {
+  public void sweep(boolean closing) {
     // A call of a later opening must stay, and hides those behind it from a wildcard.
     if (!sweep(TagSpace.ANY_SOURCE, closing)) {
       for (int source = 0; source < board.engine.size(); source++) {
@@ -80,7 +64,7 @@ record StaleCalls(Switchboard board, Opening opening) {
   }
 
   /** The caller's next opening will belong with this rank's opening {@code wanted}. */
-  private void refuse(Claim claim, long wanted) {
+  public void refuse(Claim claim, long wanted) {
     Incoming call = Envelope.open(claim);
     if (call != null) {
       long number = opening.history.numberFor(wanted, call.source());
