@@ -104,7 +104,7 @@ public record CarriedBundle(
     return services.contains(service.getName());
   }
 
-  /** Tells whether this API works for other ranks, and so starts before its own program asks. */
+  /** Tells whether this bundle works for other ranks, and so starts before its own program asks. */
   public boolean startsAlways() {
     return start.equals("always");
   }

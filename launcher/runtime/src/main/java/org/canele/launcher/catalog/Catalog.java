@@ -59,8 +59,8 @@ public record Catalog(List<CarriedBundle> bundles) {
             switch (bundle.kind()) {
               case DRIVER -> drivers.contains(bundle.name());
               case STRATEGY -> !bundle.isOnRequest() || bundle.name().equals(strategy);
-              case API -> bundle.startsAlways();
-              case FRAMEWORK, KERNEL, PROVIDER, SPACE -> false;
+              case API, PROVIDER -> bundle.startsAlways();
+              case FRAMEWORK, KERNEL, SPACE -> false;
             });
   }
 

@@ -37,7 +37,7 @@ import org.canele.kit.memory.Variant;
 import org.canele.mcast.Multicast;
 import org.canele.mcast.Multicasts;
 import org.canele.mcast.handle.McastFacade;
-import org.canele.mcast.provider.TreePlanner;
+import org.canele.mcast.provider.EngineMcast;
 import org.canele.sendrecv.Channel;
 import org.canele.sendrecv.ChannelOptions;
 import org.canele.sendrecv.Message;
@@ -70,7 +70,7 @@ class MulticastTest {
   void startRelaying() {
     for (int rank = 0; rank < RANKS; rank++) {
       McastFacade facade = new McastFacade(rank == 4 ? ROOM : 40L * ROOM);
-      facade.setProvider(new TreePlanner());
+      facade.setProvider(new EngineMcast());
       services.add(facade.attach(ranks.engine(rank)).serve(client));
     }
     root = services.getFirst().on("test");

@@ -17,7 +17,7 @@ import org.canele.drivers.tcp.TcpDriver;
 import org.canele.engine.PacketEngine;
 import org.canele.mcast.Multicasts;
 import org.canele.mcast.handle.McastFacade;
-import org.canele.mcast.provider.TreePlanner;
+import org.canele.mcast.provider.EngineMcast;
 import org.canele.sendrecv.SendRecv;
 import org.canele.sendrecv.handle.SendRecvFacade;
 import org.canele.sendrecv.provider.EngineSendRecv;
@@ -98,7 +98,7 @@ final class Member implements AutoCloseable {
       collFacade.setProvider(new Planner());
       coll = collFacade.attach(engine);
       McastFacade mcastFacade = new McastFacade(ROOM);
-      mcastFacade.setProvider(new TreePlanner());
+      mcastFacade.setProvider(new EngineMcast());
       mcast = mcastFacade.attach(engine);
     }
     client = new Client();

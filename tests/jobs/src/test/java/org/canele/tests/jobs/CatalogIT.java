@@ -32,9 +32,9 @@ class CatalogIT {
   }
 
   @Test
-  void aRankStartsWithNoProviderAndOnlyTheStrategiesThatItMayUse() {
+  void aRankStartsWithWhatWorksForOthersAndOnlyTheStrategiesThatItMayUse() {
     assertThat(Catalog.names(Catalog.carried().startingWith(List.of("tcp"), "prio")))
-        .containsExactly("coll", "mcast", "aggreg", "default", "prio", "tcp");
+        .containsExactly("coll", "mcast", "mcast-provider", "aggreg", "default", "prio", "tcp");
   }
 
   @Test

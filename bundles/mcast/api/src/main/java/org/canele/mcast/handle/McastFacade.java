@@ -1,12 +1,13 @@
 package org.canele.mcast.handle;
 
+import java.time.Duration;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.Facade;
 import org.canele.core.engine.ProviderSlot;
 import org.canele.mcast.Multicasts;
-import org.canele.mcast.relay.Station;
 import org.canele.mcast.spi.McastProvider;
+import org.canele.mcast.spi.Station;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -19,9 +20,12 @@ import org.osgi.service.component.annotations.ReferencePolicy;
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"org.canele.mcast.Multicasts\"")
 public final class McastFacade implements Facade<Multicasts> {
+  private static final Duration STALL_TIME = Duration.ofSeconds(10);
+
   private final ProviderSlot<McastProvider> provider =
       new ProviderSlot<>("mcast", McastProvider.class);
   private final long mostBytes;
+  private final Duration stallTime;
 
   /** Makes the facade of a rank that holds up to a quarter of its heap for other ranks. */
   public McastFacade() {
@@ -30,16 +34,22 @@ public final class McastFacade implements Facade<Multicasts> {
 
   /** Makes the facade of a rank that sends no longer message, and holds no more for others. */
   public McastFacade(long mostBytes) {
-    this.mostBytes = mostBytes;
+    this(mostBytes, STALL_TIME);
   }
 
-  /** Has later calls planned by {@code arrived}. */
+  /** As above, and tells the user of multicasts that stand still for {@code stallTime}. */
+  public McastFacade(long mostBytes, Duration stallTime) {
+    this.mostBytes = mostBytes;
+    this.stallTime = stallTime;
+  }
+
+  /** Has later calls, and the multicasts that are under way, run {@code arrived}. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   public void setProvider(McastProvider arrived) {
     provider.set(arrived);
   }
 
-  /** Has later calls wait for another provider, unless one has already replaced {@code left}. */
+  /** Has them wait for another provider, unless one has already replaced {@code left}. */
   public void unsetProvider(McastProvider left) {
     provider.clear(left);
   }
@@ -56,7 +66,7 @@ public final class McastFacade implements Facade<Multicasts> {
 
   @Override
   public Attachment<Multicasts> attach(Engine engine) {
-    Station station = new Station(engine, mostBytes);
+    Station station = new Station(engine, provider, mostBytes, stallTime);
     return new Attachment<>() {
       @Override
       public Multicasts serve(Client client) {

@@ -10,8 +10,8 @@ import org.canele.core.engine.Engine;
 import org.canele.core.engine.ProviderSlot;
 import org.canele.mcast.Multicast;
 import org.canele.mcast.Multicasts;
-import org.canele.mcast.relay.Station;
 import org.canele.mcast.spi.McastProvider;
+import org.canele.mcast.spi.Station;
 
 /**
  * The service as one client of one engine sees it. A multicast under way holds nothing of the
@@ -45,6 +45,6 @@ final class MulticastService implements Multicasts {
           CaneleException.Reason.CLOSED,
           "this service has been released, or its engine has stopped");
     }
-    return station.send(channel, tag, data, provider.get().plan(engine, recipients.clone(), tag));
+    return station.start(channel, tag, data, provider.get().plan(engine, recipients.clone(), tag));
   }
 }

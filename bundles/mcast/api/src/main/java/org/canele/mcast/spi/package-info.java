@@ -1,6 +1,9 @@
-/** What a provider decides: the tree that a message takes. */
+/**
+ * What the provider of multicasts implements, and the state that it works on. All that is in flight
+ * is made of these types, so it outlives a provider. Only the engine's steps use the state.
+ */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.mcast.spi;
 

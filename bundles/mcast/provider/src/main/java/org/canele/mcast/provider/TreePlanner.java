@@ -8,17 +8,15 @@ import java.util.Map;
 import java.util.Set;
 import org.canele.core.engine.Engine;
 import org.canele.mcast.spi.Branch;
-import org.canele.mcast.spi.McastProvider;
-import org.osgi.service.component.annotations.Component;
 
 /** Enters each host once, by a binomial tree of hosts, and goes on by another within it. */
-@Component
-public final class TreePlanner implements McastProvider {
+final class TreePlanner {
   /** What a receive takes for any tag. */
   private static final long ANY_TAG = Long.MIN_VALUE;
 
-  @Override
-  public List<Branch> plan(Engine engine, int[] recipients, long tag) {
+  private TreePlanner() {}
+
+  static List<Branch> plan(Engine engine, int[] recipients, long tag) {
     if (tag == ANY_TAG) {
       throw refuse(engine, "with ANY_TAG, which is for receives");
     }

@@ -1,4 +1,4 @@
-package org.canele.mcast.relay;
+package org.canele.mcast.spi;
 
 import java.lang.foreign.MemorySegment;
 import org.canele.CaneleException;

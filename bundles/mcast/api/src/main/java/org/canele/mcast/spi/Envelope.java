@@ -1,4 +1,4 @@
-package org.canele.mcast.relay;
+package org.canele.mcast.spi;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.List;
  * @param opening the root's opening of the channel, or 0 if it had none
  * @param stops the rank that it is for, then the tree below that, depth first
  */
-record Envelope(
+public record Envelope(
     int root,
     long origin,
     long number,
@@ -37,10 +37,10 @@ record Envelope(
    * @param below how many of the stops that follow are under it
    * @param after the number of an earlier multicast that it must get first, or 0
    */
-  record Stop(int rank, int below, long after) {}
+  public record Stop(int rank, int below, long after) {}
 
   /** Reads an envelope, and throws if it is malformed. */
-  static Envelope read(ByteBuffer bytes) {
+  public static Envelope read(ByteBuffer bytes) {
     int root = bytes.getInt();
     long origin = bytes.getLong();
     long number = bytes.getLong();
@@ -62,11 +62,13 @@ record Envelope(
     return new Envelope(root, origin, number, tag, size, opening, new String(channel), stops);
   }
 
-  int length() {
+  /** Returns how many bytes {@link #write} takes. */
+  public int length() {
     return FIXED_BYTES + STOP_BYTES * stops.size() + Character.BYTES * channel.length();
   }
 
-  void write(ByteBuffer bytes) {
+  /** Writes what {@link #read} reads. */
+  public void write(ByteBuffer bytes) {
     bytes.putInt(root).putLong(origin).putLong(number).putLong(tag).putLong(size).putLong(opening);
     bytes.putInt(stops.size());
     stops.forEach(stop -> bytes.putInt(stop.rank()).putInt(stop.below()).putLong(stop.after()));
@@ -74,17 +76,18 @@ record Envelope(
     channel.chars().forEach(unit -> bytes.putChar((char) unit));
   }
 
-  Envelope to(List<Stop> others) {
+  /** Returns the envelope of the same multicast for other recipients. */
+  public Envelope to(List<Stop> others) {
     return new Envelope(root, origin, number, tag, size, opening, channel, others);
   }
 
   /** Returns the recipient that this envelope is for. */
-  Stop stop() {
+  public Stop stop() {
     return stops.getFirst();
   }
 
   /** Returns the envelopes that the first stop passes on. */
-  List<Envelope> branches() {
+  public List<Envelope> branches() {
     List<Envelope> branches = new ArrayList<>();
     for (int at = 1; at < stops.size(); at += 1 + stops.get(at).below()) {
       branches.add(to(stops.subList(at, at + 1 + stops.get(at).below())));

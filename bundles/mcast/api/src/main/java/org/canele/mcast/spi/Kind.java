@@ -1,4 +1,4 @@
-package org.canele.mcast.relay;
+package org.canele.mcast.spi;
 
 import java.nio.ByteBuffer;
 import org.canele.core.engine.ControlChannel;
@@ -7,7 +7,7 @@ import org.canele.core.engine.ControlChannel;
  * A message between stations starts with its kind (1), and with an id (8) that the kind explains.
  */
 @SuppressWarnings("EnumOrdinal") // The API bundles of a job are of one release.
-enum Kind {
+public enum Kind {
   /** Begins the hop {@code id}: an {@link Envelope}, and then the first bytes of the message. */
   ENVELOPE,
   /** The reader serves the ranks below the writer in the hop {@code id}. */
@@ -31,14 +31,19 @@ enum Kind {
   WINDOW_FREE,
 
   /** The writer's station has stopped, and with it all its hops. */
-  STOPPED;
+  STOPPED,
+  /** Asks the origin {@code id} what it holds back from the writer, after a number (8). */
+  LIST_HELD,
+  /** The answer, with the same id: the next few envelopes, each with its message's first bytes. */
+  HELD;
 
-  static Kind read(ByteBuffer message) {
+  /** Reads a message's first byte. */
+  public static Kind read(ByteBuffer message) {
     return values()[message.get()];
   }
 
   /** Returns a message of this kind with room for {@code more} bytes. */
-  ByteBuffer message(long id, int more) {
+  public ByteBuffer message(long id, int more) {
     return ControlChannel.newMessage(1 + Long.BYTES + more).put((byte) ordinal()).putLong(id);
   }
 }

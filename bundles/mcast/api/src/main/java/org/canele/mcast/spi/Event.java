@@ -1,0 +1,32 @@
+package org.canele.mcast.spi;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** What a provider is told of in a step. */
+public sealed interface Event {
+  /** This rank's program has started a multicast, which has no number yet. */
+  record Started(String channel, long opening, long tag, List<Branch> tree, Origin.Send send)
+      implements Event {}
+
+  /** Another station has sent a message of some {@link Kind}. */
+  record Received(int peer, ByteBuffer message) implements Event {}
+
+  /** A peer has ended. This may come more than once. */
+  record PeerEnded(int peer) implements Event {}
+
+  /** A receive has matched a multicast whose bytes it has not been given. */
+  record Wanted(Relay relay) implements Event {}
+
+  /** A multicast has been received or withdrawn. */
+  record Delivered(Relay relay) implements Event {}
+
+  /** The receive of a relay's {@link Relay#pull} has ended. */
+  record Pulled(Relay relay) implements Event {}
+
+  /** The engine has begun to shut down. */
+  record Ending() implements Event {}
+
+  /** The time of {@link Station#setTimer} has passed. */
+  record Timeout() implements Event {}
+}
