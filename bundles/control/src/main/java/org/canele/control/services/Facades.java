@@ -47,7 +47,8 @@ final class Facades extends ServiceTracker<Facade<?>, InterfaceService<?>> {
       }
       try {
         InterfaceService<?> service =
-            new InterfaceService<>(reference, facade, table, properties, this::registerReady);
+            new InterfaceService<>(
+                context, reference, facade, table, properties, this::registerReady);
         attached.add(service);
         return service;
       } catch (CaneleException failure) {

@@ -22,6 +22,7 @@ final class InterfaceService<S> implements ServiceFactory<S> {
   private final Facade.Attachment<S> attachment;
   private final Map<Bundle, Client> clients = new ConcurrentHashMap<>();
   private final Runnable unwatch;
+  private final ProviderClasses providerClasses;
   private @Nullable ServiceRegistration<S> registration;
   private Stage stage = Stage.ATTACHED;
   private volatile boolean detached;
@@ -35,6 +36,7 @@ final class InterfaceService<S> implements ServiceFactory<S> {
 
   /** Attaches the interface, which may then work for other ranks. No client can find it yet. */
   InterfaceService(
+      BundleContext context,
       ServiceReference<?> origin,
       Facade<S> facade,
       InterfaceTable table,
@@ -46,6 +48,8 @@ final class InterfaceService<S> implements ServiceFactory<S> {
     this.table = table;
     attachment = table.add(facade);
     unwatch = facade.provider().watch(onProvider);
+    providerClasses = new ProviderClasses(context);
+    providerClasses.open(facade.provider().type());
   }
 
   Facade<S> facade() {
@@ -124,6 +128,7 @@ final class InterfaceService<S> implements ServiceFactory<S> {
   /** Frees the channels' names for a successor, even while another thread is still registering. */
   void detach() {
     detached = true;
+    providerClasses.close();
     try {
       clients.values().forEach(Client::release);
     } finally {

@@ -106,12 +106,14 @@ public final class Session {
    * Waits until all buffered messages have been fetched, and returns what was attached, or null.
    */
   public @Nullable Object detach() {
+    // The provider comes first, so that a buffer stays attached if there is none.
+    MpiProvider logic = provider();
     SendBuffer detached = buffer.getAndSet(null);
     if (detached == null) {
       return null;
     }
-    detached.drain();
-    return detached.attached();
+    logic.drain(detached);
+    return detached.attached;
   }
 
   /** Tells whether the session has yet to end. */

@@ -12,6 +12,7 @@ import org.canele.kit.Payload;
 import org.canele.kit.Ranks;
 import org.canele.mpi.buffered.BufferManager;
 import org.canele.mpi.buffered.SendBuffer;
+import org.canele.mpi.provider.BufferedSends;
 import org.junit.jupiter.api.Test;
 
 /** Messages that stay in the sender's memory until their receiver has fetched them. */
@@ -46,11 +47,12 @@ interface OfferCases extends DriverSource {
         byte[] sent = new byte[size];
         byte[] got = new byte[size];
         SendBuffer buffer = new SendBuffer(ranks.engine(0), sent, size + BufferManager.OVERHEAD);
+        BufferedSends sends = BufferedSends.INSTANCE;
         for (byte round = 1; round <= 2; round++) {
           Arrays.fill(sent, round);
-          buffer.send(sender, 1, 0, sent, size);
+          sends.send(buffer, sender, 1, 0, sent, size);
           assertThat(receiver.probe(0, 0, false, Long.MAX_VALUE)).isNotNull();
-          assertThatThrownBy(() -> buffer.send(sender, 1, 0, sent, 0))
+          assertThatThrownBy(() -> sends.send(buffer, sender, 1, 0, sent, 0))
               .hasMessageContaining("no room");
           assertThat(buffer.flags()).containsExactly(true);
 
@@ -59,7 +61,7 @@ interface OfferCases extends DriverSource {
           // It is still linked, with its flag clear.
           Eventually.holds(() -> assertThat(buffer.flags()).containsExactly(false));
         }
-        buffer.drain();
+        sends.drain(buffer);
       }
     }
   }

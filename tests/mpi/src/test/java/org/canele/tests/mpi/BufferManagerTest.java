@@ -1,9 +1,9 @@
 package org.canele.tests.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.canele.mpi.buffered.BufferManager.NO_NEWS;
-import static org.canele.mpi.buffered.BufferManager.NO_ROOM;
 import static org.canele.mpi.buffered.BufferManager.OVERHEAD;
+import static org.canele.mpi.provider.BufferAllocator.NO_NEWS;
+import static org.canele.mpi.provider.BufferAllocator.NO_ROOM;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,10 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.IntSupplier;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.canele.mpi.buffered.BufferManager;
+import org.canele.mpi.provider.BufferAllocator;
 import org.junit.jupiter.api.Test;
 
 class BufferManagerTest {
@@ -52,20 +55,59 @@ class BufferManagerTest {
     }
   }
 
-  private int allocate(BufferManager manager, int size, int capacity) {
-    int id = manager.allocate(size);
+  /** Takes its flags and its news from the test. */
+  private static final class Allocator extends BufferAllocator<BufferManager> {
+    final BufferManager manager;
+    private final IntPredicate used;
+    private final IntSupplier fetched;
+
+    Allocator(long capacity, IntPredicate used) {
+      this(capacity, used, () -> NO_NEWS);
+    }
+
+    Allocator(long capacity, IntPredicate used, IntSupplier fetched) {
+      this.manager = new BufferManager(capacity);
+      this.used = used;
+      this.fetched = fetched;
+    }
+
+    int allocate(long size) {
+      return allocate(manager, size);
+    }
+
+    @Override
+    protected BufferManager manager(BufferManager buffer) {
+      return buffer;
+    }
+
+    @Override
+    protected boolean isUsed(BufferManager buffer, int id) {
+      return used.test(id);
+    }
+
+    @Override
+    protected int nextFetched(BufferManager buffer) {
+      return fetched.getAsInt();
+    }
+  }
+
+  private int allocate(Allocator allocator, int size, int capacity) {
+    int id = allocator.allocate(size);
     if (id != NO_ROOM) {
       assertThat(waiting.put(id, size)).as("a waiting message with this id").isNull();
       assertThat(id).isLessThan(BufferManager.mostMessages(capacity));
     }
     long end = 0;
-    for (int linked : manager.linked()) {
-      assertThat(manager.address(linked) % 16).isZero();
-      assertThat(manager.address(linked)).as("order, and no overlap").isGreaterThanOrEqualTo(end);
-      end = manager.address(linked) + waiting.getOrDefault(linked, 0);
+    for (int linked : allocator.manager.linked()) {
+      assertThat(allocator.manager.address(linked) % 16).isZero();
+      assertThat(allocator.manager.address(linked))
+          .as("order, and no overlap")
+          .isGreaterThanOrEqualTo(end);
+      end = allocator.manager.address(linked) + waiting.getOrDefault(linked, 0);
     }
     assertThat(end).isLessThanOrEqualTo(capacity);
-    assertThat(Arrays.stream(manager.linked()).boxed().toList()).containsAll(waiting.keySet());
+    assertThat(Arrays.stream(allocator.manager.linked()).boxed().toList())
+        .containsAll(waiting.keySet());
     return id;
   }
 
@@ -83,13 +125,13 @@ class BufferManagerTest {
       @ForAll @IntRange(min = 0, max = 6000) int capacity, @ForAll long seed) {
     waiting.clear();
     Random random = new Random(seed);
-    BufferManager manager = new BufferManager(capacity, waiting::containsKey);
+    Allocator allocator = new Allocator(capacity, waiting::containsKey);
     Model model = new Model(capacity);
     Map<Integer, Integer> serials = new HashMap<>();
     for (int serial = 0; serial < 200; serial++) {
       int size = random.nextInt(1 + capacity / (1 + random.nextInt(12)));
       if (model.allocate(size, serial)) {
-        int id = allocate(manager, size, capacity);
+        int id = allocate(allocator, size, capacity);
         assertThat(id).isNotEqualTo(NO_ROOM);
         serials.put(id, serial);
       }
@@ -104,12 +146,12 @@ class BufferManagerTest {
       @ForAll @IntRange(min = 0, max = 6000) int capacity, @ForAll long seed) {
     waiting.clear();
     Random random = new Random(seed);
-    BufferManager manager = new BufferManager(capacity, waiting::containsKey);
+    Allocator allocator = new Allocator(capacity, waiting::containsKey);
     for (int i = 0; i < 200; i++) {
       int size = random.nextInt(1 + capacity / (1 + random.nextInt(12)));
-      if (allocate(manager, size, capacity) == NO_ROOM) {
+      if (allocate(allocator, size, capacity) == NO_ROOM) {
         // An address is up to 15 bytes past the start of its message's room.
-        assertThat(widestGap(manager, capacity)).isLessThan(size + 2 * OVERHEAD + 15);
+        assertThat(widestGap(allocator, capacity)).isLessThan(size + 2 * OVERHEAD + 15);
       }
       if (!waiting.isEmpty() && random.nextBoolean()) {
         fetchOne(random);
@@ -117,12 +159,13 @@ class BufferManagerTest {
     }
   }
 
-  private long widestGap(BufferManager manager, int capacity) {
+  private long widestGap(Allocator allocator, int capacity) {
     long widest = 0;
     long end = 0;
-    for (int id : Arrays.stream(manager.linked()).filter(waiting::containsKey).toArray()) {
-      widest = Math.max(widest, manager.address(id) - end);
-      end = manager.address(id) + waiting.get(id);
+    for (int id :
+        Arrays.stream(allocator.manager.linked()).filter(waiting::containsKey).toArray()) {
+      widest = Math.max(widest, allocator.manager.address(id) - end);
+      end = allocator.manager.address(id) + waiting.get(id);
     }
     return Math.max(widest, capacity - end);
   }
@@ -136,16 +179,15 @@ class BufferManagerTest {
   private long flagsReadBehindOneThatStays(int messages) {
     waiting.clear();
     long[] reads = new long[1];
-    BufferManager manager =
-        new BufferManager(
-            (long) messages * OVERHEAD, id -> ++reads[0] > 0 && waiting.containsKey(id));
+    Allocator allocator =
+        new Allocator((long) messages * OVERHEAD, id -> ++reads[0] > 0 && waiting.containsKey(id));
     Deque<Integer> passing = new ArrayDeque<>();
-    waiting.put(manager.allocate(0), 0);
+    waiting.put(allocator.allocate(0), 0);
     for (int i = 0; i < 3 * messages; i++) {
       if (waiting.size() == messages) {
         waiting.remove(passing.removeFirst());
       }
-      passing.add(manager.allocate(0));
+      passing.add(allocator.allocate(0));
       waiting.put(passing.getLast(), 0);
     }
     assertThat(waiting).hasSize(messages).doesNotContainKey(NO_ROOM);
@@ -158,8 +200,8 @@ class BufferManagerTest {
     waiting.clear();
     Random random = new Random(seed);
     List<Integer> news = new ArrayList<>();
-    BufferManager manager =
-        new BufferManager(
+    Allocator allocator =
+        new Allocator(
             capacity,
             id -> {
               news.remove((Integer) id);
@@ -168,8 +210,8 @@ class BufferManagerTest {
             () -> news.isEmpty() || random.nextInt(4) == 0 ? NO_NEWS : news.removeFirst());
     for (int i = 0; i < 200; i++) {
       int size = random.nextInt(1 + capacity / (1 + random.nextInt(12)));
-      if (allocate(manager, size, capacity) == NO_ROOM) {
-        assertThat(widestGap(manager, capacity)).isLessThan(size + 2 * OVERHEAD + 15);
+      if (allocate(allocator, size, capacity) == NO_ROOM) {
+        assertThat(widestGap(allocator, capacity)).isLessThan(size + 2 * OVERHEAD + 15);
       }
       if (!waiting.isEmpty() && random.nextBoolean()) {
         news.add(fetchOne(random));
@@ -180,13 +222,13 @@ class BufferManagerTest {
   @Test
   void theUsualAllocationReadsAFewFlagsHoweverManyMessagesWait() {
     int[] reads = new int[1];
-    BufferManager manager =
-        new BufferManager(1000 * OVERHEAD, id -> ++reads[0] > 0 && waiting.containsKey(id));
+    Allocator allocator =
+        new Allocator(1000 * OVERHEAD, id -> ++reads[0] > 0 && waiting.containsKey(id));
     for (int i = 0; i < 10_000; i++) {
       if (waiting.size() == 1000) {
         waiting.remove(waiting.keySet().iterator().next());
       }
-      waiting.put(manager.allocate(0), 0);
+      waiting.put(allocator.allocate(0), 0);
     }
     assertThat(waiting).hasSize(1000).doesNotContainKey(NO_ROOM);
     assertThat(reads[0]).isLessThanOrEqualTo(2 * 10_000);

@@ -1,24 +1,17 @@
 package org.canele.mpi.buffered;
 
-import static java.util.Objects.requireNonNull;
 import static org.canele.mpi.buffered.IdList.NONE;
 
 import java.util.Arrays;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.function.IntPredicate;
-import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides where messages go in an attached buffer. One thread at a time may use it.
- *
- * <p>A message takes its size plus {@link #OVERHEAD}, exactly as in the standard's model of a
- * circular queue, and goes where the model would put it. Taking less would move the point at which
- * the queue wraps, and could fail where the model has room. Only when the model has none are other
- * gaps used: those that are known, then those of the messages that are said to have been fetched,
- * and last those that a search of all flags finds, from the newest message on.
+ * Records where the messages lie in an attached buffer. The provider decides where the next one
+ * goes. A place is named by the message before it, and the buffer's start by {@link IdList#NONE}.
+ * One thread at a time may use it.
  *
  * <pre>
  * offset                   address(id), a multiple of 16
@@ -32,17 +25,10 @@ public final class BufferManager {
   /** What every payload's address is a multiple of. */
   public static final int ALIGNMENT = 16;
 
-  /** What {@link #allocate} returns when there is no room. */
-  public static final int NO_ROOM = -1;
-
-  /** Says that no other message is known to have been fetched. */
-  public static final int NO_NEWS = -1;
-
-  private static final int NO_GAP = -2;
+  /** Stands for a place when there is none. */
+  public static final int NO_GAP = -2;
 
   private final long capacity;
-  private final IntPredicate used;
-  private final IntSupplier fetched;
   private final IdList byAddress = new IdList();
   private final IdList byAge = new IdList();
   private final IdList spare = new IdList();
@@ -52,7 +38,7 @@ public final class BufferManager {
   private long[] sizes = new long[8];
   private int idsMade;
 
-  /** The gaps, narrowest first. They are kept from when the model has no room until all is free. */
+  /** The gaps, narrowest first. They are kept from when one is asked for until all is free. */
   private @Nullable NavigableSet<Gap> gaps;
 
   /** The free bytes that follow the message {@code before}, or that start the buffer. */
@@ -65,24 +51,9 @@ public final class BufferManager {
     }
   }
 
-  /** Manages {@code capacity} bytes, with nothing but the flags to go by. */
-  public BufferManager(long capacity, IntPredicate used) {
-    this(capacity, used, () -> NO_NEWS);
-  }
-
-  /**
-   * Manages {@code capacity} bytes.
-   *
-   * @param used reads a message's "buffer used" flag; once it says no, the id may be given out
-   *     again
-   * @param fetched gives a message that has been fetched, and whose flag {@code used} has not shown
-   *     clear, or else {@link #NO_NEWS}. It may lag behind the flags, and is asked only when the
-   *     model has no room.
-   */
-  public BufferManager(long capacity, IntPredicate used, IntSupplier fetched) {
+  /** Manages {@code capacity} bytes. */
+  public BufferManager(long capacity) {
     this.capacity = capacity;
-    this.fetched = fetched;
-    this.used = used;
   }
 
   /** Returns how many messages can wait at once. Every id is less. */
@@ -90,24 +61,29 @@ public final class BufferManager {
     return Math.toIntExact(capacity / OVERHEAD);
   }
 
-  /**
-   * Unlinks messages that have been fetched, and returns the id of a new one, or {@link #NO_ROOM}.
-   */
-  public int allocate(long size) {
-    if (size > capacity - OVERHEAD) {
-      return NO_ROOM;
-    }
-    while (byAge.first() != NONE && !used.test(byAge.first())) {
-      unlink(byAge.first());
-    }
-    int before = byAge.last();
-    if (before == NONE) {
-      gaps = null;
-    }
-    if (!fitsAfter(before, size)) {
-      before = fitsAfter(NONE, size) ? NONE : findGap(size);
-    }
-    return before == NO_GAP ? NO_ROOM : link(before, size);
+  /** Returns the buffer's size. */
+  public long capacity() {
+    return capacity;
+  }
+
+  /** Returns the message that was linked first, or {@link IdList#NONE}. */
+  public int oldest() {
+    return byAge.first();
+  }
+
+  /** Returns the message that was linked last, or {@link IdList#NONE}. */
+  public int newest() {
+    return byAge.last();
+  }
+
+  /** Returns the message at the next lower address, or {@link IdList#NONE}. */
+  public int before(int id) {
+    return byAddress.before(id);
+  }
+
+  /** Returns the message at the next higher address, or {@link IdList#NONE}. */
+  public int after(int id) {
+    return byAddress.after(id);
   }
 
   /** Returns where a message's payload starts. */
@@ -120,23 +96,46 @@ public final class BufferManager {
     return IntStream.iterate(byAddress.first(), id -> id != NONE, byAddress::after).toArray();
   }
 
-  private int findGap(long size) {
+  /** Tells whether a message of this size has room in a place. */
+  public boolean fitsAfter(int id, long size) {
+    return roomAfter(id) >= size + OVERHEAD;
+  }
+
+  /** Returns the narrowest place with room for a message of this size, or {@link #NO_GAP}. */
+  public int narrowestGap(long size) {
     if (gaps == null) {
       gaps = new TreeSet<>();
       addGap(NONE);
       Arrays.stream(linked()).forEach(this::addGap);
     }
-    Gap least = new Gap(size + OVERHEAD, Integer.MIN_VALUE);
-    Gap gap = gaps.ceiling(least);
-    while (gap == null) {
-      int id = fetched.getAsInt();
-      if (id == NO_NEWS) {
-        return search(byAge.last(), size);
-      }
-      unlink(id);
-      gap = requireNonNull(gaps).ceiling(least);
+    Gap gap = gaps.ceiling(new Gap(size + OVERHEAD, Integer.MIN_VALUE));
+    return gap == null ? NO_GAP : gap.before();
+  }
+
+  /** Puts a message in a place that has room for it, and returns its id. */
+  public int link(int before, long size) {
+    if (byAge.first() == NONE) {
+      gaps = null;
     }
-    return gap.before();
+    int id = takeId();
+    offsets[id] = end(before);
+    sizes[id] = size;
+    removeGap(before);
+    byAddress.insert(id, before);
+    addGap(id);
+    byAge.insert(id, byAge.last());
+    return id;
+  }
+
+  /** Frees a message's room and its id. */
+  public void unlink(int id) {
+    int before = byAddress.before(id);
+    removeGap(before);
+    removeGap(id);
+    byAddress.remove(id);
+    addGap(before);
+    byAge.remove(id);
+    spare.insert(id, NONE);
   }
 
   private void addGap(int before) {
@@ -151,43 +150,6 @@ public final class BufferManager {
     }
   }
 
-  /**
-   * Goes on where the last search ended, and stops at the first gap. So a message that stays for
-   * long does not make each allocation read all flags.
-   */
-  private int search(int newest, long size) {
-    int start = newest;
-    while (start != NONE && !used.test(start)) {
-      int free = start;
-      start = byAddress.before(free);
-      unlink(free);
-    }
-    int before = start;
-    do {
-      if (makeRoomAfter(before, start, size)) {
-        return before;
-      }
-      before = byAddress.after(before);
-    } while (before != start);
-    return NO_GAP;
-  }
-
-  /** Unlinks the fetched messages that follow one, up to {@code kept}, until there is room. */
-  private boolean makeRoomAfter(int id, int kept, long size) {
-    while (!fitsAfter(id, size)) {
-      int following = byAddress.after(id);
-      if (following == NONE || following == kept || used.test(following)) {
-        return false;
-      }
-      unlink(following);
-    }
-    return true;
-  }
-
-  private boolean fitsAfter(int id, long size) {
-    return roomAfter(id) >= size + OVERHEAD;
-  }
-
   private long roomAfter(int id) {
     int following = byAddress.after(id);
     return (following == NONE ? capacity : offsets[following]) - end(id);
@@ -195,27 +157,6 @@ public final class BufferManager {
 
   private long end(int id) {
     return id == NONE ? 0 : offsets[id] + sizes[id] + OVERHEAD;
-  }
-
-  private int link(int before, long size) {
-    int id = takeId();
-    offsets[id] = end(before);
-    sizes[id] = size;
-    removeGap(before);
-    byAddress.insert(id, before);
-    addGap(id);
-    byAge.insert(id, byAge.last());
-    return id;
-  }
-
-  private void unlink(int id) {
-    int before = byAddress.before(id);
-    removeGap(before);
-    removeGap(id);
-    byAddress.remove(id);
-    addGap(before);
-    byAge.remove(id);
-    spare.insert(id, NONE);
   }
 
   private int takeId() {

@@ -3,14 +3,16 @@ package org.canele.mpi.buffered;
 import java.util.Arrays;
 
 /** A doubly linked list of small numbers, each of which is in it at most once. */
-final class IdList {
-  static final int NONE = -1;
+public final class IdList {
+  /** Stands for no id. */
+  public static final int NONE = -1;
 
   // Indexed by id + 1. Place 0 belongs to NONE, which closes the ring.
   private int[] next = {NONE};
   private int[] previous = {NONE};
 
-  int first() {
+  /** Returns the first id, or {@link #NONE}. */
+  public int first() {
     return after(NONE);
   }
 
@@ -27,7 +29,7 @@ final class IdList {
   }
 
   /** Links {@code id} after {@code before}; first, if that is {@link #NONE}. */
-  void insert(int id, int before) {
+  public void insert(int id, int before) {
     if (id + 1 >= next.length) {
       next = Arrays.copyOf(next, 2 * (id + 1));
       previous = Arrays.copyOf(previous, next.length);
@@ -37,7 +39,8 @@ final class IdList {
     link(id, following);
   }
 
-  void remove(int id) {
+  /** Unlinks an id that is in the list. */
+  public void remove(int id) {
     link(before(id), after(id));
   }
 

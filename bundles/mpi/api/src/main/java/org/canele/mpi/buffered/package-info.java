@@ -1,6 +1,6 @@
-/** Buffered mode, after the buffer manager of "MPI On Cell". */
+/** The state of buffered mode, after the buffer manager of "MPI On Cell". */
 @Export(attribute = "x-internal:=true")
-@Version("2.0.0")
+@Version("3.0.0")
 @NullMarked
 package org.canele.mpi.buffered;
 

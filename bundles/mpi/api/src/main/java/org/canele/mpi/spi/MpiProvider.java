@@ -2,6 +2,7 @@ package org.canele.mpi.spi;
 
 import org.canele.mpi.Communicator;
 import org.canele.mpi.Session;
+import org.canele.mpi.buffered.SendBuffer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The service behind both bindings. Any thread may call any method. */
@@ -31,6 +32,12 @@ public interface MpiProvider {
 
   /** Returns the calls on files. */
   FileCalls files();
+
+  /**
+   * Closes a buffer, waits until every message in it has been fetched, and frees its memory. It
+   * throws if one could not be delivered.
+   */
+  void drain(SendBuffer buffer);
 
   /**
    * Waits for all ranks to get here and for this one's messages to arrive, and ends the session. It

@@ -1,8 +1,8 @@
 package org.canele.mpi.provider;
 
-import java.util.List;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.Session;
+import org.canele.mpi.buffered.SendBuffer;
 import org.canele.mpi.spi.CollectiveCalls;
 import org.canele.mpi.spi.Constructors;
 import org.canele.mpi.spi.FileCalls;
@@ -16,24 +16,6 @@ import org.osgi.service.component.annotations.Component;
 /** Carries out MPI's calls on the engine and on coll. */
 @Component
 public final class EngineMpi implements MpiProvider {
-  /**
-   * A call that blocks may still be running when this bundle has been replaced, and can then load
-   * no more of its classes. So those that the fields below do not load are loaded here.
-   */
-  @SuppressWarnings("UnusedVariable")
-  private static final List<Class<?>> LOADED =
-      List.of(
-          Envelopes.class,
-          CollCalls.class,
-          Operands.class,
-          Neighbours.class,
-          Meetings.class,
-          EdgeExchange.class,
-          Agreement.class,
-          Finalization.class,
-          Footprint.class,
-          Footprint.Tracer.class);
-
   private final PointToPoint pointToPoint = new Messages();
   private final Constructors constructors = new Communicators();
   private final Ports ports = new JobPorts();
@@ -74,6 +56,11 @@ public final class EngineMpi implements MpiProvider {
   @Override
   public FileCalls files() {
     return files;
+  }
+
+  @Override
+  public void drain(SendBuffer buffer) {
+    BufferedSends.INSTANCE.drain(buffer);
   }
 
   @Override

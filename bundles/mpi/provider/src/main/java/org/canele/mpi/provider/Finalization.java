@@ -52,7 +52,7 @@ record Finalization(Session session) {
     session.orphans().finish();
     SendBuffer buffer = session.buffer();
     if (buffer != null) {
-      buffer.finish();
+      BufferedSends.INSTANCE.finish(buffer);
     }
   }
 

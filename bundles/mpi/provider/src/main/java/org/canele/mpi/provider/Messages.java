@@ -45,7 +45,8 @@ final class Messages implements PointToPoint {
     }
     Object sent = Typed.select(memory, count, type, bytes, Access.READ);
     if (mode == SendMode.BUFFERED) {
-      buffer(communicator).send(communicator.channel(), peer, tag, sent, bytes);
+      BufferedSends.INSTANCE.send(
+          buffer(communicator), communicator.channel(), peer, tag, sent, bytes);
     } else {
       send(communicator.channel(), peer, tag, sent, bytes, mode == SendMode.SYNCHRONOUS);
     }

@@ -97,7 +97,7 @@ class BufferedTest {
         COMM_WORLD.bSend(ints(tags[i]), 1, INT, 1, tags[i]);
       }
     }
-    long reads = MpiRank.of(this).session().buffer().flagReads();
+    long reads = MpiRank.of(this).session().buffer().flagReads;
     MPI.detachBuffer();
     return reads;
   }

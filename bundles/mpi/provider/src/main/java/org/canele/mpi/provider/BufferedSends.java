@@ -1,0 +1,166 @@
+package org.canele.mpi.provider;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.canele.CaneleException;
+import org.canele.Request;
+import org.canele.core.engine.TagSpace;
+import org.canele.core.memory.Memory;
+import org.canele.mpi.buffered.BufferManager;
+import org.canele.mpi.buffered.IdList;
+import org.canele.mpi.buffered.SendBuffer;
+import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.error.MpiError;
+
+/**
+ * The protocol of buffered mode. It takes up the messages that are in a buffer, whichever provider
+ * sent them. Any thread may call any method.
+ */
+public final class BufferedSends extends BufferAllocator<SendBuffer> {
+  /** It has no state, so one serves all buffers. */
+  public static final BufferedSends INSTANCE = new BufferedSends();
+
+  private BufferedSends() {}
+
+  @Override
+  protected BufferManager manager(SendBuffer buffer) {
+    return buffer.manager;
+  }
+
+  /** Copies the first {@code size} bytes of {@code memory} and offers them, without waiting. */
+  public void send(
+      SendBuffer buffer, TagSpace space, int peer, long tag, Object memory, long size) {
+    synchronized (buffer) {
+      int id = buffer.closed ? NO_ROOM : allocate(buffer, size);
+      if (id == NO_ROOM) {
+        throw noRoom(buffer, size);
+      }
+      if (id == buffer.offers.size()) {
+        buffer.offers.add(null);
+      }
+      long address = buffer.manager.address(id);
+      try {
+        Memory.copyOut(memory, 0, buffer.block.segment(), address, size);
+      } catch (IllegalStateException | WrongThreadException unreachable) {
+        throw new MpiError(
+            ErrorClass.BUFFER, "buf cannot be read: " + unreachable.getMessage(), unreachable);
+      }
+      long flag = buffer.flagOffset(id);
+      buffer.block.segment().set(JAVA_INT, flag, 1);
+      buffer.offers.set(id, space.offer(peer, tag, buffer.block, address, size, flag, 0));
+      buffer.unwatched.insert(id, IdList.NONE);
+    }
+  }
+
+  private MpiError noRoom(SendBuffer buffer, long size) {
+    return ErrorClass.BUFFER.error(
+        buffer.closed
+            ? "the buffer has been detached"
+            : "the attached buffer of %s bytes has no room for %s more and BSEND_OVERHEAD; it holds %s messages not yet received"
+                .formatted(
+                    buffer.manager.capacity(),
+                    size,
+                    Arrays.stream(buffer.manager.linked())
+                        .filter(id -> isUsed(buffer, id))
+                        .count()));
+  }
+
+  /** Testing an offer reads its flag; one that has failed is over with its flag still set. */
+  @Override
+  protected boolean isUsed(SendBuffer buffer, int id) {
+    buffer.flagReads++;
+    Request offer = buffer.offers.get(id);
+    if (offer != null && !offer.test()) {
+      return true;
+    }
+    settle(buffer, id);
+    return false;
+  }
+
+  /**
+   * Returns a message whose receiver has said that it is fetched. That costs two short messages, so
+   * receivers are asked only about those that wait when the buffer is short of room.
+   */
+  @Override
+  protected int nextFetched(SendBuffer buffer) {
+    for (int id = buffer.unwatched.first(); id != IdList.NONE; id = buffer.unwatched.first()) {
+      Request offer = requireNonNull(buffer.offers.get(id));
+      buffer.unwatched.remove(id);
+      buffer.watched.put(offer, id);
+      buffer.ended.add(offer);
+    }
+    for (Optional<Request> offer = buffer.ended.poll();
+        offer.isPresent();
+        offer = buffer.ended.poll()) {
+      Integer id = buffer.watched.get(offer.get());
+      if (id != null) {
+        settle(buffer, id);
+        return id;
+      }
+    }
+    return NO_NEWS;
+  }
+
+  /** Waits for a message's offer, unless that has been done, and forgets it. */
+  private static void settle(SendBuffer buffer, int id) {
+    Request offer = buffer.offers.set(id, null);
+    if (offer != null) {
+      if (buffer.watched.isEmpty() || buffer.watched.remove(offer) == null) {
+        buffer.unwatched.remove(id);
+      }
+      buffer.reportFailure(offer);
+    }
+  }
+
+  /** See {@link org.canele.mpi.spi.MpiProvider#drain}. */
+  public void drain(SendBuffer buffer) {
+    synchronized (buffer) {
+      buffer.closed = true;
+    }
+    for (int id = 0; id < buffer.offers.size(); id++) {
+      settle(buffer, id);
+    }
+    buffer.block.close();
+    if (buffer.firstFailure != null) {
+      throw buffer.firstFailure;
+    }
+  }
+
+  /**
+   * Waits for the messages that have matched, when no more receives will be posted. If one has not,
+   * it and those that are left are lost.
+   */
+  void finish(SendBuffer buffer) {
+    synchronized (buffer) {
+      if (buffer.closed) {
+        return;
+      }
+      buffer.closed = true;
+      for (int id = 0; id < buffer.offers.size(); id++) {
+        Request offer = buffer.offers.get(id);
+        if (offer != null && !offer.test() && offer.cancel()) {
+          buffer.offers.set(id, null);
+          long others =
+              IntStream.range(id, buffer.offers.size())
+                  .filter(each -> isUsed(buffer, each))
+                  .count();
+          buffer.engine.unreadFailures().report(neverReceived(buffer, offer, others));
+          return;
+        }
+        settle(buffer, id);
+      }
+    }
+  }
+
+  private static CaneleException neverReceived(SendBuffer buffer, Request offer, long others) {
+    return new CaneleException(
+        CaneleException.Reason.REFUSED,
+        "rank %s: %s was buffered and never received%s"
+            .formatted(
+                buffer.engine.rank(), offer, others == 0 ? "" : ", nor were " + others + " more"));
+  }
+}
