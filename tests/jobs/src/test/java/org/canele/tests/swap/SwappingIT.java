@@ -28,6 +28,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SwappingIT {
   @RegisterExtension static final PuppetJob JOB = new PuppetJob("--drivers shm,tcp");
 
+  /** Texts of buffered sends and of RPC's dispatch, by which a program can tell a new build. */
+  private static final List<String> REWORDED =
+      List.of(
+          "the attached buffer of %s bytes has no room for %s more and BSEND_OVERHEAD;"
+              + " it holds %s messages not yet received",
+          "its handler threw ");
+
   @BeforeEach
   void bothRailsAreUp() throws IOException {
     JOB.awaitRails("shm", "tcp");
@@ -139,11 +146,29 @@ class SwappingIT {
     JOB.ask("begin", api.name());
 
     JOB.update(name, new Build(name + "-provider").probed(name + "-interim"));
-    JOB.update(name, new Build(name + "-provider").probed(name));
+    Build last = new Build(name + "-provider");
+    for (String text : REWORDED) {
+      last.replacing(text, Interface.NEW_WORDS + text);
+    }
+    JOB.update(name, last.probed(name));
     long before = JOB.calls(0, name + "/");
     JOB.ask("finish", api.name());
 
     assertThat(JOB.calls(0, name + "/")).as("calls that ran the new build").isGreaterThan(before);
+  }
+
+  @Test
+  void aNewBuildEndsTheMulticastsThatTheOldOneBegan() throws IOException {
+    JOB.order(Order.of(STOP, "mcast"), List.of(1));
+    JOB.ask("begin", "MCAST");
+    JOB.update("mcast", new Build("mcast-provider").probed("relay"));
+    assertThat(JOB.ask("calls", "relay/")).containsOnly("0");
+
+    JOB.order(Order.of(START, "mcast"), List.of(1));
+
+    JOB.eventually(
+        () -> assertThat(JOB.ask("calls", "relay/EngineMcast.handle")).doesNotContain("0"));
+    JOB.ask("finish", "MCAST");
   }
 
   @Test

@@ -51,15 +51,32 @@ final class HeldMpi implements Held {
     Thread.ofPlatform().start(blockedSplit);
   }
 
+  private void checkThatTheNewBuildKnowsTheOldMessage(int peer) throws MPIException {
+    comm.setErrhandler(MPI.ERRORS_RETURN);
+    String refusal = "none";
+    try {
+      // It would fit in the buffer alone.
+      comm.bSend(new byte[800], 800, MPI.BYTE, peer, 2);
+    } catch (MPIException full) {
+      refusal = full.getMessage();
+    }
+    check(
+        refusal.contains(Interface.NEW_WORDS) && refusal.contains("holds 1 messages"),
+        "the new build manages the buffer, but the refusal is: " + refusal);
+    MPI.COMM_WORLD.barrier();
+  }
+
   @Override
   public void finish(int rank) throws Exception {
     if (rank == 1) {
       startCollectives();
     }
+    checkThatTheNewBuildKnowsTheOldMessage(1 - rank);
     int[] got = new int[1];
     comm.send(new int[] {11}, 1, MPI.INT, 1 - rank, 1);
     comm.send(got, 1, MPI.INT, 1 - rank, 3);
     comm.recv(got, 1, MPI.INT, 1 - rank, 2);
+    MPI.detachBuffer();
     Request.waitAll(new Request[] {receive, reduction});
     check(posted[0] == 11 && got[0] == 22 && sum[0] == 10, "what was pending has ended");
     check(blockedReceive.get().getTag() == 3, "the receive inside the old provider returned");

@@ -13,6 +13,9 @@ public enum Interface {
   COLL(HeldColl::new),
   MCAST(HeldMcast::new);
 
+  /** What some texts begin with in the build that a {@link Held} finishes under. */
+  public static final String NEW_WORDS = "says the new build: ";
+
   private final Supplier<Held> held;
 
   Interface(Supplier<Held> held) {
