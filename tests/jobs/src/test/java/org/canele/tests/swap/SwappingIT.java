@@ -172,6 +172,20 @@ class SwappingIT {
   }
 
   @Test
+  void aProviderThatHasBeenReplacedStillHasTheClassesThatItNeverUsed() throws IOException {
+    String unused = "org.canele.mpi.provider.EdgeExchange";
+    JOB.update("mpi", new Build("mpi-provider").probed("replaced"));
+    JOB.ask("keep-loader", "mpi");
+
+    // The update of a running bundle would load them itself, as a container's update does not.
+    JOB.order(STOP, "mpi");
+    JOB.update("mpi", new Build("mpi-provider"));
+    JOB.order(START, "mpi");
+
+    assertThat(JOB.ask("load", unused)).containsOnly(unused);
+  }
+
+  @Test
   void gogoCommandsDoTheSame() throws Exception {
     Path gogo =
         Path.of(CommandProcessor.class.getProtectionDomain().getCodeSource().getLocation().toURI());

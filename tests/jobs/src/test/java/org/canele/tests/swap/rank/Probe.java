@@ -17,6 +17,7 @@ public final class Probe implements Consumer<String> {
   private final Map<String, LongAdder> calls = new ConcurrentHashMap<>();
   private final Map<String, Supplier<Throwable>> faults = new ConcurrentHashMap<>();
   private final List<WeakReference<ClassLoader>> loaders = new CopyOnWriteArrayList<>();
+  private ClassLoader kept;
 
   static Probe install() {
     Probe probe = new Probe();
@@ -59,6 +60,23 @@ public final class Probe implements Consumer<String> {
 
   void mend() {
     faults.clear();
+  }
+
+  /** Keeps the loader of the latest build, as a call that blocks in it would. */
+  void keepLoader() {
+    kept = loaders.getLast().get();
+  }
+
+  /** Loads a class with that loader and lets go of it. Returns the class's name, or the failure. */
+  String loadWithKept(String name) {
+    try {
+      // For a caller that is no bundle, Felix falls back on the class path.
+      return kept.loadClass(name).getClassLoader() == kept ? name : "the class path's copy";
+    } catch (ClassNotFoundException failure) {
+      return failure.toString();
+    } finally {
+      kept = null;
+    }
   }
 
   String loaders() {

@@ -45,6 +45,10 @@ public final class Puppet {
       case "loaders" -> {
         return probe.loaders();
       }
+      case "keep-loader" -> probe.keepLoader();
+      case "load" -> {
+        return probe.loadWithKept(subject);
+      }
       case "resources" -> {
         return Resources.measure().toText();
       }
