@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param inbox null unless it receives from a rank
  */
 record Transfer(MpiRequest request, @Nullable Inbox inbox) {
+  /** Up to here a copy costs less than a packet, and lets sends share one. */
+  private static final int MAX_BURST_BYTES = 256;
+
   private static final TypeMap BYTES = TypeMap.of(ElementType.BYTE);
   private static final Typed NO_BYTES = new Typed(null, 0, BYTES, "");
 
@@ -37,6 +40,11 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
     int peer = Numbers.peer(dest, "dest");
     // MPJ Express's programs change their array at once, and often never wait.
     if (message instanceof Frame && mode != SendMode.BUFFERED) {
+      if (mode == SendMode.STANDARD
+          && message.size() > MAX_BURST_BYTES
+          && calls(comm).trySend(comm, message, peer, tag)) {
+        return new Transfer(new MpiRequest(comm, MpiRequest.Kind.SEND, null), null);
+      }
       message = Scratch.copyOf(message);
     }
     return new Transfer(
@@ -49,7 +57,10 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
     try {
       return open(
           inbox,
-          calls(comm).receive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag)));
+          Statuses.of(
+              comm.peers(),
+              calls(comm)
+                  .receive(comm, inbox, sizeOf(inbox), BYTES, peer, Numbers.receiveTag(tag))));
     } catch (CaneleException failure) {
       throw explain(inbox, failure);
     }
@@ -85,15 +96,21 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
       }
       return open(
           inbox,
-          calls(comm)
-              .exchange(
-                  comm,
-                  new Typed(message, sizeOf(message), BYTES, "send"),
-                  Numbers.peer(dest, "dest"),
-                  sendTag,
-                  new Typed(inbox, sizeOf(inbox), BYTES, "recv"),
-                  Numbers.source(source),
-                  Numbers.receiveTag(tag)));
+          Statuses.of(
+              comm.peers(),
+              calls(comm)
+                  .exchange(
+                      comm,
+                      message,
+                      sizeOf(message),
+                      BYTES,
+                      Numbers.peer(dest, "dest"),
+                      sendTag,
+                      inbox,
+                      sizeOf(inbox),
+                      BYTES,
+                      Numbers.source(source),
+                      Numbers.receiveTag(tag))));
     } catch (CaneleException failure) {
       throw explain(inbox, failure);
     }
@@ -125,6 +142,10 @@ record Transfer(MpiRequest request, @Nullable Inbox inbox) {
 
   /** Waits for the end, and hands what has come to the program. */
   Status finish() {
+    // The program has let go of its array, so what has yet to come needs no copy.
+    if (inbox instanceof StagedInbox staged) {
+      staged.release();
+    }
     try {
       return open(inbox, request.await());
     } catch (CaneleException failure) {

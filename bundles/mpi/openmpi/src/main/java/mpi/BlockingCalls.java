@@ -1,13 +1,11 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
-import static mpi.Arguments.items;
-import static mpi.Arguments.received;
-import static mpi.Arguments.sent;
 import static org.canele.mpi.spi.SendMode.BUFFERED;
 import static org.canele.mpi.spi.SendMode.STANDARD;
 import static org.canele.mpi.spi.SendMode.SYNCHRONOUS;
 
+import org.canele.core.engine.Receipt;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.spi.SendMode;
 import org.canele.mpi.type.Packing;
@@ -23,7 +21,7 @@ abstract sealed class BlockingCalls extends CommBase permits StartingCalls {
   /** Sends, and returns when the buffer may be used again. */
   public void send(@Nullable Object buf, int count, @Nullable Datatype type, int dest, int tag)
       throws MPIException {
-    send(buf, (long) count, type, dest, tag);
+    send("send", STANDARD, buf, count, type, dest, tag);
   }
 
   /** The same, with a long count. */
@@ -99,12 +97,11 @@ abstract sealed class BlockingCalls extends CommBase permits StartingCalls {
       throws MPIException {
     try {
       Communicator comm = live();
-      return new Status(
-          comm.session()
-              .provider()
-              .pointToPoint()
+      Receipt got =
+          messages(comm)
               .receive(
-                  comm, Arguments.memory(buf, type), count, Datatype.usable(type), source, tag));
+                  comm, Arguments.memory(buf, type), count, Datatype.usable(type), source, tag);
+      return new Status(comm.peers(), got);
     } catch (RuntimeException failure) {
       throw raise("recv", failure);
     }
@@ -123,14 +120,15 @@ abstract sealed class BlockingCalls extends CommBase permits StartingCalls {
       int source,
       int recvtag)
       throws MPIException {
-    return sendRecv(
+    return exchange(
+        "sendRecv",
         sendbuf,
-        (long) sendcount,
+        sendcount,
         sendtype,
         dest,
         sendtag,
         recvbuf,
-        (long) recvcount,
+        recvcount,
         recvtype,
         source,
         recvtag);
@@ -149,19 +147,53 @@ abstract sealed class BlockingCalls extends CommBase permits StartingCalls {
       int source,
       int recvtag)
       throws MPIException {
-    return call(
+    return exchange(
         "sendRecv",
-        comm ->
-            new Status(
-                messages(comm)
-                    .exchange(
-                        comm,
-                        sent(sendbuf, sendcount, sendtype),
-                        dest,
-                        sendtag,
-                        received(recvbuf, recvcount, recvtype),
-                        source,
-                        recvtag)));
+        sendbuf,
+        sendcount,
+        sendtype,
+        dest,
+        sendtag,
+        recvbuf,
+        recvcount,
+        recvtype,
+        source,
+        recvtag);
+  }
+
+  private Status exchange(
+      String call,
+      @Nullable Object sendbuf,
+      long sendcount,
+      @Nullable Datatype sendtype,
+      int dest,
+      int sendtag,
+      @Nullable Object recvbuf,
+      long recvcount,
+      @Nullable Datatype recvtype,
+      int source,
+      int recvtag)
+      throws MPIException {
+    try {
+      Communicator comm = live();
+      return new Status(
+          comm.peers(),
+          messages(comm)
+              .exchange(
+                  comm,
+                  Arguments.memory(sendbuf, sendtype),
+                  sendcount,
+                  Datatype.usable(sendtype),
+                  dest,
+                  sendtag,
+                  Arguments.memory(recvbuf, recvtype),
+                  recvcount,
+                  Datatype.usable(recvtype),
+                  source,
+                  recvtag));
+    } catch (RuntimeException failure) {
+      throw raise(call, failure);
+    }
   }
 
   /** Sends a buffer, and receives into it. */
@@ -187,11 +219,8 @@ abstract sealed class BlockingCalls extends CommBase permits StartingCalls {
       int source,
       int recvtag)
       throws MPIException {
-    Typed both = items(buf, count, type);
-    return call(
-        "sendRecvReplace",
-        comm ->
-            new Status(messages(comm).exchange(comm, both, dest, sendtag, both, source, recvtag)));
+    return exchange(
+        "sendRecvReplace", buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
   }
 
   /** Waits for a message that a receive would take, describes it, and leaves it. */

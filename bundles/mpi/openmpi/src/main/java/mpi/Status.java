@@ -1,6 +1,8 @@
 package mpi;
 
+import org.canele.core.engine.Receipt;
 import org.canele.mpi.error.ErrorClass;
+import org.canele.mpi.group.Members;
 import org.canele.mpi.group.Special;
 import org.canele.mpi.request.Statuses;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,13 @@ public final class Status {
     cancelled = Statuses.isCancelled(status);
     tag = cancelled ? Special.ANY_TAG : (int) status.tag();
     bytes = status.size();
+  }
+
+  Status(Members peers, Receipt got) {
+    int sender = got.source();
+    source = sender < 0 ? sender : peers.rankOf(sender);
+    tag = (int) got.tag();
+    bytes = got.messageSize();
   }
 
   static @Nullable Status orNull(org.canele.@Nullable Status status) {

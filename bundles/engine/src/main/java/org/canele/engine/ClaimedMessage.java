@@ -45,7 +45,7 @@ final class ClaimedMessage implements TagSpace.Claim {
   public Status receive(Object memory, long offset, long size, int priority) {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(memory, offset, size, priority, false);
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       deliver(receive);
@@ -64,7 +64,7 @@ final class ClaimedMessage implements TagSpace.Claim {
   public Request startReceive(Object memory, long offset, long size, int priority) {
     ReceiveRequest receive = new ReceiveRequest(context);
     receive.use(Memory.retain(memory), offset, size, priority, true);
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       deliver(receive);
@@ -91,7 +91,7 @@ final class ClaimedMessage implements TagSpace.Claim {
       throw new CaneleException(
           CaneleException.Reason.CLOSED,
           "rank "
-              + context.rank()
+              + context.rank
               + ": the claimed message was dropped when its channel's owner stopped");
     }
     if (received) {

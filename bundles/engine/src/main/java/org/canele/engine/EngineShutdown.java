@@ -49,7 +49,7 @@ final class EngineShutdown {
     if (stopped) {
       return Outcome.READY;
     }
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     long startNs = System.nanoTime();
     steps.announceShutdown();
     // A receive whose search is unanswered may have a message, and must not be given up yet.
@@ -69,7 +69,7 @@ final class EngineShutdown {
     blocks.unlinkAll();
     // Operations learn here that their requests have failed.
     progress.runAllSteps();
-    context.threads().stop();
+    context.threads.stop();
     progress.stop();
     return outcome;
   }
@@ -83,12 +83,12 @@ final class EngineShutdown {
       drivers.forEach(BoundDriver::abort);
       gates.tellOfStop();
     } finally {
-      CaneleException failure = context.threads().stoppedBy(cause);
-      context.failures().report(failure);
+      CaneleException failure = context.threads.stoppedBy(cause);
+      context.failures.report(failure);
       gates.abort(new Failure(failure.reason(), Waits.withoutRank(failure), cause));
       blocks.unlinkAll();
       mailbox.close();
-      context.threads().stop();
+      context.threads.stop();
     }
   }
 }

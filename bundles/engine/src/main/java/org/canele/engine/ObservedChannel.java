@@ -8,7 +8,6 @@ import org.canele.core.engine.SharedBlock;
 import org.canele.core.observe.Observer.Span;
 import org.canele.engine.gate.Gates;
 import org.canele.engine.match.Channels;
-import org.canele.engine.observe.Observers;
 import org.canele.engine.request.BaseRequest;
 import org.canele.engine.request.CopiedSend;
 import org.canele.engine.request.EngineSteps;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A channel that tells observers of its sends and receives. With none, it reads one flag. */
 final class ObservedChannel extends OpenChannel {
-  private final Observers observers;
+
   private final EngineSteps steps;
   private final int rank;
 
@@ -29,16 +28,16 @@ final class ObservedChannel extends OpenChannel {
       long mask,
       boolean overtaking) {
     super(context, gates, channels, name, mask, overtaking);
-    observers = gates.observers();
+
     steps = new EngineSteps(context);
-    rank = context.rank();
+    rank = context.rank;
   }
 
   @Override
   public void send(
       int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous)
       throws InterruptedException {
-    if (observers.isEmpty()) {
+    if (observers.empty) {
       super.send(peer, tag, memory, offset, size, priority, synchronous);
       return;
     }
@@ -55,7 +54,7 @@ final class ObservedChannel extends OpenChannel {
   /** While it is observed, the caller's other way is the one that is told of. */
   @Override
   public boolean trySend(int peer, long tag, Object memory, long offset, long size) {
-    return observers.isEmpty() && super.trySend(peer, tag, memory, offset, size);
+    return observers.empty && super.trySend(peer, tag, memory, offset, size);
   }
 
   @Override
@@ -67,7 +66,7 @@ final class ObservedChannel extends OpenChannel {
       long size,
       int priority,
       boolean synchronous) {
-    if (observers.isEmpty()) {
+    if (observers.empty) {
       return super.startSend(peer, tag, memory, offset, size, priority, synchronous);
     }
     return follow(
@@ -85,7 +84,7 @@ final class ObservedChannel extends OpenChannel {
       long size,
       long flagOffset,
       int priority) {
-    if (observers.isEmpty()) {
+    if (observers.empty) {
       return super.offer(peer, tag, block, offset, size, flagOffset, priority);
     }
     Span span = observers.sending(name, peer, tag, size, true);
@@ -95,26 +94,9 @@ final class ObservedChannel extends OpenChannel {
   }
 
   @Override
-  public Status receive(
-      int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
-      throws InterruptedException {
-    if (observers.isEmpty()) {
-      return super.receive(source, tag, masked, memory, offset, size, priority);
-    }
-    Span span = observers.receiving(name, true);
-    Status status = null;
-    try {
-      status = super.receive(source, tag, masked, memory, offset, size, priority);
-      return status;
-    } finally {
-      span.end(status);
-    }
-  }
-
-  @Override
   public Request startReceive(
       int source, long tag, boolean masked, Object memory, long offset, long size, int priority) {
-    if (observers.isEmpty()) {
+    if (observers.empty) {
       return super.startReceive(source, tag, masked, memory, offset, size, priority);
     }
     return follow(
@@ -126,7 +108,7 @@ final class ObservedChannel extends OpenChannel {
   @Override
   public @Nullable Claim claim(int source, long tag, boolean masked, long timeoutNs)
       throws InterruptedException {
-    if (observers.isEmpty()) {
+    if (observers.empty) {
       return super.claim(source, tag, masked, timeoutNs);
     }
     Span span = observers.receiving(name, true);

@@ -16,22 +16,21 @@ import org.canele.CaneleException;
 import org.canele.PeerListener;
 import org.canele.Request;
 import org.canele.Status;
+import org.canele.core.engine.Receipt;
 import org.canele.core.engine.SharedBlock;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.memory.Memory;
+import org.canele.core.observe.Observer.Span;
 import org.canele.engine.gate.Gates;
-import org.canele.engine.gate.Pickup;
 import org.canele.engine.gate.Route;
 import org.canele.engine.match.Arrival;
 import org.canele.engine.match.Channels;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
 import org.canele.engine.match.Service;
-import org.canele.engine.progress.Awaitable;
+import org.canele.engine.observe.Observers;
 import org.canele.engine.progress.Progress;
-import org.canele.engine.progress.Sleepers;
 import org.canele.engine.request.CopiedSend;
-import org.canele.engine.request.Failure;
 import org.canele.engine.request.Offer;
 import org.canele.engine.request.PendingSends;
 import org.canele.engine.request.ReceiveRequest;
@@ -41,11 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An open channel: where a program's calls enter the engine and take its lock. */
 sealed class OpenChannel implements TagSpace permits ObservedChannel {
-  /**
-   * From here on, waking the background thread costs little beside the transfer (benchmark
-   * overlap).
-   */
-  private static final long WORTH_A_WAKE_BYTES = 2 << 20;
+  /** So many threads can receive on a channel in turn, and each keep its request. */
+  private static final int SLOTS = 8;
 
   private final RequestContext context;
   private final Progress progress;
@@ -53,13 +49,13 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   private final Channels channels;
   private final Matcher matcher;
   final String name;
+  final Observers observers;
   private final boolean overtaking;
 
   // Blocking calls reuse their requests, to allocate nothing.
   private final Deque<SendRequest> spareSends = new ArrayDeque<>();
-  private final Deque<ReceiveRequest> spareReceives = new ArrayDeque<>();
+  private final @Nullable ReceiveRequest[] slots = new ReceiveRequest[SLOTS];
   private final PendingSends pendingSends = new PendingSends();
-  private final Pickup pickup;
 
   private final List<PeerListener> listeners = new ArrayList<>();
 
@@ -76,12 +72,13 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       long mask,
       boolean overtaking) {
     this.context = context;
-    this.progress = context.progress();
+    this.progress = context.progress;
     this.gates = gates;
     this.channels = channels;
     this.matcher = channels.open(name, mask);
-    this.pickup = new Pickup(gates, progress, matcher);
+
     this.name = name;
+    this.observers = gates.observers();
     this.overtaking = overtaking;
   }
 
@@ -89,19 +86,21 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   public void send(
       int peer, long tag, Object memory, long offset, long size, int priority, boolean synchronous)
       throws InterruptedException {
-    checkInterrupt();
+    if (Thread.currentThread().isInterrupted() && Thread.interrupted()) {
+      throw interruptedBefore();
+    }
     progress.enter();
     try {
       checkOpen();
       Route route = gates.to(peer);
-      if (synchronous || !route.trySend(matcher.id(), tag, memory, offset, size)) {
+      if (synchronous || !route.trySend(matcher.id, tag, memory, offset, size, false)) {
         SendRequest send = spareSends.isEmpty() ? new SendRequest(context) : spareSends.pop();
         send.use(memory, offset, size, priority, false);
-        send.address(matcher.id(), peer, tag, synchronous, overtaking);
-        fetchCredit(route, size);
+        send.address(matcher.id, peer, tag, synchronous, overtaking);
+        route.fetchCredit(size, progress);
         pendingSends.add(send);
-        route.submit(send);
-        send.finishBlocking();
+        route.submit(send, false);
+        send.finishBlocking(progress.await(send, Progress.FOREVER));
         spareSends.push(send);
       }
     } catch (Error error) {
@@ -117,7 +116,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     progress.enter();
     try {
       checkOpen();
-      return gates.to(peer).trySend(matcher.id(), tag, memory, offset, size);
+      return gates.to(peer).trySend(matcher.id, tag, memory, offset, size, false);
     } catch (Error error) {
       progress.fatal = error;
       throw error;
@@ -140,16 +139,16 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     try {
       checkOpen();
       Route route = gates.to(peer);
-      if (!synchronous && route.trySendInBurst(matcher.id(), tag, memory, offset, size)) {
+      if (!synchronous && route.trySend(matcher.id, tag, memory, offset, size, true)) {
         return new CopiedSend(context, tag, (int) size);
       }
       SendRequest send = new SendRequest(context);
       send.use(Memory.retain(memory), offset, size, priority, true);
-      send.address(matcher.id(), peer, tag, synchronous, overtaking);
-      fetchCredit(route, size);
+      send.address(matcher.id, peer, tag, synchronous, overtaking);
+      route.fetchCredit(size, progress);
       pendingSends.add(send);
-      route.submitInBurst(send);
-      urgeIfLong(size);
+      route.submit(send, true);
+      progress.urgeIfLong(size);
       return send;
     } catch (Error error) {
       progress.fatal = error;
@@ -171,13 +170,13 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     Objects.checkFromIndexSize(offset, size, block.segment().byteSize());
     SendRequest send = new SendRequest(context);
     send.use(block.segment(), offset, size, priority, true);
-    send.address(matcher.id(), peer, tag, true, overtaking);
+    send.address(matcher.id, peer, tag, true, overtaking);
     send.setOffer(new Offer(new Offer.Place(block.id(), offset, flagOffset), block.segment()));
     progress.enter();
     try {
       checkOpen();
       pendingSends.add(send);
-      gates.to(peer).submit(send);
+      gates.to(peer).submit(send, false);
       return send;
     } catch (Error error) {
       progress.fatal = error;
@@ -187,44 +186,58 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     }
   }
 
-  private void urgeIfLong(long size) {
-    if (size >= WORTH_A_WAKE_BYTES) {
-      progress.urge();
-    }
-  }
-
-  /** A rank that only sends has had no reason to read the grants that came. */
-  private void fetchCredit(Route route, long size) {
-    if (route.lacksCredit(size)) {
-      progress.poll();
-    }
-  }
-
+  /**
+   * The receipt is a request that only the calling thread will use again, so it can be read without
+   * the lock. This is one method so that it is too long to be inlined, and is compiled only once.
+   */
   @Override
-  public Status receive(
+  public Receipt take(
       int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
       throws InterruptedException {
-    checkInterrupt();
-    progress.enter();
+    Thread self = Thread.currentThread();
+    if (self.isInterrupted() && Thread.interrupted()) {
+      throw interruptedBefore();
+    }
+    long thread = self.threadId();
+    int index = (int) thread & (SLOTS - 1);
+    Span span = observers.empty ? null : observers.receiving(name, true);
+    ReceiveRequest filled = null;
     try {
-      checkOpen();
-      Status status = pickup.receive(source, tag, masked, memory, offset, size);
-      if (status != null) {
-        return status;
+      progress.enter();
+      try {
+        if (closed || gates.leaving) {
+          throw closedFailure();
+        }
+        ReceiveRequest receive = slots[index];
+        slots[index] = null;
+        if (receive == null || receive.thread != thread) {
+          receive = new ReceiveRequest(context);
+          receive.thread = thread;
+        }
+        receive.use(memory, offset, size, priority, false);
+        receive.expect(source, tag, masked);
+        if (!matcher.tryMatch(receive)) {
+          matcher.post(receive);
+          if (source == ANY_SOURCE) {
+            gates.search(receive, matcher);
+          } else {
+            gates.to(source).expect(receive, matcher);
+          }
+        }
+        receive.finishBlocking(progress.await(receive, Progress.FOREVER));
+        slots[index] = receive;
+        filled = receive;
+        return receive;
+      } catch (Error error) {
+        progress.fatal = error;
+        throw error;
+      } finally {
+        progress.leave();
       }
-      ReceiveRequest receive =
-          spareReceives.isEmpty() ? new ReceiveRequest(context) : spareReceives.pop();
-      receive.use(memory, offset, size, priority, false);
-      receive.expect(source, tag, masked);
-      matchOrPost(receive);
-      receive.finishBlocking();
-      spareReceives.push(receive);
-      return pickup.status(receive.source(), receive.tag(), receive.messageSize());
-    } catch (Error error) {
-      progress.fatal = error;
-      throw error;
     } finally {
-      progress.leave();
+      if (span != null) {
+        span.end(filled == null ? null : filled.status());
+      }
     }
   }
 
@@ -238,7 +251,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     try {
       checkOpen();
       matchOrPost(receive);
-      urgeIfLong(size);
+      progress.urgeIfLong(size);
       return receive;
     } catch (Error error) {
       progress.fatal = error;
@@ -249,25 +262,19 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   }
 
   private void matchOrPost(ReceiveRequest receive) {
-    if (!matcher.tryMatch(receive) && !isHopeless(receive)) {
+    if (!matcher.tryMatch(receive)) {
       matcher.post(receive);
-      gates.search(receive, receive.source(), matcher);
+      expect(receive);
     }
   }
 
-  /** Fails a receive whose source has ended, or else has that source watched. */
-  private boolean isHopeless(ReceiveRequest receive) {
-    receive.setMembers(matcher.members());
+  /** Tells the gates that a receive or a probe has begun to wait. */
+  private void expect(ReceiveRequest receive) {
     if (receive.source() == ANY_SOURCE) {
-      return false;
-    }
-    Failure ending = gates.ending(receive.source());
-    if (ending != null) {
-      receive.end(ending);
+      gates.search(receive, matcher);
     } else {
-      gates.awaits(receive.source());
+      gates.to(receive.source()).expect(receive, matcher);
     }
-    return ending != null;
   }
 
   @Override
@@ -309,9 +316,9 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       checkOpen();
       if (take) {
         matchOrPost(probe);
-      } else if (!matcher.tryLook(probe) && !isHopeless(probe)) {
+      } else if (!matcher.tryLook(probe)) {
         matcher.watch(probe);
-        gates.search(probe, source, matcher);
+        expect(probe);
       }
       Progress.Outcome outcome = progress.await(probe, timeoutNs);
       if (outcome == Progress.Outcome.TIMED_OUT && gates.isSearching(probe)) {
@@ -346,7 +353,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
       checkOpen();
       Service service = new Service(tag, masked, inStep);
       Runnable end = matcher.serve(service);
-      gates.search(service, ANY_SOURCE, matcher);
+      gates.search(service, matcher);
       return () -> progress.locked(end);
     } catch (Error error) {
       progress.fatal = error;
@@ -381,7 +388,7 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
     progress.unlessFailed(
         () -> {
           closeLocked();
-          channels.ownerStopped(matcher.id());
+          channels.ownerStopped(matcher.id);
           pendingSends.snapshot().forEach(SendRequest::retract);
           List.copyOf(unreceived).forEach(ClaimedMessage::discard);
         });
@@ -410,31 +417,20 @@ sealed class OpenChannel implements TagSpace permits ObservedChannel {
   }
 
   private void checkOpen() {
-    if (closed || gates.isLeaving()) {
-      throw new CaneleException(
-          CaneleException.Reason.CLOSED,
-          "rank "
-              + context.rank()
-              + (closed ? ": the channel '" + name + "' is closed" : ": the engine has shut down"));
+    if (closed || gates.leaving) {
+      throw closedFailure();
     }
   }
 
-  private static void checkInterrupt() throws InterruptedException {
-    if (Thread.interrupted()) {
-      throw new InterruptedException("the thread was interrupted before the call");
-    }
+  private CaneleException closedFailure() {
+    return new CaneleException(
+        CaneleException.Reason.CLOSED,
+        "rank "
+            + context.rank
+            + (closed ? ": the channel '" + name + "' is closed" : ": the engine has shut down"));
   }
 
-  /** The end of a probe's search among the messages that peers withhold. */
-  private record Searched(Gates gates, Probe probe) implements Awaitable {
-    @Override
-    public boolean isReady() {
-      return probe.isReady() || !gates.isSearching(probe);
-    }
-
-    @Override
-    public Sleepers sleepers() {
-      return probe.sleepers();
-    }
+  private static InterruptedException interruptedBefore() {
+    return new InterruptedException("the thread was interrupted before the call");
   }
 }

@@ -110,7 +110,7 @@ public final class PacketEngine implements ManagedEngine {
             () -> settings);
     gateContext =
         new GateContext(
-            rails, channels, strategies, agenda, progress.clock(), blocks, requests.failures());
+            rails, channels, strategies, agenda, progress.clock(), blocks, requests.failures);
     gates = new Gates(gateContext, job.size());
     shutdown = new EngineShutdown(requests, steps, gates, drivers.values(), mailbox, blocks);
     progress.start(
@@ -242,7 +242,7 @@ public final class PacketEngine implements ManagedEngine {
   }
 
   private void checkRunning() {
-    if (gates.isLeaving()) {
+    if (gates.leaving) {
       throw new CaneleException(
           CaneleException.Reason.CLOSED, "rank " + rank() + ": the engine has shut down");
     }
@@ -276,7 +276,7 @@ public final class PacketEngine implements ManagedEngine {
 
   @Override
   public UnreadFailures unreadFailures() {
-    return requests.failures();
+    return requests.failures;
   }
 
   @Override

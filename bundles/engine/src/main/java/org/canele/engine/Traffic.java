@@ -9,7 +9,7 @@ import org.canele.engine.rail.Endpoints;
 record Traffic(Mailbox mailbox, Endpoints endpoints, Agenda agenda) implements Work {
   @Override
   public int poll() {
-    int done = mailbox.hasMail() ? mailbox.deliver() : 0;
+    int done = mailbox.hasMail ? mailbox.deliver() : 0;
     done += endpoints.poll();
     agenda.serveAll();
     return done;
@@ -18,6 +18,6 @@ record Traffic(Mailbox mailbox, Endpoints endpoints, Agenda agenda) implements W
   @Override
   public boolean arm() {
     agenda.settleAcks();
-    return !mailbox.hasMail() && endpoints.arm();
+    return !mailbox.hasMail && endpoints.arm();
   }
 }

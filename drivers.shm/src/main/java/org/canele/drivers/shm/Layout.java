@@ -3,7 +3,6 @@ package org.canele.drivers.shm;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import org.canele.core.ring.Ring;
 
 /**
  * Where things are in a rail's file, which holds two <em>lanes</em>, one for each direction.
@@ -12,7 +11,7 @@ import org.canele.core.ring.Ring;
  * 0     ring: bytes read        written by the lane's reader
  * 128   pipeline: bytes written written by the lane's writer
  * 256   pipeline: bytes read    written by the lane's reader
- * 384   the reader is asleep    set by the reader, cleared by whoever rings or wakes
+ * 384   the reader is asleep    written by the lane's reader
  * 4096  ring                    256 KiB
  * ...   pipeline                pipelineBytes
  * </pre>
@@ -20,8 +19,10 @@ import org.canele.core.ring.Ring;
  * The words are two cache lines apart, since processors fetch lines in pairs.
  */
 record Layout(int pipelineBytes) {
+  static final int RING_READ = 0;
   static final int PIPELINE_WRITTEN = 128;
   static final int PIPELINE_READ = 256;
+  static final int ASLEEP = 384;
   static final int PIPELINE = Ring.END;
 
   static final int MIN_PIPELINE_BYTES = 64 * 1024;

@@ -25,7 +25,7 @@ final class ShmEndpoint implements Endpoint {
           150,
           25_000_000_000L,
           128 * 1024,
-          Set.of(Capability.LENDS_BUFFERS, Capability.HANDS_BACK, Capability.SHARES_MEMORY));
+          Set.of(Capability.HANDS_BACK, Capability.SHARES_MEMORY));
 
   private final DriverHost host;
   private final SharedFiles files;

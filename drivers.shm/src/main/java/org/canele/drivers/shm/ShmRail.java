@@ -6,23 +6,18 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.canele.core.driver.ClaimTrack;
 import org.canele.core.driver.FetchTrack;
 import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
 import org.canele.core.driver.SmallTrack;
-import org.canele.core.ring.Ring;
-import org.canele.core.ring.RingReader;
-import org.canele.core.ring.RingTrack;
-import org.canele.core.ring.RingWriter;
-import org.canele.core.ring.SleepFlag;
 import org.jspecify.annotations.Nullable;
 
 /** Both tracks to one peer. The engine's lock guards it, but for what the doorbell thread sets. */
-final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
-  private static final int PACKETS_PER_POLL = 32;
-  private static final int LONG_PACKET_BYTES = 4096;
+final class ShmRail implements Rail, ClaimTrack, LargeTrack, FetchTrack {
+
   private static final int CHUNKS_PER_POLL = 4;
 
   private final ShmEndpoint endpoint;
@@ -42,9 +37,6 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
 
   /** The length of the packet that last found no room, until it has some. */
   private int refusedBytes;
-
-  /** Whether the last poll found a packet. */
-  private boolean streaming;
 
   /** False only if neither pipeline has a piece. */
   private boolean piping;
@@ -95,37 +87,21 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
   }
 
   @Override
-  public boolean hasRoom(int bytes) {
-    boolean room = writer.makeRoom(bytes);
-    refusedBytes = room ? 0 : bytes;
-    return room;
+  public MemorySegment memory() {
+    return out;
   }
 
   @Override
-  public void lend(PacketWrapper packet) {
-    packet.useBuffer(out, writer.offset(), writer.room(), null);
+  public int claim(int bytes) {
+    int offset = writer.claim(bytes);
+    refusedBytes = offset < 0 ? bytes : 0;
+    return offset;
   }
 
   @Override
-  public void post(PacketWrapper packet) {
-    writer.publish((int) packet.length());
+  public void commit(int length) {
+    writer.commit(length);
     wakePeer();
-    packet.complete();
-  }
-
-  @Override
-  public RingWriter writer() {
-    return writer;
-  }
-
-  @Override
-  public RingReader reader() {
-    return reader;
-  }
-
-  @Override
-  public SleepFlag peerFlag() {
-    return peerFlag;
   }
 
   @Override
@@ -141,49 +117,37 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
     piping = true;
   }
 
+  /**
+   * It reads one packet at most, since the program may be about to post the receive for the next.
+   */
   int poll() {
     // Read first: all that the peer wrote before it went must still be seen below.
     boolean gone = peerGone;
-    int done = readPackets();
+    RailListener engine = requireNonNull(listener);
+    int done = reader.peek();
+    if (done == 0) {
+      reader.report();
+    } else if (done > Ring.END - reader.offset) {
+      engine.failed("the ring holds a packet that runs past its end");
+      return 0;
+    } else {
+      if (done != Ring.WRAP) {
+        reader.fetchAhead(done);
+        engine.received(in, reader.offset, done);
+      }
+      if (reader.consume(done)) {
+        wakePeer();
+      }
+    }
     if (piping) {
       done += step(receiving) + step(sending);
       piping = sending.hasPieces() || receiving.hasPieces();
     }
     if (gone && done == 0) {
-      requireNonNull(listener).failed("the peer has closed its end");
+      engine.failed("the peer has closed its end");
       return 1;
     }
     return done;
-  }
-
-  private int readPackets() {
-    // After a lone packet, the look at the next line would be a cache miss in its way (benchmark
-    // latency).
-    int most = streaming ? PACKETS_PER_POLL : 1;
-    int packets = 0;
-    for (int length = reader.peek(); length != 0; length = reader.peek()) {
-      RailListener events = requireNonNull(listener);
-      if (!reader.fits(length)) {
-        events.failed("the ring holds a packet that runs past its end");
-        break;
-      }
-      if (length != Ring.WRAP) {
-        reader.fetchAhead(length);
-        events.received(in, reader.offset(), length);
-      }
-      if (reader.consume(length)) {
-        wakePeer();
-      }
-      // After a long packet, the program may be about to post the receive for the next.
-      if (++packets == most || length >= LONG_PACKET_BYTES) {
-        break;
-      }
-    }
-    streaming = packets > 0;
-    if (packets == 0) {
-      reader.report();
-    }
-    return packets;
   }
 
   private int step(Pipeline pipeline) {
@@ -197,17 +161,12 @@ final class ShmRail implements Rail, RingTrack, LargeTrack, FetchTrack {
 
   private void wakePeer() {
     if (peerFlag.claim()) {
-      ringDoorbell();
-    }
-  }
-
-  @Override
-  public void ringDoorbell() {
-    try {
-      // A socket too full to take the byte holds others that will wake the peer.
-      link.socket().write(ring.clear());
-    } catch (IOException gone) {
-      markPeerGone();
+      try {
+        // A socket too full to take the byte holds others that will wake the peer.
+        link.socket().write(ring.clear());
+      } catch (IOException gone) {
+        markPeerGone();
+      }
     }
   }
 

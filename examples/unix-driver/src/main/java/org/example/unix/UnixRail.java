@@ -8,24 +8,26 @@ import static org.canele.core.driver.PacketWrapper.MOST_PACKET_BYTES;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.List;
+import org.canele.core.driver.ClaimTrack;
 import org.canele.core.driver.LargeTrack;
-import org.canele.core.driver.PacketWrapper;
 import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
 import org.canele.core.driver.SmallTrack;
 import org.jspecify.annotations.Nullable;
 
 /** One socket that carries packets, each with its length in its frame. */
-final class UnixRail implements Rail, SmallTrack {
+final class UnixRail implements Rail, ClaimTrack {
   private final SocketChannel socket;
   private final SelectionKey key;
   private final List<UnixRail> started;
-  private final ByteBuffer out = ByteBuffer.allocateDirect(MOST_PACKET_BYTES).limit(0);
+  private final MemorySegment outMemory = Arena.ofAuto().allocate(MOST_PACKET_BYTES);
+  private final ByteBuffer out = outMemory.asByteBuffer().limit(0);
   private final ByteBuffer in = ByteBuffer.allocateDirect(2 * MOST_PACKET_BYTES);
   private final MemorySegment inMemory = MemorySegment.ofBuffer(in);
   private @Nullable RailListener listener;
@@ -54,14 +56,19 @@ final class UnixRail implements Rail, SmallTrack {
   }
 
   @Override
-  public boolean hasRoom(int bytes) {
-    return !out.hasRemaining();
+  public MemorySegment memory() {
+    return outMemory;
+  }
+
+  /** There is room once the socket has taken all of the last packet. */
+  @Override
+  public int claim(int bytes) {
+    return out.hasRemaining() ? -1 : 0;
   }
 
   @Override
-  public void post(PacketWrapper packet) {
-    out.clear().put(packet.bytes()).flip().putInt(0, out.limit());
-    packet.complete();
+  public void commit(int length) {
+    out.clear().limit(length).putInt(0, length);
     try {
       socket.write(out);
     } catch (IOException broken) {

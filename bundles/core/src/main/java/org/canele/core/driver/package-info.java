@@ -10,7 +10,7 @@
  * time and none may block. The engine never calls a driver from inside a call from that driver.
  */
 @Export
-@Version("1.1.0")
+@Version("1.2.0")
 @NullMarked
 package org.canele.core.driver;
 

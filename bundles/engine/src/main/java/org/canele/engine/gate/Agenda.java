@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Agenda implements Backlog {
   private static final int DUE = 1;
   private static final int WITHOUT_ROOM = 2;
-  private static final int BURSTING = 4;
+  static final int BURSTING = 4;
   private static final int OWING_ACK = 8;
 
   // A gate has a bit for each queue that it is in, and this has one for each that is not empty.
@@ -30,15 +30,15 @@ public final class Agenda implements Backlog {
 
   @Override
   public void sendDue() {
-    if (has(DUE)) {
+    if ((occupied & DUE) != 0) {
       serveUntilNoneIsDue();
     }
   }
 
   /** Serves the gates that are due, and those whose track had no room the last time. */
   public void serveAll() {
-    if (has(DUE | WITHOUT_ROOM)) {
-      while (has(WITHOUT_ROOM)) {
+    if ((occupied & (DUE | WITHOUT_ROOM)) != 0) {
+      while ((occupied & WITHOUT_ROOM) != 0) {
         due(remove(withoutRoom, WITHOUT_ROOM));
       }
       serveUntilNoneIsDue();
@@ -47,8 +47,8 @@ public final class Agenda implements Backlog {
 
   @Override
   public void endBursts() {
-    if (has(DUE | BURSTING)) {
-      while (has(BURSTING)) {
+    if ((occupied & (DUE | BURSTING)) != 0) {
+      while ((occupied & BURSTING) != 0) {
         remove(bursting, BURSTING).endBurst();
       }
       serveUntilNoneIsDue();
@@ -61,13 +61,13 @@ public final class Agenda implements Backlog {
    */
   @Override
   public boolean hasBursts() {
-    return has(BURSTING);
+    return (occupied & BURSTING) != 0;
   }
 
   /** Before sleeping: sends the acknowledgements that were waiting for a packet to ride on. */
   public void settleAcks() {
-    while (has(OWING_ACK)) {
-      remove(owingAck, OWING_ACK).settleAck();
+    while ((occupied & OWING_ACK) != 0) {
+      remove(owingAck, OWING_ACK).link.settleAck();
     }
     serveAll();
   }
@@ -75,10 +75,6 @@ public final class Agenda implements Backlog {
   void due(PeerGate gate) {
     add(due, DUE, gate);
     requireNonNull(progress).addDuty();
-  }
-
-  static boolean isBursting(PeerGate gate) {
-    return (gate.agendaBits & BURSTING) != 0;
   }
 
   void startBurst(PeerGate gate) {
@@ -90,16 +86,12 @@ public final class Agenda implements Backlog {
   }
 
   private void serveUntilNoneIsDue() {
-    while (has(DUE)) {
+    while ((occupied & DUE) != 0) {
       PeerGate gate = remove(due, DUE);
       if (!gate.serve()) {
         add(withoutRoom, WITHOUT_ROOM, gate);
       }
     }
-  }
-
-  private boolean has(int bits) {
-    return (occupied & bits) != 0;
   }
 
   private void add(Queue<PeerGate> queue, int bit, PeerGate gate) {

@@ -44,7 +44,7 @@ final class Allowance {
   /** Room for all that may be under way, with each record in a packet of its own. */
   void checkEarly(long bytes) {
     long most =
-        4L * gate.credit.window()
+        4L * gate.link.credit.window
             + 768 * underWay()
             + 2 * gate.largeReceives.awaitedInPackets
             + (8 << 20);

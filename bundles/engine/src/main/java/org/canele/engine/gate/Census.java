@@ -52,15 +52,16 @@ public final class Census {
       for (SendRequest send : gate.outbox.sends()) {
         all.add(of(send, rail != null ? rail : "room in a packet"));
       }
-      if (gate.outgoingParts.send() != null) {
-        all.add(of(gate.outgoingParts.send(), rail != null ? rail : "its transfer"));
+      if (gate.eager.inParts != null) {
+        all.add(of(gate.eager.inParts, rail != null ? rail : "its transfer"));
       }
       for (SendRequest send : gate.largeSends.requests()) {
         all.add(of(send, rail != null ? rail : send.hasMatched() ? "its transfer" : "a receive"));
       }
-      if (gate.incomingParts.receive() != null) {
-        String channel = context.channels.name(gate.incomingParts.channel());
-        all.add(of(gate.incomingParts.receive(), channel, rail != null ? rail : "its transfer"));
+      if (gate.eager.incomingParts.receive() != null) {
+        String channel = context.channels.name(gate.eager.incomingParts.channel());
+        all.add(
+            of(gate.eager.incomingParts.receive(), channel, rail != null ? rail : "its transfer"));
       }
       for (LargeReceive receive : gate.largeReceives.transferring()) {
         String channel = context.channels.name(receive.channel);

@@ -1,8 +1,8 @@
 package org.canele.engine.gate;
 
 import org.canele.CaneleException.Reason;
+import org.canele.engine.gate.PeerGate.State;
 import org.canele.engine.packet.Control;
-import org.canele.engine.packet.Packet;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +12,13 @@ final class Farewell {
   private final GateContext context;
   private final PeerGate gate;
 
-  private boolean cutOff;
   private boolean leftChannelsSaid;
   private boolean peerLeftChannels;
   private boolean leavingSaid;
   private boolean goodbyeSaid;
 
   /** Set once the peer has said that it starts no more sends. */
-  private @Nullable Failure peerLeaving;
+  @Nullable Failure peerLeaving;
 
   /** Whether to ask for an acknowledgement when the outbox has emptied. */
   private boolean flushing;
@@ -30,10 +29,6 @@ final class Farewell {
   Farewell(GateContext context, PeerGate gate) {
     this.context = context;
     this.gate = gate;
-  }
-
-  boolean isCutOff() {
-    return cutOff;
   }
 
   void startFlush() {
@@ -47,24 +42,23 @@ final class Farewell {
 
   /** Tells whether this rank may stop without the peer missing anything. */
   boolean isFinished() {
-    if (cutOff || !gate.rails.isInUse() || isUntouched()) {
+    if (gate.state == State.CUT_OFF || !gate.rails.isInUse() || isUntouched()) {
       return true;
     }
     return gate.ending != null
-        ? !gate.inbox.isAckDue() || gate.rails.best() == null
+        ? !gate.link.isAckDue() || gate.rails.best() == null
         : goodbyeSaid && isAcknowledged();
   }
 
   /** The gate was only watched, and its peer is not there to hear a goodbye. */
   private boolean isUntouched() {
     return gate.rails.best() == null
-        && gate.sent.lastSequence() == 0
-        && gate.batch.isEmpty()
+        && gate.link.lastSent() == 0
         && gate.outbox.firstSend() == null;
   }
 
   private boolean isAcknowledged() {
-    return gate.sent.acknowledged() >= awaited;
+    return gate.link.acknowledged() >= awaited;
   }
 
   void transferEnded() {
@@ -83,7 +77,7 @@ final class Farewell {
         && gate.rails.isInUse()
         && gate.largeSends.isEmpty()
         && gate.largeReceives.isEmpty()
-        && !gate.incomingParts.isUnderWay()) {
+        && !gate.eager.incomingParts.isUnderWay()) {
       goodbyeSaid = true;
       return request(Control.Kind.GOODBYE);
     }
@@ -99,7 +93,7 @@ final class Farewell {
   private boolean request(Control.Kind kind) {
     // The outbox was empty and control goes first, so the record will be in the next packet.
     flushing = false;
-    awaited = gate.sent.lastSequence() + 1;
+    awaited = gate.link.lastSent() + 1;
     gate.send(new Control(kind, 0));
     return true;
   }
@@ -129,11 +123,6 @@ final class Farewell {
     context.channels.waitingReceives().forEach(this::failIfNothingCanCome);
   }
 
-  /** Returns why a new receive from the peer would wait in vain, or null. */
-  @Nullable Failure whyNothingCanCome() {
-    return gate.ending != null ? gate.ending : gate.search.isActive() ? null : peerLeaving;
-  }
-
   /** Tells whether the receives that are waiting have had all that the peer has for them. */
   boolean hasSentAll() {
     return gate.ending != null || (peerLeaving != null && !gate.search.isAsking());
@@ -153,7 +142,7 @@ final class Farewell {
   void heardGoodbye() {
     gate.rails.expectEnd();
     end(new Failure(Reason.PEER_GONE, "rank " + gate.peer + " has finished"));
-    gate.inbox.ackAtOnce();
+    gate.link.ackAtOnce();
   }
 
   /** Ends the gate with no further exchange. {@code cause} follows the peer's name. */
@@ -167,9 +156,7 @@ final class Farewell {
   }
 
   void giveUp(Failure why) {
-    Packet batch = gate.batch.packet();
-    if (gate.ending == null
-        && (gate.sent.hasUnacknowledgedMessage() || (batch != null && batch.hasMessage()))) {
+    if (gate.ending == null && gate.link.hasUnacknowledgedMessage()) {
       context.failures.report(
           why.toException(
               context.rails.rank(), "the delivery of completed sends to rank " + gate.peer));
@@ -178,16 +165,16 @@ final class Farewell {
   }
 
   private void cutOff(Failure why) {
-    cutOff = true;
     end(why);
+    gate.state = State.CUT_OFF;
     gate.railsChanged();
   }
 
   /** Called from outside any driver, where rails may be closed. */
   void closeIfDue() {
-    if (cutOff) {
+    if (gate.state == State.CUT_OFF) {
       gate.rails.close();
-      gate.inbox.discard();
+      gate.link.discardIncoming();
       gate.fetches.unmapIfIdle();
     }
   }
@@ -197,13 +184,14 @@ final class Farewell {
       return;
     }
     gate.ending = why;
-    gate.batch.clear();
+    gate.state = State.ENDED;
+    gate.eager.thresholds = new Thresholds(null);
+    gate.link.discardOutgoing();
     gate.outbox.fail(why);
-    gate.outgoingParts.end(why);
-    gate.incomingParts.end(why);
+    gate.eager.fail(why);
     gate.largeSends.fail(why);
     gate.largeReceives.fail(why);
-    gate.sent.discard();
+
     gate.search.stop();
     context.channels.waitingReceives().forEach(this::failIfNothingCanCome);
     context.watchers.closed(gate.peer, why.message());

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import org.canele.core.driver.Profile.Capability;
 import org.canele.engine.block.Mapping;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Offer;
@@ -41,7 +42,7 @@ final class Fetches {
     if (!receive.needsOnlyItsHeader()
         || receive.senderWaits
         || rail == null
-        || rail.rings() == null
+        || !rail.has(Capability.SHARES_MEMORY)
         || mapping == null
         || mapping.isEmpty()) {
       return false;

@@ -1,5 +1,7 @@
 package org.canele.engine.gate;
 
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,11 +13,13 @@ import org.canele.core.engine.UnreadFailures;
 import org.canele.engine.block.Blocks;
 import org.canele.engine.match.Channels;
 import org.canele.engine.observe.Observers;
-import org.canele.engine.packet.Wire;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.packet.Wrappers;
 import org.canele.engine.progress.CoarseClock;
 import org.canele.engine.rail.RailContext;
+import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.settings.EngineSettings;
+import org.jspecify.annotations.Nullable;
 
 /** What all gates of one engine share. */
 public final class GateContext {
@@ -24,6 +28,8 @@ public final class GateContext {
 
   /** An announcement takes about a fifth of this, with its header and its place in an index. */
   private static final int HEAP_BYTES_PER_ANNOUNCEMENT = 2048;
+
+  private static final int SCRATCH_BYTES = 4096;
 
   /** Any thread may change this list. */
   public final List<EndWatcher> endWatchers = new CopyOnWriteArrayList<>();
@@ -41,6 +47,8 @@ public final class GateContext {
   private final HeapBudget credit;
   private final HeapBudget announcements;
   private final long[] counts = new long[Counter.values().length];
+
+  private @Nullable PacketBuffer scratch;
 
   /** Set when the engine starts to shut down. */
   boolean leaving;
@@ -81,7 +89,23 @@ public final class GateContext {
 
   /** Returns the number of announcements that a new gate may keep. */
   int takeAnnouncements() {
-    return announcements.take(Math.min(settings().maxAnnouncements(), Wire.MAX_ROOM));
+    return announcements.take(settings().maxAnnouncements());
+  }
+
+  /**
+   * Ends a matched receive with a message from the heap. A short one goes by way of a packet's
+   * buffer, since that code is compiled already and the second copy costs next to nothing.
+   */
+  void fill(ReceiveRequest receive, byte[] message) {
+    if (message.length > SCRATCH_BYTES) {
+      receive.fill(MemorySegment.ofArray(message), 0);
+      return;
+    }
+    if (scratch == null) {
+      scratch = new PacketBuffer(MemorySegment.ofBuffer(ByteBuffer.allocateDirect(SCRATCH_BYTES)));
+    }
+    scratch.write(0, message, 0, message.length);
+    receive.finish(receive.read(0, scratch, 0, (int) receive.wanted()));
   }
 
   EngineSettings settings() {

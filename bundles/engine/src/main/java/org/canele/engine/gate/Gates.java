@@ -6,7 +6,6 @@ import java.util.function.BooleanSupplier;
 import org.canele.CaneleException.Reason;
 import org.canele.PeerListener;
 import org.canele.core.engine.Engine.RailState;
-import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.observe.Observers;
@@ -19,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** The gates of an engine. Each is made on first use, and most operations here touch them all. */
 public final class Gates {
   /** Enough to empty any driver's buffers, and a bound in case other peers keep talking. */
-  private static final int LAST_POLLS = 1000;
+  private static final int LAST_POLLS = 20_000;
 
   private final GateContext context;
   private final @Nullable Route[] routes;
   private final List<PeerGate> made = new ArrayList<>();
 
-  /** As in the context, for the check that every call makes. */
-  private boolean leaving;
+  /** Whether the engine has started to shut down. */
+  public boolean leaving;
 
   public Gates(GateContext context, int size) {
     this.context = context;
@@ -55,35 +54,16 @@ public final class Gates {
     return source >= 0 && routes[source] instanceof PeerGate gate ? gate : null;
   }
 
-  /** Returns why nothing more can come from {@code source}, or null. */
-  public @Nullable Failure ending(int source) {
-    PeerGate gate = existing(source);
-    return gate == null ? null : gate.farewell.whyNothingCanCome();
-  }
-
   /** Tells whether no more messages can come from {@code rank}, apart from this rank's own. */
   boolean hasSentAll(int rank) {
     return rank == context.rails.rank()
         || (routes[rank] instanceof PeerGate gate && gate.farewell.hasSentAll());
   }
 
-  /** A receive waits for {@code source}, whose end must not go unnoticed. */
-  public void awaits(int source) {
-    if (to(source) instanceof PeerGate gate) {
-      gate.awaited = true;
-      gate.rails.awaited();
-    }
-  }
-
-  /** Has a seeker that found nothing here look among the messages that peers withhold. */
-  public void search(Seeker seeker, int source, Matcher matcher) {
-    if (context.withholding.isEmpty()) {
-      return;
-    }
-    if (source == TagSpace.ANY_SOURCE) {
+  /** Has a seeker for any source, which found nothing here, look among withheld messages. */
+  public void search(Seeker seeker, Matcher matcher) {
+    if (!context.withholding.isEmpty()) {
       context.withholding.forEach(gate -> gate.search.add(seeker, matcher));
-    } else if (routes[source] instanceof PeerGate gate && gate.search.isActive()) {
-      gate.search.add(seeker, matcher);
     }
   }
 
@@ -213,10 +193,6 @@ public final class Gates {
     context.leftMemberChannels = true;
   }
 
-  public boolean isLeaving() {
-    return leaving;
-  }
-
   public boolean areFinished() {
     return made.stream().allMatch(gate -> gate.farewell.isFinished());
   }
@@ -230,7 +206,7 @@ public final class Gates {
   /** Tells the peers over the control link, which needs no rail. */
   public void tellOfStop() {
     for (PeerGate gate : made) {
-      if (gate.rails.isInUse() && !gate.farewell.isCutOff()) {
+      if (gate.rails.isInUse() && gate.state != PeerGate.State.CUT_OFF) {
         gate.rails.advertise(true);
       }
     }

@@ -66,7 +66,7 @@ public final class HopelessWaits {
     if (gateContext.leftMemberChannels) {
       gates.peers().forEach(gate -> gate.farewell.tellOfLeftChannels());
     }
-    Map<Thread, Awaitable> waiters = context.progress().untimedWaiters();
+    Map<Thread, Awaitable> waiters = context.progress.untimedWaiters();
     boolean alone = gates.peers().stream().filter(gate -> gate.ending != null).count() == size - 1;
     if (!waiters.isEmpty()) {
       // A peer that is stuck in its shutdown tells only the ranks that it is connected to.
@@ -101,13 +101,11 @@ public final class HopelessWaits {
     }
     hadChild = true;
     if (++looksWithChild == LOOKS_BEFORE_WARNING) {
-      context
-          .threads()
-          .warnOnce(
-              "child process",
-              "no rank and no thread is left to end a wait, which goes on until the child process "
-                  + child.get().pid()
-                  + " has ended");
+      context.threads.warnOnce(
+          "child process",
+          "no rank and no thread is left to end a wait, which goes on until the child process "
+              + child.get().pid()
+              + " has ended");
     }
     return true;
   }
@@ -121,7 +119,7 @@ public final class HopelessWaits {
         // Ranks start after their own number, so that they do not all watch the same peer.
         livingSenders(receive)
             .boxed()
-            .min(Comparator.comparingInt(rank -> Math.floorMod(rank - context.rank(), size)))
+            .min(Comparator.comparingInt(rank -> Math.floorMod(rank - context.rank, size)))
             .ifPresent(rank -> ((PeerGate) gates.to(rank)).rails.use());
       }
     }
@@ -148,7 +146,7 @@ public final class HopelessWaits {
   /** A thread that waits for a peer can act, and so can a callback that a peer's message starts. */
   private List<Awaitable> allIfHopeless(Map<Thread, Awaitable> waiters) {
     List<Awaitable> hopeless = new ArrayList<>();
-    boolean all = context.threads().pendingCallbacks() == 0 && gateContext.watchers.isEmpty();
+    boolean all = context.threads.pendingCallbacks() == 0 && gateContext.watchers.isEmpty();
     for (Awaitable wait : waiters.values()) {
       List<BaseRequest> parts = hopelessPartsOf(wait);
       all &= !parts.isEmpty();
@@ -174,7 +172,7 @@ public final class HopelessWaits {
   private boolean isHopeless(BaseRequest request) {
     if (request instanceof SendRequest send) {
       return !send.hasMatched()
-          && (send.peer() == context.rank()
+          && (send.peer() == context.rank
               || (send.keeper() instanceof LargeSend
                   && hasLeft(send.peer(), gateContext.channels.get(send.channel()).members())));
     }
@@ -182,7 +180,7 @@ public final class HopelessWaits {
       return false;
     }
     if (receive.source() != TagSpace.ANY_SOURCE) {
-      return receive.source() == context.rank() || hasLeft(receive.source(), receive.members());
+      return receive.source() == context.rank || hasLeft(receive.source(), receive.members);
     }
     return livingSenders(receive).findAny().isEmpty();
   }
@@ -193,7 +191,7 @@ public final class HopelessWaits {
   }
 
   private IntStream livingSenders(ReceiveRequest receive) {
-    Supplier<IntStream> members = receive.members();
+    Supplier<IntStream> members = receive.members;
     return (members == null ? IntStream.range(0, size) : members.get())
         .filter(rank -> !hasLeft(rank, members) && !gates.hasSentAll(rank));
   }
@@ -213,6 +211,6 @@ public final class HopelessWaits {
     if (source == TagSpace.ANY_SOURCE) {
       return NO_SENDER;
     }
-    return source == context.rank() ? ONLY_ITSELF : FINALIZING;
+    return source == context.rank ? ONLY_ITSELF : FINALIZING;
   }
 }

@@ -1,6 +1,5 @@
 package org.canele.engine.gate;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 import static org.canele.engine.packet.Wire.check;
 
@@ -9,6 +8,7 @@ import org.canele.core.engine.TagSpace;
 import org.canele.engine.match.Arrival;
 import org.canele.engine.match.Matcher;
 import org.canele.engine.match.Probe;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.request.Failure;
 import org.canele.engine.request.ReceiveRequest;
@@ -51,35 +51,32 @@ final class IncomingParts {
     return channel;
   }
 
-  /** Takes the record at {@code at}, which has {@code bytes} of payload. */
-  void accept(MemorySegment buffer, long at, int bytes) {
-    int whole = Wire.getInt(buffer, at + Wire.PART_SIZE);
-    int offset = Wire.getInt(buffer, at + Wire.PART_OFFSET);
+  /**
+   * Takes {@code bytes} that lie at {@code at}, and at {@code offset} of {@code whole} in the
+   * message.
+   */
+  void accept(
+      long channel, long tag, int whole, int offset, PacketBuffer buffer, int at, int bytes) {
     if (gate.ending != null) {
       return;
     }
-    if (!isUnderWay()) {
-      check(
-          offset == 0
-              && bytes >= TagSpace.MOST_HEADER_BYTES
-              && bytes < whole
-              && whole <= Wire.MOST_EAGER_BYTES,
-          "a first part of impossible place or length");
-      begin(buffer, at, bytes, whole);
+    if (isUnderWay()) {
+      check(whole == size && offset == position && bytes <= size - position, "a part out of turn");
+      store(buffer, at, bytes);
+      if (bytes == 0 || position == size) {
+        end(bytes == 0 ? LargeReceive.ABORTED : null);
+      }
       return;
     }
-    check(whole == size && offset == position && bytes <= size - position, "a part out of turn");
-    store(buffer, at + Wire.PART_BYTES, bytes);
-    if (bytes == 0 || position == size) {
-      end(bytes == 0 ? LargeReceive.ABORTED : null);
-    }
-  }
-
-  private void begin(MemorySegment buffer, long at, int bytes, int whole) {
-    long tag = Wire.getLong(buffer, at + Wire.TAG);
-    channel = Wire.getLong(buffer, at + Wire.CHANNEL);
+    check(
+        offset == 0
+            && bytes >= TagSpace.MOST_HEADER_BYTES
+            && bytes < whole
+            && whole <= Wire.MOST_EAGER_BYTES,
+        "a first part of impossible place or length");
     Matcher matcher = context.channels.get(channel);
-    gate.credit.hold(whole);
+    gate.link.credit.hold(whole);
+    this.channel = channel;
     size = whole;
     position = 0;
     ReceiveRequest taker = matcher.take(gate.peer, tag);
@@ -87,23 +84,23 @@ final class IncomingParts {
       taker.matched(gate.peer, tag, whole);
       taker.stage();
       receive = taker;
-      store(buffer, at + Wire.PART_BYTES, bytes);
+      store(buffer, at, bytes);
     } else {
       Kept arrival = new Kept(tag, whole);
       kept = arrival;
-      store(buffer, at + Wire.PART_BYTES, bytes);
+      store(buffer, at, bytes);
       matcher.deliverOrKeep(arrival, taker);
     }
   }
 
-  private void store(MemorySegment buffer, long at, int bytes) {
+  private void store(PacketBuffer buffer, int at, int bytes) {
     if (kept != null) {
-      MemorySegment.copy(buffer, JAVA_BYTE, at, kept.bytes(), position, bytes);
+      buffer.read(at, kept.bytes(), position, bytes);
     } else {
       ReceiveRequest taker = requireNonNull(receive);
-      long wanted = Math.min(bytes, taker.wanted() - position);
+      int wanted = (int) Math.min(bytes, taker.wanted() - position);
       if (failure == null && wanted > 0) {
-        failure = taker.copyIn(position, buffer, at, wanted);
+        failure = taker.read(position, buffer, at, wanted);
       }
     }
     position += bytes;
@@ -148,12 +145,10 @@ final class IncomingParts {
     protected void transfer(ReceiveRequest taker) {
       MemorySegment stored = MemorySegment.ofArray(bytes());
       if (equals(kept)) {
-        int arrived = position;
         kept = null;
         taker.stage();
         receive = taker;
-        position = 0;
-        store(stored, 0, arrived);
+        failure = taker.copyIn(0, stored, 0, Math.min(position, taker.wanted()));
         return;
       }
       gate.refund(bytes().length);

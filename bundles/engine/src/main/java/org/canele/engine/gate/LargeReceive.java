@@ -3,7 +3,6 @@ package org.canele.engine.gate;
 import static java.util.Objects.requireNonNull;
 import static org.canele.engine.packet.Wire.check;
 
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.canele.CaneleException.Reason;
@@ -12,6 +11,7 @@ import org.canele.engine.match.Arrival;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.EngineError;
 import org.canele.engine.packet.Holder;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.packet.Piece;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.request.Failure;
@@ -85,7 +85,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     transfer = new Transfer(receive);
     gate.largeReceives.stopsWaiting(this);
     // A sender that withholds messages must learn that there is room, which no flag would tell it.
-    senderWaits |= gate.search.isActive();
+    senderWaits |= gate.search.active;
     if (place != null) {
       gate.fetches.add(this);
     } else {
@@ -97,7 +97,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   void askSender() {
     ReceiveRequest receive = request();
     if (needsOnlyItsHeader()) {
-      receive.fill(MemorySegment.ofArray(bytes()), 0);
+      context.fill(receive, bytes());
       answer(Control.Kind.DONE);
     } else {
       miss(context.wrappers.piece(this, 0, receive.wanted()));
@@ -111,7 +111,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
   /** Ends an offer whose flag has told the sender. */
   void endFromHeader() {
     forget();
-    request().fill(MemorySegment.ofArray(bytes()), 0);
+    context.fill(request(), bytes());
   }
 
   void offeredAt(Offer.@Nullable Place where) {
@@ -204,8 +204,8 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     if (rail.hasLargeTrack()) {
       active.posted.add(piece);
       rail.post(piece);
-      sendReady(piece, rail.peerGeneration());
-      if (rail.isLossy()) {
+      sendReady(piece, rail.peerGeneration);
+      if (rail.lossy) {
         gate.watchdog.start();
       }
     } else {
@@ -226,7 +226,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
     gate.largeReceives.awaitedInPackets += change;
   }
 
-  void chunk(long position, MemorySegment buffer, long at, int size) {
+  void chunk(long position, PacketBuffer buffer, int at, int size) {
     Transfer active = transfer;
     check(
         active != null
@@ -236,7 +236,7 @@ final class LargeReceive extends Arrival implements Piece.Owner, Gate.LargeRecei
         "a chunk that was not asked for");
     awaitChunks(-size);
     gate.largeReceives.reconsider();
-    Failure why = failure == null ? request().copyIn(position, buffer, at, size) : null;
+    Failure why = failure == null ? request().read(position, buffer, at, size) : null;
     if (why != null) {
       fail(why);
     }

@@ -2,7 +2,6 @@ package org.canele.engine.gate;
 
 import static org.canele.engine.packet.Wire.check;
 
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,7 +9,10 @@ import java.util.Map;
 import java.util.SequencedSet;
 import org.canele.core.strategy.Strategy;
 import org.canele.engine.match.Arrival;
+import org.canele.engine.match.Matcher;
+import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.queue.ByPriority;
 import org.canele.engine.request.Failure;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +48,26 @@ final class LargeReceives {
     return byId.values().stream().filter(LargeReceive::isTransferring).toList();
   }
 
-  /** Adds a message that the peer was promised room for. */
-  void addKept(LargeReceive arrival) {
-    gate.allowance.checkAnnouncements(kept);
-    add(arrival);
-    arrival.takesRoom = true;
-    kept++;
+  LargeReceive newArrival(long id, long channel, long tag, long size, int priority, byte[] header) {
+    return new LargeReceive(context, gate, id, channel, tag, size, priority, header);
+  }
+
+  void announced(LargeReceive arrival, Announcement use) {
+    arrival.senderWaits = use != Announcement.KEEP;
+    if (context.leaving || gate.ending != null) {
+      arrival.refuse();
+    } else if (use == Announcement.TRIAL) {
+      gate.search.trial(arrival);
+    } else if (use == Announcement.FOUND) {
+      gate.search.found(arrival);
+    } else {
+      gate.allowance.checkAnnouncements(kept);
+      add(arrival);
+      arrival.takesRoom = true;
+      kept++;
+      Matcher matcher = context.channels.get(arrival.channel);
+      matcher.deliverOrKeep(arrival, matcher.take(gate.peer, arrival.tag()));
+    }
   }
 
   /** Adds a withheld message that has matched. */
@@ -75,7 +91,7 @@ final class LargeReceives {
 
   // A record about an unknown id has crossed the last answer on the wire, and is dropped.
 
-  void chunk(long id, long position, MemorySegment buffer, long at, int size) {
+  void chunk(long id, long position, PacketBuffer buffer, int at, int size) {
     LargeReceive receive = byId.get(id);
     if (receive != null) {
       receive.chunk(position, buffer, at, size);
@@ -153,7 +169,7 @@ final class LargeReceives {
     strategyDue = false;
     try {
       if (!withUnasked.isEmpty()) {
-        strategy.askForPieces(gate.packer.view());
+        strategy.askForPieces(gate.packer);
       }
     } catch (RuntimeException | LinkageError cause) {
       context.strategies.fault("it threw " + cause);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
-import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.PacketWriter;
 import org.canele.engine.packet.Piece;
 import org.canele.engine.queue.Node;
 import org.canele.engine.rail.ActiveRail;
@@ -57,7 +57,7 @@ final class LargeSend extends Node implements Piece.Owner, SendRequest.Keeper, O
   }
 
   /** Returns false if the send's memory has failed, which ends it. */
-  boolean announceAgain(Packet packet, Announcement use) {
+  boolean announceAgain(PacketWriter packet, Announcement use) {
     Failure why = packet.addAnnouncement(send, id, use);
     if (why != null) {
       memoryFailed(why);

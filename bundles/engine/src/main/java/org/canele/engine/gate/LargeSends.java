@@ -13,7 +13,7 @@ import org.canele.core.driver.Profile.Capability;
 import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.Holder;
-import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.PacketWriter;
 import org.canele.engine.packet.Piece;
 import org.canele.engine.queue.KeyedQueues;
 import org.canele.engine.rail.ActiveRail;
@@ -51,7 +51,7 @@ final class LargeSends {
   }
 
   boolean hasRoomAtPeer() {
-    return byId.keys() - gate.withheld.count() < roomAtPeer;
+    return byId.keys() - gate.withheld.count < roomAtPeer;
   }
 
   int peakCount() {
@@ -71,7 +71,7 @@ final class LargeSends {
     return byId.snapshot().stream().map(LargeSend::request).toList();
   }
 
-  void announce(SendRequest request, Packet packet) {
+  void announce(SendRequest request, PacketWriter packet) {
     boolean trial = !hasRoomAtPeer() || gate.withheld.hasOn(request.channel());
     Failure failure =
         packet.addAnnouncement(request, ++lastId, trial ? Announcement.TRIAL : Announcement.KEEP);
@@ -91,7 +91,9 @@ final class LargeSends {
     ActiveRail rail = requireNonNull(gate.rails.best());
     if (offer != null) {
       offer.announcedBy(send, context.leaving);
-    } else if (!trial && rail.has(Capability.PREFETCHES) && request.size() > rail.eagerBytes()) {
+    } else if (!trial
+        && rail.has(Capability.PREFETCHES)
+        && request.size() > gate.eager.thresholds.eagerBytes) {
       toPrefetch.add(send);
     }
   }
@@ -209,7 +211,7 @@ final class LargeSends {
     return first != null;
   }
 
-  void packChunk(Packet packet) {
+  void packChunk(PacketWriter packet) {
     Asked first = forPackets.element();
     packet.addChunk(first.send().id, first.piece());
   }

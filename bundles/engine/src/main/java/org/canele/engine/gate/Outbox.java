@@ -18,22 +18,14 @@ final class Outbox implements SendRequest.Keeper {
   private final NodeList<SendRequest> sends = new NodeList<>();
   private @Nullable UrgentSends urgent;
   private int withPriority;
-  private int records;
+  int records;
   private long creditNeeded;
 
   /** An upper bound, since a send's form is decided only as it is packed. */
   private long bytes;
 
-  boolean isEmpty() {
-    return records == 0;
-  }
-
   int controlCount() {
     return controls.size();
-  }
-
-  boolean hasOneRecord() {
-    return records == 1;
   }
 
   boolean fillsPacket() {
@@ -42,7 +34,7 @@ final class Outbox implements SendRequest.Keeper {
 
   /** Returns the length of a packet that has room for all that waits, or else the longest. */
   int packetBytes() {
-    return (int) Math.min(Wire.HEADER_BYTES + bytes, PacketWrapper.MOST_PACKET_BYTES);
+    return Wire.padded((int) Math.min(Wire.HEADER_BYTES + bytes, PacketWrapper.MOST_PACKET_BYTES));
   }
 
   long creditNeeded() {
@@ -108,10 +100,10 @@ final class Outbox implements SendRequest.Keeper {
     withPriority += send.priority() == 0 ? 0 : sign;
     bytes +=
         sign
-            * (Wire.ANNOUNCE_BYTES
-                + Wire.PLACE_BYTES
+            * (Wire.OFFER_BYTES
+                + Wire.PADDING
                 + (small ? send.size() : TagSpace.MOST_HEADER_BYTES));
-    creditNeeded += small ? (long) sign * Credit.cost(send.size()) : 0;
+    creditNeeded += small ? sign * (send.size() + Credit.OVERHEAD) : 0;
   }
 
   /** Tells whether {@code send} waits here, and may go before all that are older. */

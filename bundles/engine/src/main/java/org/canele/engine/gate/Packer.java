@@ -1,183 +1,180 @@
 package org.canele.engine.gate;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.List;
 import org.canele.core.driver.PacketWrapper;
+import org.canele.core.strategy.Gate;
 import org.canele.core.strategy.Strategy;
-import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.Control;
+import org.canele.engine.packet.EngineError;
+import org.canele.engine.packet.PacketWriter;
 import org.canele.engine.packet.Wire;
-import org.canele.engine.rail.ActiveRail;
+import org.canele.engine.rail.Outlet;
+import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
 
-/** Turns what a gate has to say into packets, and posts them on its best rail. */
-final class Packer {
+/**
+ * Turns what waits in a gate into packets. It is also the gate as its strategy sees it: the
+ * strategy chooses among the records, and the rules of order and credit are here.
+ */
+final class Packer implements Gate {
   private final GateContext context;
   private final PeerGate gate;
-  private final StrategyView view;
+  private final Link link;
+  private final Outbox outbox;
+
+  /** The packet that a strategy may add to, during its call. */
+  private @Nullable PacketWriter packet;
+
+  /** Whether a record has left the outbox in that call, even if only to fail. */
+  private boolean taken;
 
   Packer(GateContext context, PeerGate gate) {
     this.context = context;
     this.gate = gate;
-    this.view = new StrategyView(context, gate);
-  }
-
-  StrategyView view() {
-    return view;
-  }
-
-  /** Sends one small message that has credit, and nothing before it. */
-  boolean sendAlone(ActiveRail rail, long channel, long tag, Object memory, long offset, int size) {
-    Packet packet = rail.open(Wire.HEADER_BYTES + Wire.DATA_BYTES + size);
-    if (packet == null) {
-      return false;
-    }
-    // Memory that fails here fails again on the slow path, where there is a request to tell.
-    boolean added = packet.addData(channel, tag, memory, offset, size) == null;
-    if (added) {
-      gate.credit.spend(size);
-    }
-    post(rail, packet);
-    return added;
-  }
-
-  /** Sends the first packet on a new rail. Returns false if there is no room for it yet. */
-  boolean greet(ActiveRail rail) {
-    Packet packet = rail.isGreeted() ? null : rail.open(Wire.GREETING_BYTES);
-    if (packet != null) {
-      packet.addGreeting(
-          context.rails.incarnation(),
-          gate.rails.peerIncarnation(),
-          gate.allowance.announcements());
-      post(rail, packet);
-      if (rail.isLossy()) {
-        gate.watchdog.start();
-      }
-    }
-    return rail.isGreeted();
+    link = gate.link;
+    outbox = gate.outbox;
   }
 
   /** Sends as much as the rail takes. Returns false if it ran out of room. */
   boolean sendAll() {
-    ActiveRail rail = gate.rails.best();
-    if (rail == null) {
+    if (gate.rails.best() == null) {
       return true;
     }
-    if (!rail.isGreeted() || !gate.sent.resend(rail) || !sendBatch(rail)) {
-      return false;
-    }
-    while (gate.sent.admits()) {
-      boolean hadRoom;
-      if (gate.outgoingParts.isUnderWay()) {
-        hadRoom = sendPart(rail);
+    boolean hadRoom = link.catchUp();
+    while (hadRoom && link.admits()) {
+      if (gate.eager.inParts != null) {
+        hadRoom = gate.eager.sendNextPart();
       } else if (gate.withheld.owesAnswer()) {
-        hadRoom = sendAnswer(rail);
-      } else if (canPackRecords()) {
-        hadRoom = sendRecords(rail);
+        Outlet open = link.open(WithheldSends.ANSWER_BYTES, false);
+        if (open != null) {
+          gate.withheld.packAnswer(open);
+        }
+        hadRoom = open != null && link.commit();
+      } else if (outbox.records == 1
+          || (outbox.records > 1 && context.strategies.current() != null)) {
+        hadRoom = sendRecords();
       } else if (gate.largeSends.hasChunks()) {
-        hadRoom = sendChunk(rail);
+        Outlet open = link.open(PacketWrapper.MOST_PACKET_BYTES, false);
+        if (open != null) {
+          gate.largeSends.packChunk(open);
+        }
+        hadRoom = open != null && link.commit();
       } else {
         break;
       }
-      if (!hadRoom) {
-        return false;
-      }
     }
-    return !gate.inbox.isAckDue() || sendBare(rail);
+    return hadRoom && link.sendAck();
   }
 
-  private boolean sendBatch(ActiveRail rail) {
-    Packet batch = gate.batch.packet();
-    if (batch == null || !gate.sent.admits()) {
-      return true;
+  private boolean sendRecords() {
+    packet = link.open(outbox.packetBytes(), false);
+    if (packet == null) {
+      return false;
     }
-    Packet packet = rail.open((int) batch.length());
-    if (packet != null) {
-      packet.mirror(batch);
-      gate.batch.clear();
-      post(rail, packet);
-    }
-    return packet != null;
-  }
-
-  private boolean sendPart(ActiveRail rail) {
-    int partBytes = rail.partBytes(requireNonNull(gate.outgoingParts.send()).size());
-    Packet packet = rail.open(gate.outgoingParts.packetBytes(partBytes));
-    if (packet != null) {
-      gate.outgoingParts.packNext(packet, partBytes);
-      post(rail, packet);
-    }
-    return packet != null;
-  }
-
-  private boolean sendAnswer(ActiveRail rail) {
-    Packet packet = rail.open(WithheldSends.ANSWER_BYTES);
-    if (packet != null) {
-      gate.withheld.packAnswer(packet);
-      post(rail, packet);
-    }
-    return packet != null;
-  }
-
-  private boolean sendRecords(ActiveRail rail) {
-    Packet packet = rail.open(gate.outbox.packetBytes());
-    if (packet != null) {
-      packRecords(rail, packet);
-      post(rail, packet);
-    }
-    return packet != null;
-  }
-
-  private boolean sendChunk(ActiveRail rail) {
-    Packet packet = rail.open(PacketWrapper.MOST_PACKET_BYTES);
-    if (packet != null) {
-      gate.largeSends.packChunk(packet);
-      post(rail, packet);
-    }
-    return packet != null;
-  }
-
-  private boolean canPackRecords() {
-    return gate.outbox.hasOneRecord()
-        || (!gate.outbox.isEmpty() && context.strategies.current() != null);
-  }
-
-  private void packRecords(ActiveRail rail, Packet packet) {
     Strategy strategy = context.strategies.current();
-    view.open(packet, rail);
+    taken = false;
     try {
-      if (strategy == null || gate.outbox.hasOneRecord()) {
-        view.packOldest();
-      } else {
-        strategy.pack(view);
-        if (!view.hasTakenRecord()) {
+      if (strategy != null && outbox.records > 1) {
+        strategy.pack(this);
+        if (!taken) {
           context.strategies.fault("it packed nothing, though records were waiting");
         }
+      } else if (!packControl() && outbox.firstSend() != null) {
+        pack(outbox.firstSend());
       }
     } catch (RuntimeException | LinkageError cause) {
       context.strategies.fault("it threw " + cause);
     } finally {
-      view.close();
+      packet = null;
+    }
+    return link.commit();
+  }
+
+  @Override
+  public boolean packControl() {
+    PacketWriter open = packet;
+    Control control = open == null ? null : outbox.takeControl(open.room);
+    if (open == null || control == null) {
+      return false;
+    }
+    try {
+      open.addControl(control);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
+    }
+    taken = true;
+    return true;
+  }
+
+  @Override
+  public boolean pack(Send choice) {
+    try {
+      return packet != null
+          && gate.eager.inParts == null
+          && choice instanceof SendRequest send
+          && outbox.mayGoNext(send)
+          && pack(send, packet);
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
     }
   }
 
-  private boolean sendBare(ActiveRail rail) {
-    Packet packet = rail.open(Wire.HEADER_BYTES);
-    if (packet != null) {
-      post(rail, packet);
+  private boolean pack(SendRequest send, PacketWriter open) {
+    Protocol protocol = gate.eager.protocol(send.channel(), send.size(), send.isSynchronous());
+    boolean fits =
+        protocol == Protocol.WHOLE
+            ? open.room >= Wire.DATA_BYTES + send.size()
+            : protocol == Protocol.PARTS
+                ? Eager.fitsFirstPart(open)
+                : open.room >= PacketWriter.announcementBytes(send);
+    if (!fits) {
+      return false;
     }
-    return packet != null;
-  }
-
-  /** A packet that has stayed empty goes too, as a bare one: a lent buffer must be posted. */
-  private void post(ActiveRail rail, Packet packet) {
-    if (packet.hasRecords()) {
-      packet.seal(gate.sent.nextSequence(), gate.inbox.report(), gate.credit.report());
-      if (packet.hasMessage()) {
-        gate.sent.markMessage();
-      }
-      gate.sent.post(rail, packet);
+    outbox.remove(send);
+    taken = true;
+    if (protocol == Protocol.WHOLE) {
+      gate.eager.writeWhole(send, open);
+    } else if (protocol == Protocol.PARTS) {
+      gate.eager.writeFirstPart(send, open);
     } else {
-      packet.seal(rail.generation(), gate.inbox.report(), gate.credit.report());
-      rail.post(packet);
+      context.count(Counter.ANNOUNCED);
+      gate.largeSends.announce(send, open);
     }
+    return true;
+  }
+
+  @Override
+  public int peer() {
+    return gate.peer;
+  }
+
+  @Override
+  public List<? extends RailView> rails() {
+    return gate.rails.up();
+  }
+
+  @Override
+  public List<? extends Gate.LargeReceive> largeReceives() {
+    return gate.largeReceives.withUnasked();
+  }
+
+  @Override
+  public Gate.@Nullable LargeReceive firstLargeReceive() {
+    return gate.largeReceives.oldestWithUnasked();
+  }
+
+  @Override
+  public Gate.@Nullable LargeReceive mostUrgentLargeReceive() {
+    return gate.largeReceives.mostUrgentWithUnasked();
+  }
+
+  @Override
+  public @Nullable Send mostUrgentSend() {
+    return outbox.mostUrgentSend();
+  }
+
+  @Override
+  public @Nullable Send firstSend() {
+    return outbox.firstSend();
   }
 }

@@ -2,30 +2,44 @@ package org.canele.engine.gate;
 
 import java.lang.foreign.MemorySegment;
 import org.canele.core.engine.Engine.RailState;
+import org.canele.engine.match.Matcher;
 import org.canele.engine.packet.Control;
 import org.canele.engine.packet.MalformedPacketException;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.packet.Wire;
+import org.canele.engine.progress.Progress;
 import org.canele.engine.rail.ActiveRail;
 import org.canele.engine.rail.RailEvents;
 import org.canele.engine.rail.RailSet;
-import org.canele.engine.rail.Rings;
+import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.SendRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The link to one peer: its parts, and the order in which they act. What a driver reports only
  * changes state and puts the gate on the {@link Agenda}; drivers are called from {@link #serve}.
  */
 final class PeerGate extends Route implements RailEvents {
+  /** A gate's life, in this order. It can skip a state, and never goes back. */
+  enum State {
+    /** No rail has worked yet. */
+    CONNECTING,
+    /** Messages pass, or wait while a rail is replaced. */
+    OPEN,
+    /** The peer has said goodbye. The rails stay until it has had its acknowledgement. */
+    ENDED,
+    /** Nothing more is sent or read. */
+    CUT_OFF
+  }
+
+  State state = State.CONNECTING;
   final int peer;
   final RailSet rails;
-  final Credit credit;
-  final SentPackets sent;
-  final Inbox inbox;
+  final Link link;
+  final Eager eager;
   final Outbox outbox;
-  final Batch batch;
   final Packer packer;
-  final OutgoingParts outgoingParts;
-  final IncomingParts incomingParts;
   final LargeSends largeSends;
   final WithheldSends withheld;
   final LargeReceives largeReceives;
@@ -43,23 +57,22 @@ final class PeerGate extends Route implements RailEvents {
 
   private final GateContext context;
   private boolean railsChanged;
-  private boolean opened;
+
   private int resendsBeforeClosing;
 
   PeerGate(GateContext context, int peer) {
     this.context = context;
     this.peer = peer;
     rails = new RailSet(context.rails, peer, this);
-    credit = new Credit(context.takeCredit());
+    link = new Link(context, this);
+    eager = new Eager(context, this, link);
     watchdog = new Watchdog(context, this);
     allowance = new Allowance(this, context.takeAnnouncements());
-    sent = new SentPackets(context, watchdog);
-    inbox = new Inbox(context, this);
+
     outbox = new Outbox();
-    batch = new Batch(context.wrappers, credit);
+
     packer = new Packer(context, this);
-    outgoingParts = new OutgoingParts(credit);
-    incomingParts = new IncomingParts(context, this);
+
     largeSends = new LargeSends(context, this);
     largeReceives = new LargeReceives(context, this);
     withheld = new WithheldSends(this);
@@ -69,106 +82,90 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   @Override
-  public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
-    ActiveRail rail = rails.best();
-    if (rail == null
-        || size > rail.wholeBytes()
-        || hasUnsent()
-        || withheld.count() > 0
-        || ending != null
-        || credit.available() < Credit.cost(size)
-        || !rail.isGreeted()
-        || !sent.admits()) {
-      return false;
-    }
-    Rings rings = rail.rings();
-    return rings != null
-        ? Shortcut.send(this, rail, rings, channel, tag, memory, offset, (int) size)
-        : packer.sendAlone(rail, channel, tag, memory, offset, (int) size);
+  public boolean trySend(
+      long channel, long tag, Object memory, long offset, long size, boolean burst) {
+    return eager.trySend(channel, tag, memory, offset, size, burst);
   }
 
   @Override
-  public boolean trySendInBurst(long channel, long tag, Object memory, long offset, long size) {
-    return batch.add(channel, tag, memory, offset, size)
-        || tryBeginning(channel, tag, memory, offset, size);
-  }
-
-  /** The first send of a burst leaves at once, and the second opens a batch. */
-  private boolean tryBeginning(long channel, long tag, Object memory, long offset, long size) {
-    if (Agenda.isBursting(this)) {
-      return size <= Batch.MAX_MESSAGE_BYTES && tryBatch(channel, tag, memory, offset, (int) size);
+  public void submit(SendRequest send, boolean burst) {
+    if (ending != null) {
+      send.end(ending);
+      return;
     }
-    boolean gone = trySend(channel, tag, memory, offset, size);
-    if (gone) {
+    // An announcement does not wait: its payload is what takes the time.
+    boolean held =
+        burst && (agendaBits & Agenda.BURSTING) != 0 && send.size() <= Wire.MOST_PAYLOAD_BYTES;
+    rails.use();
+    outbox.add(send);
+    if (burst) {
       context.agenda.startBurst(this);
     }
-    return gone;
-  }
-
-  private boolean tryBatch(long channel, long tag, Object memory, long offset, int size) {
-    if (!batch.hasRoomFor(size)) {
-      schedule();
-      context.agenda.sendDue();
-    }
-    boolean allowed =
-        outbox.isEmpty()
-            && withheld.count() == 0
-            && ending == null
-            && context.strategies.allowsBatch()
-            && credit.available() >= Credit.cost(size)
-            && batch.hasRoomFor(size);
-    if (allowed) {
-      ActiveRail rail = rails.best();
-      batch.open(rail != null && rail.rings() != null);
-    }
-    return allowed && batch.add(channel, tag, memory, offset, size);
-  }
-
-  @Override
-  public void submit(SendRequest send) {
-    if (enqueue(send)) {
+    if (!held || outbox.fillsPacket()) {
       schedule();
     }
   }
 
   @Override
-  public void submitInBurst(SendRequest send) {
-    // An announcement does not wait: its payload is what takes the time.
-    boolean urgent = !Agenda.isBursting(this) || send.size() > Wire.MOST_PAYLOAD_BYTES;
-    context.agenda.startBurst(this);
-    if (enqueue(send) && (urgent || outbox.fillsPacket())) {
-      schedule();
+  public void expect(ReceiveRequest receive, Matcher matcher) {
+    if (!awaited) {
+      awaited = true;
+      rails.watch();
     }
+    if (search.active) {
+      search.add(receive, matcher);
+    } else if (ending != null || farewell.peerLeaving != null) {
+      farewell.failIfNothingCanCome(receive);
+    }
+  }
+
+  /** Acts on a control record from the peer. */
+  void heard(Control control) {
+    allowance.checkAnswers();
+    switch (control.kind()) {
+      case READY -> largeSends.ready(control);
+      case DONE, RETRACTED, MATCHED, REFUSED -> largeSends.answered(control);
+      case ABORT -> largeReceives.aborted(control.id());
+      case RETRACT -> largeReceives.retract(control.id());
+      case TELL -> largeReceives.tell(control.id());
+      case RAIL_CLOSED -> rails.closedByPeer(control.rail());
+      case ACK_REQUEST -> link.ackAtOnce();
+      case SEARCH -> withheld.searched(control);
+      case NOT_FOUND -> search.notFound(control.size());
+      case LEAVING -> farewell.heardLeaving();
+      case LEFT_CHANNELS -> farewell.heardOfLeftChannels();
+      case GOODBYE -> farewell.heardGoodbye();
+    }
+  }
+
+  @Override
+  public void chosen(@Nullable ActiveRail best) {
+    link.use(best);
+    eager.thresholds = new Thresholds(best == null || ending != null ? null : best.profile());
+  }
+
+  @Override
+  public void keep(Packet packet) {
+    link.keep(packet);
   }
 
   boolean hasUnsent() {
-    return !outbox.isEmpty() || !batch.isEmpty() || outgoingParts.isUnderWay();
-  }
-
-  private boolean enqueue(SendRequest send) {
-
-    if (ending != null) {
-      send.end(ending);
-      return false;
-    }
-    rails.use();
-    batch.close();
-    outbox.add(send);
-    return true;
+    return outbox.records > 0 || link.open != null || eager.inParts != null;
   }
 
   @Override
-  public boolean lacksCredit(long size) {
-    return size <= Wire.MOST_EAGER_BYTES
-        && credit.available() < outbox.creditNeeded() + Credit.cost(size);
+  public void fetchCredit(long size, Progress progress) {
+    for (int i = 0; i < Progress.POLLS_PER_LOOK && size <= Wire.MOST_EAGER_BYTES; i++) {
+      long needed = outbox.creditNeeded() + size + Credit.OVERHEAD;
+      if (link.credit.available >= needed || progress.poll() == 0) {
+        return;
+      }
+    }
   }
 
   @Override
   void refund(int size) {
-    credit.unhold(size);
-    if (credit.refund(size)) {
-      inbox.ackAtOnce();
-    }
+    eager.refund(size);
   }
 
   void schedule() {
@@ -183,26 +180,13 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   void endBurst() {
-    batch.close();
-    if (hasUnsent()) {
-      schedule();
-    }
-  }
-
-  void settleAck() {
-    if (inbox.owesAck()) {
-      inbox.ackAtOnce();
-    }
-  }
-
-  void acknowledged(int ack) {
-    if (sent.acknowledge(ack)) {
+    if (!link.commit() || hasUnsent()) {
       schedule();
     }
   }
 
   boolean isOpen() {
-    return opened && ending == null;
+    return state == State.OPEN;
   }
 
   /** Does all that is due. Returns false if a track had no room, so that some of it remains. */
@@ -212,16 +196,16 @@ final class PeerGate extends Route implements RailEvents {
       railsChanged = false;
       farewell.closeIfDue();
       rails.update();
-      if (!opened && ending == null && rails.best() != null) {
-        opened = true;
+      if (state == State.CONNECTING && rails.best() != null) {
+        state = State.OPEN;
         context.watchers.opened(peer);
       }
       largeReceives.reconsider();
       // The last acknowledgement or grant may have been lost with a rail.
-      inbox.ackAtOnce();
+      link.ackAtOnce();
     }
     for (int i = 0; i < rails.all().size(); i++) {
-      done &= packer.greet(rails.all().get(i));
+      done &= link.greet(rails.all().get(i));
     }
     largeSends.postPieces();
     fetches.start();
@@ -235,12 +219,12 @@ final class PeerGate extends Route implements RailEvents {
   }
 
   @Override
-  public void received(ActiveRail rail, MemorySegment buffer, long offset, int length) {
-    if (farewell.isCutOff()) {
+  public void received(ActiveRail rail, PacketBuffer buffer, int offset, int length) {
+    if (state == State.CUT_OFF) {
       return;
     }
     try {
-      inbox.accept(rail, buffer, offset, length);
+      link.accept(rail, buffer, offset, length);
     } catch (MalformedPacketException cause) {
       farewell.giveUp("has broken the protocol by sending " + cause.getMessage());
     } catch (RuntimeException cause) {
@@ -252,33 +236,33 @@ final class PeerGate extends Route implements RailEvents {
   @Override
   public void handedBack(MemorySegment buffer, long offset, int length) {
     if (ending == null) {
-      sent.handBack(buffer, offset, length);
+      link.handedBack(buffer, offset, length);
     }
   }
 
   @Override
   public void closing(ActiveRail rail) {
     watchdog.forget(rail);
-    resendsBeforeClosing = sent.toResendCount();
-    sent.recall(rail);
-    if (rail.peerGeneration() != 0 && ending == null) {
+    resendsBeforeClosing = link.toResendCount();
+    link.recall(rail);
+    if (rail.peerGeneration != 0 && ending == null) {
       context.count(Counter.RAILS_CLOSED);
       if (!largeSends.isEmpty() || !largeReceives.isEmpty()) {
         context.count(Counter.CLOSED_ON_RENDEZVOUS);
       }
-      send(Control.railClosed(rail.peerGeneration()));
+      send(Control.railClosed(rail.peerGeneration));
     }
   }
 
   @Override
   public void closed(ActiveRail rail) {
     largeSends.railClosed(rail);
-    if (rail.peerGeneration() != 0) {
+    if (rail.peerGeneration != 0) {
       RailState last = rail.state("closed");
       context.observers.railClosed(
           peer, last.name(), last.packetsSent(), last.bytesSent(), rail.failure());
     }
-    if (sent.toResendCount() > resendsBeforeClosing) {
+    if (link.toResendCount() > resendsBeforeClosing) {
       context.count(Counter.CLOSED_ON_PACKETS);
     }
   }
@@ -297,7 +281,7 @@ final class PeerGate extends Route implements RailEvents {
   @Override
   public long requestAcknowledgement() {
     send(new Control(Control.Kind.ACK_REQUEST, 0));
-    return sent.acknowledged();
+    return link.acknowledged();
   }
 
   @Override

@@ -34,7 +34,9 @@ final class RemoteSearch {
   /** A service takes one message past the limit, and asks again when that has been received. */
   private final Map<LargeReceive, Search> claimed = new HashMap<>();
 
-  private boolean active;
+  /** Whether the peer may have messages that this rank has forgotten. */
+  boolean active;
+
   private long lastTrial;
   private @Nullable Search asked;
   private long lastTrialWhenAsked;
@@ -42,11 +44,6 @@ final class RemoteSearch {
   RemoteSearch(GateContext context, PeerGate gate) {
     this.context = context;
     this.gate = gate;
-  }
-
-  /** Tells whether the peer may have messages that this rank has forgotten. */
-  boolean isActive() {
-    return active;
   }
 
   boolean isAsking() {
@@ -87,7 +84,7 @@ final class RemoteSearch {
     // A message whose trial crossed the search may have been taken since, so the search is
     // repeated.
     if (search != null && message.id <= lastTrialWhenAsked) {
-      check(message.channel == search.matcher().id(), "a message that was not searched for");
+      check(message.channel == search.matcher().id, "a message that was not searched for");
       unanswered.remove(search.seeker());
       give(message, search);
     }
@@ -180,7 +177,7 @@ final class RemoteSearch {
         asked = next;
         lastTrialWhenAsked = lastTrial;
         long mask = seeker.isMasked() ? next.matcher().mask() : Control.EXACT_TAG;
-        gate.send(Control.search(lastTrial, next.matcher().id(), seeker.tag(), mask));
+        gate.send(Control.search(lastTrial, next.matcher().id, seeker.tag(), mask));
       } else {
         unanswered.pollFirstEntry();
       }

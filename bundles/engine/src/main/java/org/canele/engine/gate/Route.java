@@ -1,32 +1,38 @@
 package org.canele.engine.gate;
 
+import org.canele.engine.match.Matcher;
+import org.canele.engine.progress.Progress;
 import org.canele.engine.request.Failure;
+import org.canele.engine.request.ReceiveRequest;
 import org.canele.engine.request.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one rank, which may be this one. */
 public abstract sealed class Route permits PeerGate, SelfGate {
+  /** Why nothing more passes, once that is so. */
   @Nullable Failure ending;
 
   /**
-   * Sends a small message with no request, if nothing stands in its way.
+   * Sends a short message with no request, if nothing stands in its way.
    *
+   * @param burst whether the send is non-blocking, and so may wait to share a packet with the next
    * @return false if it must go through {@link #submit} after all
    */
-  public abstract boolean trySend(long channel, long tag, Object memory, long offset, long size);
+  public boolean trySend(
+      long channel, long tag, Object memory, long offset, long size, boolean burst) {
+    return false;
+  }
 
-  /** As {@link #trySend}, but the message may be held back as by {@link #submitInBurst}. */
-  public abstract boolean trySendInBurst(
-      long channel, long tag, Object memory, long offset, long size);
+  /** Takes a send that has a request. */
+  public abstract void submit(SendRequest send, boolean burst);
 
-  /** Takes a send that should leave as soon as it can. */
-  public abstract void submit(SendRequest send);
+  /**
+   * Polls while a send of this size lacks credit. A rank that only sends reads no grants otherwise.
+   */
+  public void fetchCredit(long size, Progress progress) {}
 
-  /** Takes a non-blocking send, which may be held back to share a packet with those that follow. */
-  public abstract void submitInBurst(SendRequest send);
-
-  /** Tells whether a send of this size would find no credit, of which a poll may bring more. */
-  public abstract boolean lacksCredit(long size);
+  /** A receive that names this rank has been posted, and must not wait for ever if that ends. */
+  public void expect(ReceiveRequest receive, Matcher matcher) {}
 
   /** An eager message from this rank, which had to wait, has been received. */
   abstract void refund(int size);

@@ -30,27 +30,12 @@ final class SelfGate extends Route {
   }
 
   @Override
-  public boolean trySend(long channel, long tag, Object memory, long offset, long size) {
-    return false;
-  }
-
-  @Override
-  public boolean trySendInBurst(long channel, long tag, Object memory, long offset, long size) {
-    return false;
-  }
-
-  @Override
-  public void submitInBurst(SendRequest send) {
-    submit(send);
-  }
-
-  @Override
-  public void submit(SendRequest send) {
+  public void submit(SendRequest send, boolean burst) {
 
     boolean eager =
         !send.isSynchronous()
             && send.size() <= Wire.MOST_PAYLOAD_BYTES
-            && eagerBytes + Credit.cost(send.size()) <= creditBytes;
+            && eagerBytes + send.size() + Credit.OVERHEAD <= creditBytes;
     byte[] bytes =
         new byte
             [(int)
@@ -65,8 +50,8 @@ final class SelfGate extends Route {
     Matcher matcher = context.channels.get(send.channel());
     Arrival arrival;
     if (eager) {
-      eagerBytes += Credit.cost(bytes.length);
-      arrival = new EagerArrival(this, rank, send.tag(), bytes, context.clock.stamp());
+      eagerBytes += bytes.length + Credit.OVERHEAD;
+      arrival = new EagerArrival(context, this, rank, send.tag(), bytes);
       send.end(null);
     } else {
       arrival = new WaitingSend(send, bytes);
@@ -87,13 +72,8 @@ final class SelfGate extends Route {
   }
 
   @Override
-  public boolean lacksCredit(long size) {
-    return false;
-  }
-
-  @Override
   void refund(int size) {
-    eagerBytes -= Credit.cost(size);
+    eagerBytes -= size + Credit.OVERHEAD;
   }
 
   /** A send whose bytes stay where they are until it has a receive. */

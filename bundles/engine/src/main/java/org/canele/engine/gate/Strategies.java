@@ -23,7 +23,10 @@ public final class Strategies {
 
   private final Threads threads;
   private @Nullable Bound current;
-  private boolean batching;
+
+  /** Whether writing sends in a packet as they come does what the strategy would. */
+  boolean packsAllInOrder;
+
   private Optional<String> wanted;
 
   public Strategies(Optional<String> wanted, Threads threads) {
@@ -58,11 +61,6 @@ public final class Strategies {
     return current == null ? null : current.strategy();
   }
 
-  /** Tells whether a {@link Batch} does what the strategy would. */
-  boolean allowsBatch() {
-    return batching;
-  }
-
   /** Takes the strategy in use out of service. */
   void fault(String reason) {
     if (current != null) {
@@ -86,6 +84,6 @@ public final class Strategies {
       }
     }
     current = choice;
-    batching = choice != null && choice.packsAllInOrder();
+    packsAllInOrder = choice != null && choice.packsAllInOrder();
   }
 }

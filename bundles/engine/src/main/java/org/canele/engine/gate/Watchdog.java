@@ -54,19 +54,19 @@ final class Watchdog {
     Map<ActiveRail, Stall> owingPackets = new HashMap<>();
     Map<ActiveRail, Stall> owingPieces = new HashMap<>();
     for (ActiveRail rail : gate.rails.all()) {
-      if (rail.isLossy() && (rail.peerGeneration() == 0 || gate.sent.waitsOn(rail))) {
+      if (rail.lossy && (rail.peerGeneration == 0 || gate.link.waitsOn(rail))) {
         Stall stall =
             packets
                 .getOrDefault(rail, NONE)
-                .after(rail.peerGeneration() == 0 ? 0 : gate.sent.acknowledged());
+                .after(rail.peerGeneration == 0 ? 0 : gate.link.acknowledged());
         owingPackets.put(rail, stall);
-        if (stall.looks() == 1 && rail.peerGeneration() != 0) {
+        if (stall.looks() == 1 && rail.peerGeneration != 0) {
           // A busy peer may only be waiting for a packet to carry its acknowledgement.
           gate.send(new Control(Control.Kind.ACK_REQUEST, 0));
         }
         judge(rail, stall);
       }
-      if (rail.isLossy() && rail.hasLargeTrack() && rail.awaitedBytes() > 0) {
+      if (rail.lossy && rail.hasLargeTrack() && rail.awaitedBytes() > 0) {
         Stall stall = pieces.getOrDefault(rail, NONE).after(rail.payloadReceived());
         owingPieces.put(rail, stall);
         judge(rail, stall);

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.canele.core.engine.TagSpace;
 import org.canele.engine.packet.Announcement;
 import org.canele.engine.packet.Control;
-import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.PacketWriter;
 import org.canele.engine.packet.Wire;
 import org.canele.engine.queue.KeyedQueues;
 import org.canele.engine.queue.Node;
@@ -25,20 +25,15 @@ final class WithheldSends {
   /** An answer's packet has room for a few hundred repeated announcements. */
   static final int ANSWER_BYTES = 16 * 1024;
 
-  private static final int MAX_RECORD_BYTES =
-      Wire.ANNOUNCE_BYTES + TagSpace.MOST_HEADER_BYTES + Wire.PLACE_BYTES;
+  private static final int MAX_RECORD_BYTES = Wire.OFFER_BYTES + TagSpace.MOST_HEADER_BYTES;
 
   private final PeerGate gate;
   private final Map<Long, ChannelSends> channels = new HashMap<>();
-  private int count;
+  int count;
   private @Nullable Control search;
 
   WithheldSends(PeerGate gate) {
     this.gate = gate;
-  }
-
-  int count() {
-    return count;
   }
 
   boolean hasOn(long channel) {
@@ -86,12 +81,10 @@ final class WithheldSends {
    * answers the search. The answer is worked out only as it is packed: from a queue, it could be
    * passed by the trial of a send that it had not seen.
    */
-  void packAnswer(Packet packet) {
+  void packAnswer(PacketWriter packet) {
     Control request = requireNonNull(search);
     search = null;
-    while (packet.room() >= 2 * MAX_RECORD_BYTES
-        && packet.length() < ANSWER_BYTES
-        && gate.largeSends.hasRoomAtPeer()) {
+    while (packet.room >= 2 * MAX_RECORD_BYTES && gate.largeSends.hasRoomAtPeer()) {
       LargeSend oldest = find(request.searchedChannel(), 0, 0);
       // The peer may have taken a send whose trial it read after it made the search.
       if (oldest == null || oldest.id > request.id()) {

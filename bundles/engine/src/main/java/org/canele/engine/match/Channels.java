@@ -33,7 +33,7 @@ public final class Channels {
   /** Returns the matcher for an incoming message, whether or not the channel is open. */
   public Matcher get(long id) {
     Matcher matcher = lastUsed;
-    if (matcher != null && matcher.id() == id) {
+    if (matcher != null && matcher.id == id) {
       return matcher;
     }
     matcher = matchers.first(0, id);
@@ -69,9 +69,9 @@ public final class Channels {
       throw new IllegalStateException("the channel '" + name + "' is already open on this rank");
     }
     matcher.open(name, mask);
-    Long last = lastOpenings.remove(matcher.id());
+    Long last = lastOpenings.remove(matcher.id);
     matcher.opening = (last != null ? last : System.nanoTime() << Integer.SIZE) + 1;
-    Pairing pairing = pairings.get(matcher.id());
+    Pairing pairing = pairings.get(matcher.id);
     if (pairing != null) {
       pairing.opened(name, matcher.opening);
     }
@@ -85,15 +85,15 @@ public final class Channels {
   }
 
   public Pairing pairing(Matcher matcher, Threads threads) {
-    return pairings.computeIfAbsent(matcher.id(), _ -> new Pairing(threads, matcher.opening));
+    return pairings.computeIfAbsent(matcher.id, _ -> new Pairing(threads, matcher.opening));
   }
 
   private void endOpening(Matcher matcher) {
-    Pairing pairing = pairings.get(matcher.id());
+    Pairing pairing = pairings.get(matcher.id);
     if (pairing != null) {
       pairing.closing();
     }
-    lastOpenings.put(matcher.id(), matcher.opening);
+    lastOpenings.put(matcher.id, matcher.opening);
     matcher.opening = 0;
     if (lastOpenings.size() > MAX_CLOSED) {
       pairings.remove(lastOpenings.pollFirstEntry().getKey());

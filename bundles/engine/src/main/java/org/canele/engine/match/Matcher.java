@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The matching state of one channel. It exists before the channel opens if messages came first. */
 public final class Matcher extends Node {
-  private final long id;
+  public final long id;
   private final Posted posted = new Posted();
   private final Unexpected unexpected = new Unexpected();
 
@@ -30,10 +30,6 @@ public final class Matcher extends Node {
 
   Matcher(long id) {
     this.id = id;
-  }
-
-  public long id() {
-    return id;
   }
 
   public String name() {
@@ -58,7 +54,7 @@ public final class Matcher extends Node {
       onlookers.add(service);
     }
     for (ReceiveRequest probe : watching) {
-      if (Pattern.matches(probe, source, tag, mask)) {
+      if (probe.matches(source, tag, mask)) {
         onlookers.add(probe);
       }
     }
@@ -70,7 +66,7 @@ public final class Matcher extends Node {
     if (!watching.contains(probe)) {
       return false;
     }
-    if (Pattern.matches(probe, arrival.source, arrival.tag, mask)) {
+    if (probe.matches(arrival.source, arrival.tag, mask)) {
       watching.remove(probe);
       probe.found(arrival);
     }
@@ -90,26 +86,6 @@ public final class Matcher extends Node {
     return mask;
   }
 
-  /** Tells whether no receive and no message waits, so that the next two to come may meet. */
-  public boolean isEmpty() {
-    return posted.isEmpty() && unexpected.isEmpty();
-  }
-
-  /** Tells whether a receive for {@code tag} takes a message with {@code sentTag}. */
-  public boolean accepts(long tag, boolean masked, long sentTag) {
-    return Pattern.tagsMatch(tag, masked, sentTag, mask);
-  }
-
-  /** Tells whether so many receives wait that they no longer fit in the cache. */
-  public boolean isCrowded() {
-    return posted.isCrowded();
-  }
-
-  /** Brings what {@link #take} will need for the first {@code count} tags into the cache. */
-  public void warm(int source, long[] tags, int count) {
-    posted.warm(source, tags, count, mask);
-  }
-
   /** Gives a message to {@code receive}, which {@link #take} returned, or else keeps it. */
   public void deliverOrKeep(Arrival arrival, @Nullable ReceiveRequest receive) {
     if (receive != null) {
@@ -121,7 +97,7 @@ public final class Matcher extends Node {
     }
     unexpected.add(arrival);
     for (int i = watching.size() - 1; i >= 0; i--) {
-      if (Pattern.matches(watching.get(i), arrival.source, arrival.tag, mask)) {
+      if (watching.get(i).matches(arrival.source, arrival.tag, mask)) {
         ((Probe) watching.remove(i)).found(arrival);
       }
     }
@@ -155,7 +131,7 @@ public final class Matcher extends Node {
 
   /** Gives {@code receive} the oldest waiting message that matches, if there is one. */
   public boolean tryMatch(ReceiveRequest receive) {
-    Arrival arrival = find(receive);
+    Arrival arrival = unexpected.find(receive, mask);
     if (arrival == null) {
       return false;
     }
@@ -166,12 +142,13 @@ public final class Matcher extends Node {
 
   /** Has a receive for which {@link #tryMatch} failed wait for its message. */
   public void post(ReceiveRequest receive) {
+    receive.members = members;
     posted.add(receive);
   }
 
   /** As {@link #tryMatch}, but the message stays. */
   public boolean tryLook(Probe probe) {
-    Arrival arrival = find(probe);
+    Arrival arrival = unexpected.find(probe, mask);
     if (arrival != null) {
       probe.found(arrival);
     }
@@ -180,12 +157,9 @@ public final class Matcher extends Node {
 
   /** As {@link #post}, but the message will stay. */
   public void watch(Probe probe) {
+    probe.members = members;
     probe.keptBy(watching::remove, 0);
     watching.add(probe);
-  }
-
-  private @Nullable Arrival find(ReceiveRequest receive) {
-    return unexpected.find(receive, mask);
   }
 
   boolean isOpen() {

@@ -27,13 +27,4 @@ final class Pattern {
   static long tagKey(int pattern, long tag, long mask) {
     return (pattern & MASKED) == 0 ? tag : tag & mask;
   }
-
-  static boolean matches(ReceiveRequest receive, int source, long tag, long mask) {
-    return (receive.source() == source || receive.source() == TagSpace.ANY_SOURCE)
-        && tagsMatch(receive.tag(), receive.isMasked(), tag, mask);
-  }
-
-  static boolean tagsMatch(long wanted, boolean masked, long tag, long mask) {
-    return wanted == tag || (masked && ((wanted ^ tag) & mask) == 0);
-  }
 }

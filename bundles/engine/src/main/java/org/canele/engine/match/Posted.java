@@ -1,7 +1,5 @@
 package org.canele.engine.match;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import org.canele.engine.queue.NodeList;
 import org.canele.engine.request.ReceiveRequest;
@@ -10,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The receives of one channel that wait for a message. Messages mostly come in the order of their
  * receives, so a receive starts in a plain queue, and moves to the {@link PostedIndex} only when a
- * message passes it (benchmark rate). That happens to each at most once.
+ * message passes it . That happens to each at most once.
  */
 final class Posted implements ReceiveRequest.Keeper {
   private final NodeList<ReceiveRequest> inOrder = new NodeList<>();
@@ -23,25 +21,16 @@ final class Posted implements ReceiveRequest.Keeper {
     inOrder.add(receive);
   }
 
-  boolean isEmpty() {
-    return inOrder.isEmpty() && (passed == null || passed.isEmpty());
-  }
-
-  boolean isCrowded() {
-    return passed != null && passed.isCrowded();
-  }
-
-  void warm(int source, long[] tags, int count, long mask) {
-    requireNonNull(passed).warm(source, tags, count, mask);
-  }
-
   /** Removes and returns the oldest receive that matches. */
   @Nullable ReceiveRequest take(int source, long tag, long mask) {
     ReceiveRequest receive = passed == null ? null : passed.take(source, tag, mask);
-    if (receive != null) {
-      return receive;
+    if (receive == null) {
+      receive = passUntilMatch(source, tag, mask);
+      if (receive != null) {
+        inOrder.remove(receive);
+      }
     }
-    return passUntilMatch(source, tag, mask) == null ? null : inOrder.poll();
+    return receive;
   }
 
   /** Returns what {@link #take} would, and leaves it. */
@@ -51,18 +40,16 @@ final class Posted implements ReceiveRequest.Keeper {
   }
 
   private @Nullable ReceiveRequest passUntilMatch(int source, long tag, long mask) {
-    int warmed = 0;
+
     for (ReceiveRequest receive = inOrder.first(); receive != null; receive = inOrder.first()) {
-      if (Pattern.matches(receive, source, tag, mask)) {
+      if (receive.matches(source, tag, mask)) {
         return receive;
       }
-      inOrder.poll();
+      inOrder.remove(receive);
       if (passed == null) {
         passed = new PostedIndex();
       }
-      if (--warmed <= 0 && passed.isCrowded()) {
-        warmed = passed.warmForAdding(inOrder.first(), mask);
-      }
+
       passed.add(receive, mask);
     }
     return null;

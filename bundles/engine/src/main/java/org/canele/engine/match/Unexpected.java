@@ -55,7 +55,7 @@ final class Unexpected {
   /** Returns the oldest message that matches. */
   @Nullable Arrival find(ReceiveRequest receive, long mask) {
     Arrival oldest = arrivals.first();
-    if (oldest == null || Pattern.matches(receive, oldest.source, oldest.tag, mask)) {
+    if (oldest == null || receive.matches(oldest.source, oldest.tag, mask)) {
       return oldest;
     }
     int pattern = Pattern.of(receive);

@@ -8,7 +8,7 @@ import org.canele.core.observe.Observer;
 /** All observers of an engine, as one. Any thread may call any method. */
 public final class Observers implements Observer {
   private final List<Observer> all = new CopyOnWriteArrayList<>();
-  private volatile boolean empty = true;
+  public volatile boolean empty = true;
 
   /** Returns what removes the observer. */
   public synchronized Runnable add(Observer observer) {
@@ -20,10 +20,6 @@ public final class Observers implements Observer {
   private synchronized void remove(Observer observer) {
     all.remove(observer);
     empty = all.isEmpty();
-  }
-
-  public boolean isEmpty() {
-    return empty;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package org.canele.engine.packet;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -56,7 +54,7 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
     LEFT_CHANNELS(20);
 
     private static final Kind[] ALL = values();
-    private final int code;
+    final int code;
 
     Kind(int code) {
       this.code = code;
@@ -105,27 +103,17 @@ public record Control(Kind kind, long id, long offset, long size, int rail, byte
 
   /** Returns the record's length. */
   public int bytes() {
-    return Wire.CONTROL_BYTES + payload.length;
+    return Wire.CONTROL_BYTES + Wire.padded(payload.length);
   }
 
-  public static Control read(MemorySegment buffer, long at, int kind, byte[] payload) {
+  public static Control read(ByteBuffer packet, int at, int kind, byte[] payload) {
     Wire.check(kind != Kind.SEARCH.code || payload.length == Long.BYTES, "a search with no mask");
     return new Control(
         Kind.of(kind),
-        Wire.getLong(buffer, at + Wire.ID),
-        Wire.getLong(buffer, at + Wire.OFFSET),
-        Wire.getLong(buffer, at + Wire.CONTROL_SIZE),
-        Wire.getInt(buffer, at + Wire.CONTROL_RAIL),
+        packet.getLong(at + Wire.ID),
+        packet.getLong(at + Wire.OFFSET),
+        packet.getLong(at + Wire.CONTROL_SIZE),
+        packet.getInt(at + Wire.CONTROL_RAIL),
         payload);
-  }
-
-  void write(MemorySegment buffer, long at) {
-    Wire.putInt(buffer, at, Wire.lead(kind.code, payload.length));
-    Wire.putLong(buffer, at + Wire.ID, id);
-    Wire.putLong(buffer, at + Wire.OFFSET, offset);
-    Wire.putLong(buffer, at + Wire.CONTROL_SIZE, size);
-    Wire.putInt(buffer, at + Wire.CONTROL_RAIL, rail);
-    MemorySegment.copy(
-        payload, 0, buffer, ValueLayout.JAVA_BYTE, at + Wire.CONTROL_BYTES, payload.length);
   }
 }

@@ -8,8 +8,7 @@ public enum Holder {
   COMPLETION,
   /** It may have to be sent again, until the peer acknowledges it. */
   UNACKNOWLEDGED,
-  /** It arrived before its turn, and waits for the packets before it. */
-  EARLY,
+
   /** It stands for what a driver prepares of a large send, until that send ends. */
   PREFETCH;
 

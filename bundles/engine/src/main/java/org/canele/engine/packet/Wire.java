@@ -1,43 +1,40 @@
 package org.canele.engine.packet;
 
-import java.lang.foreign.MemorySegment;
 import org.canele.core.driver.PacketWrapper;
-import org.canele.core.memory.Segments;
 
 /**
- * The format of a packet. Numbers are little-endian, and there is no padding but what is shown.
+ * The format of a packet. Numbers are little-endian. Every record is padded to a multiple of 8
+ * bytes, so that a payload can be copied as elements of any primitive type.
  *
  * <pre>
- * packet    | frame 4 | sequence 4 | ack 4 | credit 4 | record ...
- * bare      | frame 4 | rail 4     | ack 4 | credit 4 |
- * greeting  | frame 4 | rail 4     | ack 4 | credit 4 | from 8 | to 8 | room 3 |
+ * packet    | frame 4 | sequence 4 | ack 4  | credit 4 | record ...
+ * bare      | frame 4 | rail 4     | ack 4  | credit 4 |
+ * greeting  | frame 4 | rail 4     | room 4 | credit 4 | from 8 | to 8 |
  *
- * DATA      | kind 1 | length 3 | channel 8 | tag 8 | payload
- * ANNOUNCE  | kind 1 | length 3 | channel 8 | tag 8 | size 8 | id 8 | priority 4 | use 4 | header
- * OFFER     | as ANNOUNCE, and after the header: block 8 | offset 8 | flag offset 8 |
- * PART      | kind 1 | length 3 | channel 8 | tag 8 | size 4 | offset 4 | zeros 20 | payload
- * CHUNK     | kind 1 | length 3 | id 8 | offset 8 | payload
- * control   | kind 1 | length 3 | id 8 | offset 8 | size 8 | rail 4 | a driver's bytes
+ * DATA      | kind 1 | length 3 | unused 4   | channel 8 | tag 8 | payload
+ * PART      | kind 1 | length 3 | size 4     | channel 8 | tag 8 | offset 4 | unused 20 | payload
+ * ANNOUNCE  | kind 1 | length 3 | priority 4 | channel 8 | tag 8 | size 8 | id 8 | use 8 | header
+ * OFFER     | as ANNOUNCE, and before the header: block 8 | offset 8 | flag offset 8 |
+ * CHUNK     | kind 1 | length 3 | unused 4   | id 8 | offset 8 | payload
+ * control   | kind 1 | length 3 | rail 4     | id 8 | offset 8 | size 8 | a driver's bytes
  * </pre>
  */
 public final class Wire {
   public static final int SEQUENCE = PacketWrapper.FRAME_BYTES;
-  public static final int ACK = SEQUENCE + 4;
-  public static final int CREDIT = ACK + 4;
-  public static final int HEADER_BYTES = CREDIT + 4;
-
-  /** The incarnations of the two engines, in the first packet on a rail. */
-  public static final int GREETING_FROM = HEADER_BYTES;
-
-  public static final int GREETING_TO = GREETING_FROM + 8;
+  public static final int ACK = 8;
+  public static final int CREDIT = 12;
+  public static final int HEADER_BYTES = 16;
 
   /** The announcements that the writer will keep for the reader. */
-  public static final int GREETING_ROOM = GREETING_TO + 8;
+  public static final int GREETING_ROOM = ACK;
 
-  public static final int MAX_ROOM = (1 << 24) - 1;
+  /** The incarnations of the two engines, in the first packet on a rail. */
+  public static final int GREETING_FROM = 16;
+
+  public static final int GREETING_TO = 24;
 
   /** Shorter than any packet with a record. */
-  public static final int GREETING_BYTES = GREETING_ROOM + 3;
+  public static final int GREETING_BYTES = 32;
 
   public static final int DATA = 1;
   public static final int ANNOUNCE = 2;
@@ -45,29 +42,41 @@ public final class Wire {
   public static final int OFFER = 14;
   public static final int PART = 16;
 
-  public static final int CHANNEL = 4;
-  public static final int TAG = 12;
-  public static final int DATA_BYTES = 20;
+  /** A record's first word holds its kind, and above that the length of its payload. */
+  public static final int KIND_MASK = 0xFF;
 
-  public static final int PART_SIZE = 20;
+  public static final int LENGTH_SHIFT = 8;
+
+  /** Adding this and clearing its bits pads a length. */
+  public static final int PADDING = 7;
+
+  public static final int CHANNEL = 8;
+  public static final int TAG = 16;
+  public static final int DATA_BYTES = 24;
+
+  public static final int PART_SIZE = 4;
   public static final int PART_OFFSET = 24;
 
-  /** After a packet's header, the payload then starts on a cache line (benchmark sweep). */
+  /** After a packet's header, the payload then starts on a cache line. */
   public static final int PART_BYTES = 48;
 
-  public static final int ANNOUNCED_SIZE = 20;
-  public static final int ANNOUNCED_ID = 28;
-  public static final int ANNOUNCED_PRIORITY = 36;
+  public static final int ANNOUNCED_PRIORITY = 4;
+  public static final int ANNOUNCED_SIZE = 24;
+  public static final int ANNOUNCED_ID = 32;
   public static final int ANNOUNCED_USE = 40;
-  public static final int ANNOUNCE_BYTES = 44;
-  public static final int PLACE_BYTES = 24;
+  public static final int ANNOUNCE_BYTES = 48;
 
-  public static final int ID = 4;
-  public static final int OFFSET = 12;
-  public static final int CHUNK_BYTES = 20;
+  public static final int OFFERED_BLOCK = 48;
+  public static final int OFFERED_OFFSET = 56;
+  public static final int OFFERED_FLAG = 64;
+  public static final int OFFER_BYTES = 72;
 
-  public static final int CONTROL_SIZE = 20;
-  public static final int CONTROL_RAIL = 28;
+  public static final int ID = 8;
+  public static final int OFFSET = 16;
+  public static final int CHUNK_BYTES = 24;
+
+  public static final int CONTROL_RAIL = 4;
+  public static final int CONTROL_SIZE = 24;
   public static final int CONTROL_BYTES = 32;
 
   /** The longest payload of a record that is alone in its packet. */
@@ -86,55 +95,24 @@ public final class Wire {
     }
   }
 
-  /** Returns the first four bytes of a record. */
-  public static int lead(int kind, int length) {
-    return kind | length << Byte.SIZE;
+  /** Returns the length of a record's part before its payload. */
+  public static int fixedBytes(int kind) {
+    return switch (kind) {
+      case DATA -> DATA_BYTES;
+      case PART -> PART_BYTES;
+      case ANNOUNCE -> ANNOUNCE_BYTES;
+      case OFFER -> OFFER_BYTES;
+      case CHUNK -> CHUNK_BYTES;
+      default -> CONTROL_BYTES;
+    };
   }
 
-  public static int kind(int lead) {
-    return lead & 0xFF;
-  }
-
-  public static int length(int lead) {
-    return lead >>> Byte.SIZE;
+  public static int padded(int bytes) {
+    return (bytes + PADDING) & ~PADDING;
   }
 
   /** Returns the number nearest to {@code known} whose low 32 bits are {@code low}. */
   public static long widen(int low, long known) {
     return known + (long) (low - (int) known);
-  }
-
-  public static void putHeader(MemorySegment buffer, long at, int sequence, int ack, int credit) {
-    putInt(buffer, at + SEQUENCE, sequence);
-    putInt(buffer, at + ACK, ack);
-    putInt(buffer, at + CREDIT, credit);
-  }
-
-  /** Writes the start of a record that begins a message. */
-  public static void putEnvelope(MemorySegment buffer, long at, int lead, long channel, long tag) {
-    putInt(buffer, at, lead);
-    putLong(buffer, at + CHANNEL, channel);
-    putLong(buffer, at + TAG, tag);
-  }
-
-  /** Reads the three bytes as the top of the packet's last four. */
-  public static int getRoom(MemorySegment greeting, long at) {
-    return getInt(greeting, at + GREETING_ROOM - 1) >>> Byte.SIZE;
-  }
-
-  public static int getInt(MemorySegment buffer, long at) {
-    return Segments.getInt(buffer, at);
-  }
-
-  public static long getLong(MemorySegment buffer, long at) {
-    return Segments.getLong(buffer, at);
-  }
-
-  public static void putInt(MemorySegment buffer, long at, int value) {
-    Segments.putInt(buffer, at, value);
-  }
-
-  public static void putLong(MemorySegment buffer, long at, long value) {
-    Segments.putLong(buffer, at, value);
   }
 }

@@ -33,7 +33,7 @@ public final class Wrappers {
       MemorySegment source, long offset, int length, long sequence, Holder holder) {
     Packet packet = withoutBuffer.take(holder);
     packet.useBuffer(MemorySegment.ofArray(new byte[length]), 0, length, null);
-    packet.mirror(source, offset, length, sequence);
+    packet.copy(source, offset, length, sequence);
     return packet;
   }
 
@@ -47,13 +47,19 @@ public final class Wrappers {
       packet.retain(Holder.UNACKNOWLEDGED);
       return packet;
     }
-    Packet copy =
-        stored(
-            packet.buffer(),
-            packet.offset(),
-            (int) packet.length(),
-            packet.sequence(),
-            Holder.UNACKNOWLEDGED);
+    return keepCopy(
+        packet.buffer(), packet.offset(), (int) packet.length(), packet.sequence(), rail);
+  }
+
+  /** As {@link #keep}, for a packet that lies in a driver's memory. */
+  public Packet keepCopy(MemorySegment source, long offset, int length, long number, Carrier rail) {
+    Packet copy;
+    if (withBuffer.liveCount() < MAX_KEPT_BUFFERS) {
+      copy = withBuffer.take(Holder.UNACKNOWLEDGED);
+      copy.copy(source, offset, length, number);
+    } else {
+      copy = stored(source, offset, length, number, Holder.UNACKNOWLEDGED);
+    }
     copy.setCarrier(rail);
     return copy;
   }

@@ -32,6 +32,13 @@ final class Background {
   private Runnable eachSecond = () -> {};
   private Consumer<Throwable> afterFailure = _ -> {};
   private long lastSecondNs = System.nanoTime();
+
+  /** Whether a waiter has polled since the last tick. It is only a hint, so it needs no lock. */
+  boolean programPolled;
+
+  /** Whether something has asked for a poll since the last tick. */
+  volatile boolean called;
+
   private boolean ticking = true;
   private boolean programActive;
   private boolean urged;
@@ -80,6 +87,7 @@ final class Background {
   void urge() {
     if (!urged) {
       urged = true;
+      called = true;
       LockSupport.unpark(thread);
     }
   }
@@ -125,9 +133,9 @@ final class Background {
       Thread.interrupted();
       progress.clock().tick();
       // A thread that holds the lock polls, or hands over as it leaves: do not disturb it.
-      boolean locked = progress.tryLock() && progress.fatal == null;
+      boolean locked = isNeeded() && progress.tryLock() && progress.fatal == null;
       Next next = locked ? tickAndUnlock() : Next.NEXT_TICK;
-      // Each waking takes that thread's core for some microseconds (benchmark tail).
+      // Each waking takes that thread's core for some microseconds .
       pause = locked ? 1 : Math.min(2 * pause, LONGEST_PAUSE);
       if (next == Next.NEXT_TICK) {
         LockSupport.parkNanos(this, pause * TICK_NS);
@@ -139,11 +147,25 @@ final class Background {
     }
   }
 
+  /** A program that keeps waiting for messages drives the engine itself. */
+  private boolean isNeeded() {
+    boolean needed =
+        !programPolled
+            || called
+            || progress.hasBursts()
+            || System.nanoTime() - lastSecondNs >= SECOND_NS;
+    programPolled = false;
+    return needed;
+  }
+
   /** If it throws, it keeps the lock until the engine has been marked as failed. */
   private Next tickAndUnlock() {
-    if (threads.isOwnProcess() && System.nanoTime() - lastSecondNs >= SECOND_NS) {
+    called = false;
+    if (System.nanoTime() - lastSecondNs >= SECOND_NS) {
       lastSecondNs = System.nanoTime();
-      eachSecond.run();
+      if (threads.isOwnProcess()) {
+        eachSecond.run();
+      }
     }
     Next next = tick();
     ticking = next != Next.WHEN_WOKEN;

@@ -1,7 +1,7 @@
 package org.canele.engine.progress;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * The engine's one lock. A thread that polls keeps it from one poll to the next, so that a blocking
  * call locks once, and steps aside when another thread asks for it.
  *
- * <p>Unlocking is a plain store, with no fence and nobody to wake (benchmark rate). That works
- * because contenders queue among themselves, and the first of them watches the lock.
+ * <p>Unlocking is a plain store, with no fence and nobody to wake . That works because contenders
+ * queue among themselves, and the first of them watches the lock.
  */
 @SuppressWarnings("ThreadPriorityCheck") // The thread that is waited for may need this very core.
 public abstract sealed class EngineLock permits Progress {
@@ -20,15 +20,10 @@ public abstract sealed class EngineLock permits Progress {
   private static final int YIELDS = 50;
   private static final long NAP_NS = 50_000;
 
-  private static final VarHandle OWNER = Fields.handle(MethodHandles.lookup(), "owner", long.class);
-
-  private static final VarHandle CONTENDERS =
-      Fields.handle(MethodHandles.lookup(), "contenders", int.class);
-
   /** The holder's thread id. */
-  private volatile long owner;
+  private final AtomicLong owner = new AtomicLong();
 
-  private volatile int contenders;
+  private final AtomicInteger contenders = new AtomicInteger();
   private final ReentrantLock queue = new ReentrantLock();
 
   /**
@@ -38,8 +33,9 @@ public abstract sealed class EngineLock permits Progress {
    */
   public volatile @Nullable Throwable fatal;
 
-  final void lock() {
-    if (!tryLock() || fatal != null) {
+  /** Takes the lock. */
+  public final void enter() {
+    if (!owner.compareAndSet(NOBODY, Thread.currentThread().threadId()) || fatal != null) {
       lockSlowly();
     }
   }
@@ -61,29 +57,29 @@ public abstract sealed class EngineLock permits Progress {
   abstract RuntimeException abort();
 
   final void unlockIfHeld() {
-    if (owner == Thread.currentThread().threadId()) {
+    if (owner.get() == Thread.currentThread().threadId()) {
       unlock();
     }
   }
 
   final boolean tryLock() {
-    return OWNER.compareAndSet(this, NOBODY, Thread.currentThread().threadId());
+    return owner.compareAndSet(NOBODY, Thread.currentThread().threadId());
   }
 
   final void unlock() {
-    OWNER.setRelease(this, NOBODY);
+    owner.setRelease(NOBODY);
   }
 
   private void contend() {
     Thread self = Thread.currentThread();
-    if (owner == self.threadId()) {
+    if (owner.get() == self.threadId()) {
       throw new IllegalStateException(
           "Canele was called from code that it runs under its lock: a Data, driver or strategy");
     }
-    CONTENDERS.getAndAdd(this, 1);
+    contenders.incrementAndGet();
     queue.lock();
     try {
-      for (long i = 0; fatal == null && (owner != NOBODY || !tryLock()); i++) {
+      for (long i = 0; fatal == null && (owner.get() != NOBODY || !tryLock()); i++) {
         if (i < SPINS) {
           Thread.onSpinWait();
         } else if (i < SPINS + YIELDS && !self.isVirtual()) {
@@ -94,13 +90,13 @@ public abstract sealed class EngineLock permits Progress {
       }
     } finally {
       queue.unlock();
-      CONTENDERS.getAndAdd(this, -1);
+      contenders.decrementAndGet();
     }
   }
 
   /** Tells whether another thread is waiting for the lock. */
   public final boolean isWanted() {
-    return contenders > 0;
+    return contenders.get() > 0;
   }
 
   /** Unlocks, gives the threads that want the lock a fair chance at it, and locks again. */
@@ -113,13 +109,13 @@ public abstract sealed class EngineLock permits Progress {
         Thread.yield();
       }
     }
-    lock();
+    enter();
   }
 
   /** Offers the core to other threads, without the lock. */
   final void yieldCore() {
     unlock();
     Thread.yield();
-    lock();
+    enter();
   }
 }

@@ -14,7 +14,7 @@ public final class Mailbox {
 
   private List<Runnable> events = new ArrayList<>();
   private boolean closed;
-  private volatile boolean hasMail;
+  public volatile boolean hasMail;
 
   public Mailbox(Threads threads, Runnable wake) {
     this.threads = threads;
@@ -42,10 +42,6 @@ public final class Mailbox {
   /** Posts later. Cancelling may come too late, so the event checks that it is still wanted. */
   public Future<?> postAfter(long delayNs, Runnable event) {
     return threads.after(delayNs, () -> post(event));
-  }
-
-  public boolean hasMail() {
-    return hasMail;
   }
 
   /** Runs the events that have come, and returns their number. */

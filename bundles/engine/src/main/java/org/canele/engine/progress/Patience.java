@@ -5,12 +5,12 @@ package org.canele.engine.progress;
  *
  * <p>A yield that does not come back at once has let another thread run, often the very peer, which
  * spinning would only keep waiting. So waiters yield without spinning until one does. Both threads
- * stay runnable meanwhile, which is what makes the system part them (benchmark warm-up).
+ * stay runnable meanwhile, which is what makes the system part them.
  *
  * <p>A yield that comes back late has given the core to a thread that keeps it: a compiler, or a
- * rank that computes. Each further yield would lose as much, so for a while waiters park instead.
- * The system serves a thread that wakes sooner (benchmark swap). Where ranks share cores, late
- * yields are the rule, and parking costs more (benchmark collectives-8).
+ * rank that computes. Each further yield would lose as much, so for a while waiters spin and then
+ * park instead. The system serves a thread that wakes sooner. Where ranks share cores, late yields
+ * are the rule, and parking costs more.
  */
 final class Patience {
   private static final long SPIN_NS = 50_000;
@@ -43,10 +43,6 @@ final class Patience {
     alone = own;
   }
 
-  boolean isAlone() {
-    return alone;
-  }
-
   /** {@code quietNs} is the time since anything came. */
   boolean spins(long quietNs) {
     return alone && quietNs < SPIN_NS;
@@ -58,7 +54,7 @@ final class Patience {
 
   void yielded(long fromNs, long untilNs) {
     long awayNs = untilNs - fromNs;
-    alone = ownCore && awayNs < AT_ONCE_NS;
+    alone = ownCore && (awayNs < AT_ONCE_NS || awayNs > LATE_NS);
     if (ownCore && awayNs > LATE_NS) {
       yieldsFromNs = untilNs + NO_YIELDS_NS;
     }

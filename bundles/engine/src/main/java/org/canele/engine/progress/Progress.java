@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * and parks. Other waiters, and all virtual threads, park at once. With no leader the {@link
  * Background} thread makes progress.
  *
- * <p>It is the lock, rather than has one, since every reference followed shows in benchmark rate.
+ * <p>It is the lock, rather than has one, which spares each call one reference to follow.
  */
 public final class Progress extends EngineLock {
   public static final long FOREVER = Long.MAX_VALUE;
@@ -29,8 +29,14 @@ public final class Progress extends EngineLock {
     INTERRUPTED
   }
 
+  /** A driver may bring one packet in a poll, so a call that does not wait polls up to so often. */
+  public static final int POLLS_PER_LOOK = 32;
+
   /** Reading the clock costs more than a poll of shared memory. */
   private static final int POLLS_PER_CLOCK = 64;
+
+  /** From here on, waking the background thread costs little beside a transfer. */
+  private static final long WORTH_A_WAKE_BYTES = 2 << 20;
 
   private record Wait(Awaitable condition, boolean timed) {}
 
@@ -126,11 +132,6 @@ public final class Progress extends EngineLock {
     background.stop();
   }
 
-  /** Takes the lock. */
-  public void enter() {
-    lock();
-  }
-
   /** Sees to it that what the caller has started goes on, and releases the lock. */
   public void leave() {
     try {
@@ -183,6 +184,7 @@ public final class Progress extends EngineLock {
 
   /** Has some thread poll soon. Called without the lock, by any thread. */
   public void wake() {
+    background.called = true;
     LockSupport.unpark(wakeTarget);
   }
 
@@ -205,8 +207,8 @@ public final class Progress extends EngineLock {
   }
 
   /** Takes in what has arrived, and leaves held sends where they are. */
-  public void poll() {
-    work.poll();
+  public int poll() {
+    return work.poll();
   }
 
   /**
@@ -215,7 +217,11 @@ public final class Progress extends EngineLock {
    */
   public int pollOnce() {
     backlog.endBursts();
-    return work.poll() + steps.run();
+    int done = 0;
+    for (int i = 0, last = 1; i < POLLS_PER_LOOK && last > 0; i++, done += last) {
+      last = work.poll();
+    }
+    return done + steps.run();
   }
 
   /** Has a step of an interface run soon, without the lock. */
@@ -235,27 +241,27 @@ public final class Progress extends EngineLock {
     }
   }
 
-  /** Sends what was held back, as any wait does, and tells whether this one may spin. */
-  public boolean beginShortWait() {
-    backlog.endBursts();
-    return patience.isAlone() && !steps.isRunnable();
-  }
-
-  /** A long transfer has been started, which should not wait for the program's next call. */
-  public void urge() {
-    if (!led) {
+  /** A transfer has been started. A long one should not wait for the program's next call. */
+  public void urgeIfLong(long bytes) {
+    if (bytes >= WORTH_A_WAKE_BYTES && !led) {
       background.urge();
     }
   }
 
   /** Arranges for {@link #wake} when there is work. False if there is some already. */
   boolean arm() {
-    return work.arm() && !steps.isRunnable();
+    return work.arm() && !steps.runnable;
+  }
+
+  private void look(Awaitable condition) {
+    for (int i = 0; i < POLLS_PER_LOOK && turn(condition) > 0 && !condition.isReady(); i++) {
+      // More may have come.
+    }
   }
 
   private int turn(Awaitable condition) {
     int done = work.poll();
-    if (steps.isRunnable()) {
+    if (steps.runnable) {
       condition.beforeUnlock();
       done += steps.run();
     }
@@ -269,7 +275,7 @@ public final class Progress extends EngineLock {
       return Outcome.READY;
     }
     if (timeoutNs <= 0) {
-      turn(condition);
+      look(condition);
       return condition.isReady() ? Outcome.READY : Outcome.TIMED_OUT;
     }
     long startNs = timeoutNs == FOREVER ? 0 : System.nanoTime();
@@ -335,10 +341,11 @@ public final class Progress extends EngineLock {
   private void lead(Awaitable condition, long startNs, long timeoutNs) {
     Thread self = Thread.currentThread();
     if (self.isVirtual()) {
-      turn(condition);
+      look(condition);
       return;
     }
     led = true;
+    background.programPolled = true;
     try {
       long quietSinceNs = 0;
       long quietNs = 0;
@@ -374,6 +381,8 @@ public final class Progress extends EngineLock {
       if (condition.isReady()) {
         break;
       }
+      // Polling with no pause takes the cache line from a peer that is writing a packet there.
+      Thread.onSpinWait();
       if (isWanted()) {
         condition.beforeUnlock();
         stepAside();
@@ -406,7 +415,7 @@ public final class Progress extends EngineLock {
       } else {
         LockSupport.parkNanos(condition, leftNs);
       }
-      lock();
+      enter();
       parked--;
       condition.sleepers().remove(self);
     }

@@ -11,7 +11,9 @@ final class StepQueue {
   private final Backlog backlog;
 
   private boolean running;
-  private boolean runnable;
+
+  /** Whether steps are due, and no other call is running them. */
+  boolean runnable;
 
   StepQueue(EngineLock lock, Backlog backlog) {
     this.lock = lock;
@@ -21,11 +23,6 @@ final class StepQueue {
   void add(Runnable step) {
     due.add(step);
     runnable = !running;
-  }
-
-  /** Tells whether steps are due, and no other call is running them. */
-  boolean isRunnable() {
-    return runnable;
   }
 
   /** Runs the steps that are due now, and not those that they add. Returns their number. */
@@ -61,7 +58,7 @@ final class StepQueue {
       // The protocol has lost a step, and whoever waits for it would wait for ever.
       lock.fatal = failure;
     } finally {
-      lock.lock();
+      lock.enter();
     }
   }
 }

@@ -29,31 +29,6 @@ public final class KeyedQueues<N extends Node> {
     return queues;
   }
 
-  /** Reads where a search for the key would start, and returns a number that means nothing. */
-  public int touchSlot(int rank, long tag) {
-    return hashes[hash(rank, tag) >>> shift];
-  }
-
-  /** Reads the key that a search would compare, and returns a number that means nothing. */
-  public static long touchKey(Node element) {
-    return element.keyRank + element.keyTag;
-  }
-
-  /**
-   * Stores what {@link #first} would return at {@code found[count]}, if anything, and returns the
-   * new count. It goes by the hash alone, so it may be wrong, and never waits for the element.
-   */
-  public int guessFirst(int rank, long tag, @Nullable Node[] found, int count) {
-    int hash = hash(rank, tag);
-    for (int at = hash >>> shift; hashes[at] != FREE; at = (at + 1) & (hashes.length - 1)) {
-      if (hashes[at] == hash) {
-        found[count] = heads[at];
-        return count + 1;
-      }
-    }
-    return count;
-  }
-
   /** Returns the oldest element under the key. */
   public @Nullable N first(int rank, long tag) {
     int slot = slot(rank, tag);

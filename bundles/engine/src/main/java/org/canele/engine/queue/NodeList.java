@@ -32,21 +32,6 @@ public final class NodeList<N extends Node> {
     last = node;
   }
 
-  /** Removes and returns the oldest element. */
-  public @Nullable N poll() {
-    Node node = first;
-    if (node != null) {
-      first = node.next;
-      if (first == null) {
-        last = null;
-      } else {
-        first.previous = null;
-        node.next = null;
-      }
-    }
-    return (N) node;
-  }
-
   public void remove(N node) {
     Node before = node.previous;
     Node after = node.next;

@@ -3,9 +3,11 @@ package org.canele.engine.rail;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
+import org.canele.core.driver.ClaimTrack;
 import org.canele.core.driver.FetchTrack;
 import org.canele.core.driver.LargeTrack;
 import org.canele.core.driver.Profile;
@@ -14,14 +16,11 @@ import org.canele.core.driver.Rail;
 import org.canele.core.driver.RailListener;
 import org.canele.core.driver.SmallTrack;
 import org.canele.core.engine.Engine.RailState;
-import org.canele.core.ring.RingTrack;
 import org.canele.core.strategy.Gate;
 import org.canele.engine.packet.Carrier;
 import org.canele.engine.packet.EngineError;
-import org.canele.engine.packet.Holder;
-import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.packet.Piece;
-import org.canele.engine.packet.Wire;
 import org.canele.engine.packet.Wrappers;
 import org.jspecify.annotations.Nullable;
 
@@ -33,75 +32,53 @@ import org.jspecify.annotations.Nullable;
  * once the peer's has come: records can then name the rail, and never mean a later one.
  */
 public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
+  /** Whether the engine must keep packets on this rail until they are acknowledged. */
+  public final boolean lossy;
+
+  /** The peer's number for this rail, or 0 until its first packet has come. */
+  public int peerGeneration;
+
+  public final Outlet outlet;
+
+  final RailEvents gate;
+  final Wrappers wrappers;
+  @Nullable String failure;
+
   private final Port port;
   private final Rail rail;
-  private final SmallTrack small;
-  private final @Nullable Rings rings;
   private final @Nullable LargeTrack large;
   private final @Nullable FetchTrack fetches;
   private final RateMeter meter = new RateMeter();
-  private final RailEvents gate;
-  private final Wrappers wrappers;
   private final int generation;
-  private final boolean lends;
-  private final boolean handsBack;
-  private final int eagerBytes;
-  private final int wholeBytes;
-
-  private int peerGeneration;
-  private boolean greeted;
   private boolean closed;
-  private @Nullable String failure;
+
+  /** A view of the memory that the last packet came in. Most drivers have only one such. */
+  private PacketBuffer incoming = new PacketBuffer(MemorySegment.NULL);
+
   private final Queue<Piece> awaited = new ArrayDeque<>();
   private long awaitedBytes;
   private long payloadEnded;
-  private long packetsSent;
-  private long bytesSent;
+  private long pieceBytesSent;
 
   ActiveRail(Port port, Rail rail, int generation, RailEvents gate, Wrappers wrappers) {
     this.port = port;
     this.rail = rail;
-    this.small = rail.small();
+
     this.large = rail.large();
     this.fetches = rail.fetches();
     this.gate = gate;
     this.wrappers = wrappers;
     this.generation = generation;
-    this.lends = has(Capability.LENDS_BUFFERS);
-    this.handsBack = has(Capability.HANDS_BACK);
-    this.rings =
-        handsBack && small instanceof RingTrack track ? new Rings(track, this::threw) : null;
-    this.eagerBytes = Math.min(port.profile().eagerBytes(), Wire.MOST_EAGER_BYTES);
-    this.wholeBytes =
-        Math.min(eagerBytes, rings != null ? PartSizes.WHOLE_ON_RING : Wire.MOST_PAYLOAD_BYTES);
+    this.lossy = !has(Capability.HANDS_BACK);
+    SmallTrack small = rail.small();
+    this.outlet =
+        small instanceof ClaimTrack claims
+            ? new ClaimOutlet(this, claims)
+            : new PostOutlet(this, small);
   }
 
   public int generation() {
     return generation;
-  }
-
-  /** Returns the peer's number for this rail, or 0 until its first packet has come. */
-  public int peerGeneration() {
-    return peerGeneration;
-  }
-
-  public int eagerBytes() {
-    return eagerBytes;
-  }
-
-  /** Returns the longest eager message that goes in one record. A longer one goes in parts. */
-  public int wholeBytes() {
-    return wholeBytes;
-  }
-
-  /** Returns the length of the parts of a message of {@code size} bytes. */
-  public int partBytes(long size) {
-    return rings != null ? PartSizes.onRing((int) size) : PartSizes.elsewhere((int) size);
-  }
-
-  /** Tells whether the engine must keep packets on this rail until they are acknowledged. */
-  public boolean isLossy() {
-    return !handsBack;
   }
 
   @Override
@@ -121,11 +98,6 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     return failure != null;
   }
 
-  /** Tells whether this end has sent its first packet. */
-  public boolean isGreeted() {
-    return greeted;
-  }
-
   void heard(int generationOfPeer) {
     peerGeneration = generationOfPeer;
     gate.railsChanged();
@@ -141,70 +113,12 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     return first == null ? 0 : first.length() - first.remaining();
   }
 
-  private boolean hasRoom(int bytes) {
-    port.touched();
-    try {
-      return failure == null && small.hasRoom(bytes);
-    } catch (RuntimeException | LinkageError cause) {
-      threw(cause);
-      return false;
-    }
-  }
-
-  /**
-   * Returns an empty packet that can hold {@code bytes} and be posted, or null if there is no room.
-   */
-  public @Nullable Packet open(int bytes) {
-    if (!hasRoom(bytes)) {
-      return null;
-    }
-    if (!lends) {
-      return wrappers.buffered();
-    }
-    Packet packet = wrappers.unbuffered();
-    try {
-      small.lend(packet);
-      return packet;
-    } catch (RuntimeException | LinkageError cause) {
-      packet.release(Holder.ENGINE);
-      threw(cause);
-      return null;
-    }
-  }
-
-  /** Returns the rail's rings, if it has any and both ends have greeted, until it fails. */
-  public @Nullable Rings rings() {
-    return peerGeneration == 0 || failure != null ? null : rings;
-  }
-
-  /** Counts a packet that was written straight into the ring. */
-  public void countSent(int length) {
-    packetsSent++;
-    bytesSent += length;
-  }
-
-  public void post(Packet packet) {
-    greeted = true;
-    packetsSent++;
-    bytesSent += packet.length();
-    packet.postedOn(this);
-    try {
-      small.post(packet);
-    } catch (RuntimeException | LinkageError cause) {
-      if (handsBack && packet.isHeldBy(Holder.COMPLETION)) {
-        // The driver may not know that it has the packet. A second copy does no harm.
-        gate.handedBack(packet.buffer(), packet.offset(), (int) packet.length());
-      }
-      threw(cause);
-    }
-  }
-
   public void post(Piece piece) {
     LargeTrack track = requireNonNull(large);
     if (piece.owner().isIncoming()) {
       hand(piece, track::receive);
     } else {
-      bytesSent += piece.length();
+      pieceBytesSent += piece.length();
       hand(piece, track::send);
     }
   }
@@ -227,7 +141,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
       awaitedBytes += piece.length();
     }
     port.addUsers(1);
-    port.touched();
+    port.armed = false;
     piece.postedOn(this);
     try {
       if (failure == null) {
@@ -251,13 +165,23 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public void received(MemorySegment buffer, long offset, int length) {
-    if (!closed) {
-      try {
-        gate.received(this, buffer, offset, length);
-      } catch (LinkageError ours) {
-        throw new EngineError(ours);
+    if (closed) {
+      return;
+    }
+    try {
+      if (buffer != incoming.segment && PacketBuffer.canView(buffer)) {
+        incoming = new PacketBuffer(buffer);
       }
+      if (buffer == incoming.segment) {
+        gate.received(this, incoming, (int) offset, length);
+      } else {
+        byte[] copy = buffer.asSlice(offset, length).toArray(ValueLayout.JAVA_BYTE);
+        gate.received(this, new PacketBuffer(MemorySegment.ofArray(copy)), 0, length);
+      }
+    } catch (LinkageError ours) {
+      throw new EngineError(ours);
     }
   }
 
@@ -284,14 +208,14 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
   }
 
-  private void threw(Throwable cause) {
+  void threw(Throwable cause) {
     port.fault(cause);
     failed("the driver threw " + cause);
   }
 
   void start() {
     port.started.add(this);
-    port.touched();
+    port.armed = false;
     try {
       rail.start(this);
     } catch (RuntimeException | LinkageError cause) {
@@ -336,7 +260,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   }
 
   public RailState state(String choice) {
-    return new RailState(name(), choice, packetsSent, bytesSent);
+    return new RailState(name(), choice, outlet.packetsSent, outlet.bytesSent + pieceBytesSent);
   }
 
   @Override

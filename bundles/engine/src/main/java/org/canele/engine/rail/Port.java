@@ -23,7 +23,9 @@ public final class Port {
   /** The rails that have been started and not closed, for an engine that fails half way. */
   final Set<ActiveRail> started = new HashSet<>();
 
-  private boolean armed;
+  /** Whoever gives the driver more to watch than it had when it was armed clears this. */
+  boolean armed;
+
   private boolean closed;
   private volatile boolean woken;
 
@@ -57,11 +59,6 @@ public final class Port {
 
   void addUsers(int change) {
     users += change;
-  }
-
-  /** The driver has been given more to watch than when it was armed. */
-  void touched() {
-    armed = false;
   }
 
   /** Called without the lock. */

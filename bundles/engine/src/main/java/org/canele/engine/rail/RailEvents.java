@@ -1,10 +1,19 @@
 package org.canele.engine.rail;
 
 import java.lang.foreign.MemorySegment;
+import org.canele.engine.packet.Packet;
+import org.canele.engine.packet.PacketBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** What a gate hears from its rails. Most of it comes from inside a call to a driver. */
 public interface RailEvents {
-  void received(ActiveRail rail, MemorySegment buffer, long offset, int length);
+  void received(ActiveRail rail, PacketBuffer buffer, int offset, int length);
+
+  /** A packet is about to go on a lossy rail, and must be kept until it is acknowledged. */
+  void keep(Packet packet);
+
+  /** Packets take this rail from now on. */
+  void chosen(@Nullable ActiveRail best);
 
   void handedBack(MemorySegment buffer, long offset, int length);
 

@@ -84,20 +84,14 @@ public final class RailSet {
     if (!inUse && !closed) {
       inUse = true;
       portsChanged();
-      awaited();
-    }
-  }
-
-  /** A receive waits for the peer, whose end must not go unnoticed. */
-  public void awaited() {
-    if (!watched) {
       watch();
     }
   }
 
-  private void watch() {
-    watched = true;
-    if (!closed) {
+  /** Sees to it that the peer's end is noticed, even with no rail to it. */
+  public void watch() {
+    if (!watched && !closed) {
+      watched = true;
       liveness.watchHost();
       if (context.link().needsProbing()) {
         use();
@@ -119,7 +113,7 @@ public final class RailSet {
     peerIncarnation = advert.incarnation();
     peerAddresses = advert.addresses();
     for (ActiveRail rail : all) {
-      if (advert.hasClosed(rail.peerGeneration())) {
+      if (advert.hasClosed(rail.peerGeneration)) {
         closedByPeer(rail.generation());
       }
     }
@@ -128,7 +122,7 @@ public final class RailSet {
       return;
     }
     liveness.answered();
-    
+
     if (advert.asks() && (inUse || closed)) {
       advertise(false);
     }
@@ -200,7 +194,7 @@ public final class RailSet {
     for (ActiveRail failed = firstFailed(); failed != null; failed = firstFailed()) {
       all.remove(failed);
       noteFailure(failed.name(), failed.close());
-      mayGoUnnoticed |= failed.isLossy() || all.isEmpty();
+      mayGoUnnoticed |= failed.lossy || all.isEmpty();
     }
     if (mayGoUnnoticed && wanted && !closed) {
       // The network may swallow the closing, and the peer may be the one that has to dial again.
@@ -208,11 +202,12 @@ public final class RailSet {
       advertise(false);
     }
 
-    up = all.stream().filter(rail -> rail.peerGeneration() != 0).sorted(this::compare).toList();
+    up = all.stream().filter(rail -> rail.peerGeneration != 0).sorted(this::compare).toList();
     if (best != null) {
       best.port().addUsers(-1);
     }
     best = up.isEmpty() ? null : up.getFirst();
+    gate.chosen(best);
     sharesMemory = best != null && best.has(Capability.SHARES_MEMORY);
     if (best != null) {
       best.port().addUsers(1);

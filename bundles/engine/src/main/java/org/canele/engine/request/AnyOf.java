@@ -24,7 +24,7 @@ public final class AnyOf implements Awaitable {
 
   /** See {@link org.canele.core.engine.Engine#awaitAny}. It takes the lock itself. */
   public int await(long timeoutNs) throws InterruptedException {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       if (timeoutNs <= 0 || progress.hasBursts()) {
@@ -69,7 +69,7 @@ public final class AnyOf implements Awaitable {
       }
     }
     try {
-      return watched.isEmpty() ? Outcome.READY : context.progress().await(this, timeoutNs);
+      return watched.isEmpty() ? Outcome.READY : context.progress.await(this, timeoutNs);
     } finally {
       watched.forEach(request -> request.removeListener(listener));
     }

@@ -1,7 +1,6 @@
 package org.canele.engine.request;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,9 +19,9 @@ import org.canele.Request;
 import org.canele.Status;
 import org.canele.core.data.BuiltInData.SpaceData;
 import org.canele.core.memory.Memory;
+import org.canele.engine.packet.PacketBuffer;
 import org.canele.engine.progress.Awaitable;
 import org.canele.engine.progress.CoarseClock;
-import org.canele.engine.progress.Fields;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Progress.Outcome;
 import org.canele.engine.progress.Sleepers;
@@ -35,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Request} take the lock themselves. A blocking call uses one of these too, and reuses it.
  */
 public abstract class BaseRequest extends Node implements Request, Awaitable {
-  private static final VarHandle ENDED =
-      Fields.handle(MethodHandles.lookup(), "ended", boolean.class);
 
   /** What a request holds once it has let go of the program's memory. */
   public static final Object NO_MEMORY = new byte[0];
@@ -44,14 +41,16 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   final RequestContext context;
   private Object memory = NO_MEMORY;
   private long offset;
-  private long size;
+  long size;
   private int priority;
   private int stamp;
 
   /** Whether other threads may touch the memory; false for a blocking call at first. */
   private boolean shared;
 
+  /** It is also read without the lock, with fences in place of a handle's longer code. */
   private boolean ended;
+
   private @Nullable Failure failure;
 
   /** What takes the failure out of the {@link FailureLog}. Once it is set, none is put there. */
@@ -70,7 +69,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     this.offset = offset;
     this.size = size;
     this.priority = priority;
-    this.stamp = context.clock().stamp();
+    this.stamp = context.clock.stamp();
     this.shared = retained;
     this.ended = false;
   }
@@ -90,14 +89,8 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Copies out of the memory. Returns what went wrong with it, or null. */
   public final @Nullable Failure copyOut(long at, MemorySegment target, long to, long length) {
-    return copyOut(memory, offset + at, target, to, length);
-  }
-
-  /** As the instance method, for a send that needs no request. */
-  public static @Nullable Failure copyOut(
-      Object memory, long at, MemorySegment target, long to, long length) {
     try {
-      Memory.copyOut(memory, at, target, to, length);
+      Memory.copyOut(memory, offset + at, target, to, length);
       return null;
     } catch (RuntimeException | Error cause) {
       return Failure.ofMemory(cause);
@@ -106,14 +99,18 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Copies into the memory. Returns what went wrong with it, or null. */
   public final @Nullable Failure copyIn(long at, MemorySegment source, long from, long length) {
-    return copyIn(memory, offset + at, source, from, length);
+    try {
+      Memory.copyIn(memory, offset + at, source, from, length);
+      return null;
+    } catch (RuntimeException | Error cause) {
+      return Failure.ofMemory(cause);
+    }
   }
 
-  /** As the instance method, for a receive that needs no request. */
-  public static @Nullable Failure copyIn(
-      Object memory, long at, MemorySegment source, long from, long length) {
+  /** As {@link #copyIn}, from a packet. */
+  public final @Nullable Failure read(long at, PacketBuffer packet, int from, int length) {
     try {
-      Memory.copyIn(memory, at, source, from, length);
+      packet.read(from, memory, offset + at, length);
       return null;
     } catch (RuntimeException | Error cause) {
       return Failure.ofMemory(cause);
@@ -155,8 +152,11 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     if (failure != null) {
       keepUntilRead(failure);
     }
-    ENDED.setRelease(this, true);
-    wakeSleepers();
+    VarHandle.releaseFence();
+    ended = true;
+    if (sleepers != null) {
+      sleepers.wakeAll();
+    }
     if (listeners != null) {
       listeners.forEach(Runnable::run);
       listeners = null;
@@ -165,7 +165,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   private void keepUntilRead(Failure why) {
     if (markRead == null && why.reason() != Reason.CANCELLED && losesDataByFailing()) {
-      markRead = context.failures().add(() -> why.toException(context.rank(), describe()));
+      markRead = context.failures.add(() -> why.toException(context.rank, describe()));
     }
   }
 
@@ -213,7 +213,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Returns the request, which must be of this engine, or null if it has ended. */
   static @Nullable BaseRequest pending(Request request, RequestContext context) {
-    if (request instanceof BaseRequest own && own.context.isOfSameEngine(context)) {
+    if (request instanceof BaseRequest own && own.context.equals(context)) {
       own.look(false);
       return own.ended ? null : own;
     }
@@ -226,16 +226,18 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   /** Notices an end that nothing reports, and if {@code waiting} has it reported. */
   void look(boolean waiting) {}
 
-  /** Waits for the end of a blocking call, which an interrupt turns into a cancellation. */
-  public final void finishBlocking() throws InterruptedException {
-    if (context.progress().await(this, Progress.FOREVER) == Outcome.INTERRUPTED) {
+  /** Ends a blocking call whose wait has ended. An interrupt turns into a cancellation. */
+  public final void finishBlocking(Outcome outcome) throws InterruptedException {
+    if (outcome == Outcome.INTERRUPTED) {
       if (withdraw()) {
         throw new InterruptedException(describe() + " was interrupted");
       }
       Thread.currentThread().interrupt();
-      context.progress().awaitUninterruptibly(this);
+      context.progress.awaitUninterruptibly(this);
     }
-    throwIfFailed();
+    if (failure != null) {
+      throwIfFailed();
+    }
   }
 
   public final void throwIfFailed() {
@@ -243,7 +245,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
       if (markRead != null) {
         markRead.run();
       }
-      throw failure.toException(context.rank(), describe());
+      throw failure.toException(context.rank, describe());
     }
   }
 
@@ -309,7 +311,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
     throwIfInterrupted(outcome);
     if (outcome == Outcome.TIMED_OUT) {
       throw new TimeoutException(
-          "rank " + context.rank() + ": " + describe() + " has not ended after " + timeout);
+          "rank " + context.rank + ": " + describe() + " has not ended after " + timeout);
     }
     throwIfFailed();
     return status();
@@ -317,12 +319,14 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   /** Tells, without the lock, that the request has ended and that no sends are held back. */
   private boolean isSettled() {
-    return hasEnded() && !context.progress().hasBursts();
+    return hasEnded() && !context.progress.hasBursts();
   }
 
   /** Needs no lock. */
   public final boolean hasEnded() {
-    return (boolean) ENDED.getAcquire(this);
+    boolean seen = ended;
+    VarHandle.acquireFence();
+    return seen;
   }
 
   /** Returns the status of a request that has ended, or null if it failed. */
@@ -331,7 +335,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   }
 
   private Outcome waitFor(long timeoutNs) {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       look(timeoutNs > 0);
@@ -352,7 +356,7 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
 
   @Override
   public final boolean cancel() {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       return withdraw();
@@ -367,8 +371,8 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   @Override
   public final void onCompletion(Consumer<? super Request> callback) {
     Objects.requireNonNull(callback, "the callback is null");
-    Runnable call = context.threads().callBackLater(() -> callback.accept(this));
-    context.progress().locked(() -> whenEnded(call));
+    Runnable call = context.threads.callBackLater(() -> callback.accept(this));
+    context.progress.locked(() -> whenEnded(call));
   }
 
   @Override

@@ -31,7 +31,7 @@ final class CompoundRequest extends BaseRequest implements Operation {
   }
 
   private void endOnce(@Nullable Status outcome, @Nullable Failure failure) {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       if (!isReady()) {

@@ -23,7 +23,7 @@ public final class CopiedSend implements Request {
 
   @Override
   public boolean test() {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     if (progress.hasBursts()) {
       progress.endBursts();
     }
@@ -55,7 +55,7 @@ public final class CopiedSend implements Request {
   @Override
   public void onCompletion(Consumer<? super Request> callback) {
     Objects.requireNonNull(callback, "the callback is null");
-    context.threads().callBack(() -> callback.accept(this));
+    context.threads.callBack(() -> callback.accept(this));
   }
 
   @Override
@@ -66,6 +66,6 @@ public final class CopiedSend implements Request {
   }
 
   public Status status() {
-    return new Status(context.rank(), tag, size);
+    return new Status(context.rank, tag, size);
   }
 }

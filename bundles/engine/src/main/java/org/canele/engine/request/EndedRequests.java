@@ -25,12 +25,12 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
 
   @Override
   public void add(Request request) {
-    if (request instanceof BaseRequest own && own.context.isOfSameEngine(context)) {
-      context.progress().locked(() -> own.whenEnded(() -> offer(request)));
+    if (request instanceof BaseRequest own && own.context.equals(context)) {
+      context.progress.locked(() -> own.whenEnded(() -> offer(request)));
     } else if (request instanceof CopiedSend) {
-      context.progress().locked(() -> offer(request));
+      context.progress.locked(() -> offer(request));
     } else {
-      request.onCompletion(_ -> context.progress().locked(() -> offer(request)));
+      request.onCompletion(_ -> context.progress.locked(() -> offer(request)));
     }
   }
 
@@ -41,7 +41,7 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
 
   @Override
   public Optional<Request> poll() {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       progress.pollOnce();
@@ -65,7 +65,7 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
   }
 
   private Optional<Request> next(long timeoutNs) throws InterruptedException {
-    Progress progress = context.progress();
+    Progress progress = context.progress;
     progress.enter();
     try {
       if (progress.await(this, timeoutNs) == Progress.Outcome.INTERRUPTED) {
@@ -74,7 +74,7 @@ public final class EndedRequests implements CompletionQueue, Awaitable {
       Failure why = hopeless;
       hopeless = null;
       if (why != null && ended.isEmpty()) {
-        throw why.toException(context.rank(), "the wait on a completion queue");
+        throw why.toException(context.rank, "the wait on a completion queue");
       }
       return Optional.ofNullable(ended.poll());
     } catch (Error error) {

@@ -16,7 +16,7 @@ public final class EngineSteps implements Steps {
 
   public EngineSteps(RequestContext context) {
     this.context = context;
-    this.progress = context.progress();
+    this.progress = context.progress;
   }
 
   @Override

@@ -5,11 +5,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.canele.CaneleException.Reason;
 import org.canele.Status;
+import org.canele.core.engine.Receipt;
 import org.canele.core.engine.TagSpace;
+import org.canele.engine.packet.PacketBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A receive: a pattern to match, and then the message that matched it. */
-public class ReceiveRequest extends BaseRequest implements Seeker {
+public class ReceiveRequest extends BaseRequest implements Seeker, Receipt {
   /** Whatever holds a receive that has not matched. */
   public interface Keeper {
     void remove(ReceiveRequest receive);
@@ -24,7 +26,12 @@ public class ReceiveRequest extends BaseRequest implements Seeker {
   private long messageSize;
   private long order;
   private @Nullable Keeper keeper;
-  private @Nullable Supplier<IntStream> members;
+
+  /** The ranks that use the receive's channel; null stands for all. */
+  public @Nullable Supplier<IntStream> members;
+
+  /** The id of the thread whose blocking receives reuse this request. */
+  public long thread;
 
   public ReceiveRequest(RequestContext context) {
     super(context);
@@ -37,15 +44,13 @@ public class ReceiveRequest extends BaseRequest implements Seeker {
     hasMessage = false;
   }
 
-  /** Sets the ranks that use the receive's channel; null stands for all. */
-  public final void setMembers(@Nullable Supplier<IntStream> ranks) {
-    members = ranks;
+  /** Tells whether the receive takes a message. {@code mask} is that of its channel. */
+  public final boolean matches(int sender, long sentTag, long mask) {
+    return (source == sender || source == TagSpace.ANY_SOURCE)
+        && (tag == sentTag || (masked && ((tag ^ sentTag) & mask) == 0));
   }
 
-  public final @Nullable Supplier<IntStream> members() {
-    return members;
-  }
-
+  @Override
   public final int source() {
     return source;
   }
@@ -77,7 +82,9 @@ public class ReceiveRequest extends BaseRequest implements Seeker {
 
   /** From now on the receive cannot be cancelled. */
   public final void matched(int source, long tag, long size) {
-    expect(source, tag, false);
+    this.source = source;
+    this.tag = tag;
+    masked = false;
     hasMessage = true;
     messageSize = size;
     keeper = null;
@@ -93,9 +100,15 @@ public class ReceiveRequest extends BaseRequest implements Seeker {
     finish(copyIn(0, bytes, offset, wanted()));
   }
 
+  /** Matches a message that lies whole in a packet, copies it in, and ends. */
+  public final void fill(int sender, long sentTag, PacketBuffer packet, int at, int bytes) {
+    matched(sender, sentTag, bytes);
+    finish(read(0, packet, at, bytes <= size ? bytes : (int) size));
+  }
+
   /** Ends once all that was wanted has come, or with {@code failure}. */
   public final void finish(@Nullable Failure failure) {
-    end(failure == null && messageSize > size() ? truncated() : failure);
+    end(failure == null && messageSize > size ? truncated() : failure);
   }
 
   private Failure truncated() {
@@ -128,6 +141,7 @@ public class ReceiveRequest extends BaseRequest implements Seeker {
     return new Status(source, tag, messageSize);
   }
 
+  @Override
   public final long messageSize() {
     return messageSize;
   }

@@ -5,14 +5,18 @@ import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Threads;
 
 /** What all requests of one engine share. */
-public record RequestContext(
-    int rank, Progress progress, Threads threads, CoarseClock clock, FailureLog failures) {
-  public RequestContext(int rank, Progress progress, Threads threads) {
-    this(rank, progress, threads, progress.clock(), new FailureLog(rank, progress, threads));
-  }
+public final class RequestContext {
+  public final int rank;
+  public final Progress progress;
+  public final Threads threads;
+  public final FailureLog failures;
+  final CoarseClock clock;
 
-  /** A record's own equals is linked at run time, which no start-up cache can hold. */
-  boolean isOfSameEngine(RequestContext other) {
-    return progress.equals(other.progress);
+  public RequestContext(int rank, Progress progress, Threads threads) {
+    this.rank = rank;
+    this.progress = progress;
+    this.threads = threads;
+    failures = new FailureLog(rank, progress, threads);
+    clock = progress.clock();
   }
 }

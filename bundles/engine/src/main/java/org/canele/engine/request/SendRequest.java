@@ -128,13 +128,13 @@ public final class SendRequest extends BaseRequest implements Gate.Send {
   void cancelUnlessMatched() {
     if (keeper != null) {
       retract();
-      context.progress().awaitUninterruptibly(new Answer(this));
+      context.progress.awaitUninterruptibly(new Answer(this));
     }
   }
 
   @Override
   Status status() {
-    return new Status(context.rank(), tag, size());
+    return new Status(context.rank, tag, size());
   }
 
   @Override

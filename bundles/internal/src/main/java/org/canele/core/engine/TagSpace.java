@@ -50,7 +50,15 @@ public interface TagSpace {
       int peer, long tag, SharedBlock block, long offset, long size, long flagOffset, int priority);
 
   /** Receives the oldest message that matches. */
-  Status receive(
+  default Status receive(
+      int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
+      throws InterruptedException {
+    Receipt got = take(source, tag, masked, memory, offset, size, priority);
+    return new Status(got.source(), got.tag(), got.messageSize());
+  }
+
+  /** Does what {@link #receive} does, and allocates nothing. */
+  Receipt take(
       int source, long tag, boolean masked, Object memory, long offset, long size, int priority)
       throws InterruptedException;
 

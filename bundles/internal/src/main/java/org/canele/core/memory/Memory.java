@@ -26,11 +26,23 @@ public final class Memory {
 
   /** Returns the length of {@code memory}. */
   public static long size(Object memory) {
+    // Reflection would give an array's length by a native call, until the code is fully compiled.
     if (memory instanceof Buffer buffer) {
       return (long) buffer.remaining() * Elements.width(buffer);
-    }
-    if (memory.getClass().isArray()) {
-      return (long) Elements.arrayWidth(memory) * Array.getLength(memory);
+    } else if (memory instanceof byte[] array) {
+      return array.length;
+    } else if (memory instanceof double[] array) {
+      return (long) array.length * Double.BYTES;
+    } else if (memory instanceof int[] array) {
+      return (long) array.length * Integer.BYTES;
+    } else if (memory instanceof long[] array) {
+      return (long) array.length * Long.BYTES;
+    } else if (memory instanceof float[] array) {
+      return (long) array.length * Float.BYTES;
+    } else if (memory instanceof short[] array) {
+      return (long) array.length * Short.BYTES;
+    } else if (memory instanceof char[] array) {
+      return (long) array.length * Character.BYTES;
     }
     return memory instanceof MemorySegment segment ? segment.byteSize() : describe(memory).size();
   }
@@ -63,8 +75,7 @@ public final class Memory {
   /** Copies from {@code memory} to {@code target}. */
   public static void copyOut(
       Object memory, long offset, MemorySegment target, long targetOffset, long length) {
-    if (!Words.copyOut(memory, offset, target, targetOffset, length)
-        && !Unwrapped.copyOut(memory, offset, target, targetOffset, length)) {
+    if (!Unwrapped.copyOut(memory, offset, target, targetOffset, length)) {
       describe(memory).copyOut(offset, target, targetOffset, length);
     }
   }
@@ -72,8 +83,7 @@ public final class Memory {
   /** Copies from {@code source} into {@code memory}. */
   public static void copyIn(
       Object memory, long offset, MemorySegment source, long sourceOffset, long length) {
-    if (!Words.copyIn(memory, offset, source, sourceOffset, length)
-        && !Unwrapped.copyIn(memory, offset, source, sourceOffset, length)) {
+    if (!Unwrapped.copyIn(memory, offset, source, sourceOffset, length)) {
       describe(memory).copyIn(offset, source, sourceOffset, length);
     }
   }

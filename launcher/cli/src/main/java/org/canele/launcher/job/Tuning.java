@@ -9,48 +9,25 @@ import java.util.List;
 final class Tuning {
   private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage");
 
-  /** Both show in benchmark latency. */
-  private static final List<String> COMPILER =
-      List.of(
-          // At the usual 15 the compiler stops inside the JDK's accessors of memory.
-          "-XX:MaxInlineLevel=40",
-          // This keeps recv small enough to be inlined, so that its Status is never made.
-          "-XX:CompileCommand=quiet",
-          "-XX:CompileCommand=dontinline,org.canele.mpi.provider.Messages::receive");
-
   /**
    * Most of what these do in a rank is its start, and compiling that would take more time than the
-   * start itself (benchmark start-up). Code that stays hot passes the higher thresholds at once.
+   * start itself. Code that stays hot passes the higher thresholds at once.
    */
   private static final List<String> COMPILED_LATE =
       List.of("java/*", "jdk/*", "sun/*", "org/apache/felix/*", "org/osgi/*");
 
   /** The part of those that messages go through. */
   private static final List<String> COMPILED_AS_USUAL =
-      List.of("jdk/internal/foreign/*", "jdk/internal/misc/*", "java/lang/invoke/VarHandle*");
-
-  /**
-   * A long message runs these only once, so a job would wait long for them (benchmark sweep). What
-   * short messages run must not be here: compiled early, it is no longer inlined (benchmark rate).
-   */
-  private static final List<String> COMPILED_EARLY =
       List.of(
-          "org/canele/engine/gate/Large*",
-          "org/canele/engine/packet/Piece*",
-          "org/canele/engine/packet/Control*",
-          "org/canele/engine/gate/Outbox*",
-          "org/canele/engine/gate/StrategyView*",
-          "org/canele/drivers/shm/Pipeline*",
-          "org/canele/strategies/*");
+          "jdk/internal/foreign/*", "java/lang/invoke/VarHandle*", "java/nio/Direct*", "*Buffer");
 
   private Tuning() {}
 
   /** Returns the options of each of {@code size} ranks on this machine. */
   static List<String> rankOptions(int size) {
-    List<String> options = new ArrayList<>(COMPILER);
+    List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
     COMPILED_LATE.forEach(classes -> options.add(thresholds(classes, "16.0")));
     COMPILED_AS_USUAL.forEach(classes -> options.add(thresholds(classes, "1.0")));
-    COMPILED_EARLY.forEach(classes -> options.add(thresholds(classes, "0.2")));
     // The first use of each page of the heap is a fault. A crowd of ranks saves the memory.
     if (size <= Runtime.getRuntime().availableProcessors() && Files.exists(HUGE_PAGES)) {
       // The JVM would warn on standard output where it cannot have them.

@@ -49,7 +49,9 @@ class JoiningIT {
   @Test
   void aSourceFileRunsAndAJobOnOneMachineListensOnLoopbackAlone() throws Exception {
     String source = Shell.ROOT + "/tests/cluster/src/test/java/" + Lab.PACKAGE.replace('.', '/');
-    Running job = lab.start("mpiexec.mpich -n 2 canele java --drivers shm,tcp", source + "Fate.java", "exit", "0");
+    Running job =
+        lab.start(
+            "mpiexec.mpich -n 2 canele java --drivers shm,tcp", source + "Fate.java", "exit", "0");
     job.awaitLines(2);
 
     // Hydra leaves its own listener open in the ranks.

@@ -38,7 +38,8 @@ class ScaleIT {
 
   @Test
   void ofThirtyTwoRealRanksEachHoldsConnectionsOnlyToThePeersThatItTalksTo() throws Exception {
-    List<String> lines = lab.run("mpiexec.mpich -n 32 JAVA -Xmx64m -Dcanele.drivers=shm,tcp Census").lines();
+    List<String> lines =
+        lab.run("mpiexec.mpich -n 32 JAVA -Xmx64m -Dcanele.drivers=shm,tcp Census").lines();
 
     assertThat(lines).hasSize(32);
     lines.stream().sorted().limit(2).forEach(IO::println);

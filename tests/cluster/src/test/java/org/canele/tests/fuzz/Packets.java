@@ -10,7 +10,7 @@ import org.canele.engine.packet.Wire;
 /** Writes packets as {@link Wire} draws them. */
 final class Packets {
   static final String CHANNEL = "test";
-  static final long CHANNEL_ID = new Channels().open(CHANNEL, 0).id();
+  static final long CHANNEL_ID = new Channels().open(CHANNEL, 0).id;
   static final int READY = 4;
   static final int RETRACT = 7;
   static final int TELL = 15;
@@ -23,10 +23,9 @@ final class Packets {
     return buffer(Wire.GREETING_BYTES)
         .putInt(0)
         .putInt(1)
-        .putInt(0)
+        .putInt(1000)
         .putInt(CREDIT)
         .putLong(77)
-        .putShort(Wire.GREETING_ROOM, (short) 1000)
         .array();
   }
 
@@ -46,7 +45,7 @@ final class Packets {
     return record(Wire.PART, Wire.PART_BYTES, end - offset)
         .putLong(CHANNEL_ID)
         .putLong(tag)
-        .putInt(message.length)
+        .putInt(Wire.PART_SIZE, message.length)
         .putInt(offset)
         .put(Wire.PART_BYTES, message, offset, end - offset)
         .array();
@@ -63,7 +62,8 @@ final class Packets {
 
   static byte[] offer(long tag, long size, long id) {
     byte[] announcement = announcement(CHANNEL_ID, tag, size, id);
-    byte[] offer = Arrays.copyOf(announcement, announcement.length + Wire.PLACE_BYTES);
+    byte[] offer =
+        Arrays.copyOf(announcement, announcement.length + Wire.OFFER_BYTES - Wire.ANNOUNCE_BYTES);
     offer[0] = Wire.OFFER;
     return offer;
   }
@@ -77,12 +77,14 @@ final class Packets {
         .putLong(id)
         .putLong(offset)
         .putLong(size)
-        .putInt(rail)
+        .putInt(Wire.CONTROL_RAIL, rail)
         .array();
   }
 
   private static ByteBuffer record(int kind, int fixedBytes, int length) {
-    return buffer(fixedBytes + length).putInt(Wire.lead(kind, length));
+    return buffer(Wire.padded(fixedBytes + length))
+        .putInt(kind | length << Wire.LENGTH_SHIFT)
+        .putInt(0);
   }
 
   private static ByteBuffer buffer(int length) {

@@ -54,8 +54,7 @@ class ArchitectureTest {
           "org.canele.core.control",
           "org.canele.core.engine",
           "org.canele.core.memory",
-          "org.canele.core.net",
-          "org.canele.core.ring");
+          "org.canele.core.net");
 
   /** One bundle: the driver, and the machine that programs may also use on its own. */
   private static final DescribedPredicate<JavaClass> CELLSIM =

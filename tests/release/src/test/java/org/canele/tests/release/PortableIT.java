@@ -67,7 +67,8 @@ class PortableIT {
       Files.delete(log);
     }
     // A start-up cache would bring in classes that the rank never uses.
-    String options = "-n 2 -J-XX:AOTMode=off -J-Xlog:class+load:file=classes-%p.log --drivers " + driver;
+    String options =
+        "-n 2 -J-XX:AOTMode=off -J-Xlog:class+load:file=classes-%p.log --drivers " + driver;
     return shell.example(options + " " + property, words.toArray(String[]::new)).lines();
   }
 

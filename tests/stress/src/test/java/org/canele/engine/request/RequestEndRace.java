@@ -36,7 +36,7 @@ public class RequestEndRace {
 
   @Actor
   public void deliver() {
-    CONTEXT.progress().locked(() -> receive.fill(MESSAGE, 0));
+    CONTEXT.progress.locked(() -> receive.fill(MESSAGE, 0));
   }
 
   @Actor

@@ -1,6 +1,7 @@
 package org.canele.mpi.request;
 
 import org.canele.Status;
+import org.canele.core.engine.Receipt;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.group.Special;
 
@@ -20,6 +21,12 @@ public final class Statuses {
   /** Tells whether the request that gave {@code status} was cancelled. */
   public static boolean isCancelled(Status status) {
     return status.tag() == CANCELLED.tag();
+  }
+
+  /** Describes what a blocking receive has taken, with its source as a rank of {@code peers}. */
+  public static Status of(Members peers, Receipt got) {
+    int source = got.source();
+    return new Status(source < 0 ? source : peers.rankOf(source), got.tag(), got.messageSize());
   }
 
   /** Returns the engine's status with its source as a rank of {@code peers}. */

@@ -1,10 +1,13 @@
 package org.canele.mpi.spi;
 
+import org.canele.Data;
 import org.canele.Status;
+import org.canele.core.engine.Receipt;
 import org.canele.core.engine.TagSpace;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.request.Matched;
 import org.canele.mpi.request.MpiRequest;
+import org.canele.mpi.request.Statuses;
 import org.canele.mpi.type.TypeMap;
 import org.canele.mpi.type.Typed;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,9 @@ public interface PointToPoint {
       int dest,
       int tag);
 
+  /** Sends a short message that can leave at once. Otherwise it does nothing, and returns false. */
+  boolean trySend(Communicator communicator, Data message, int dest, int tag);
+
   /** Starts a send. */
   MpiRequest startSend(
       Communicator communicator,
@@ -36,8 +42,8 @@ public interface PointToPoint {
       int dest,
       int tag);
 
-  /** Receives, blocking. */
-  Status receive(
+  /** Receives, blocking. {@link Statuses#of} reads the result. */
+  Receipt receive(
       Communicator communicator,
       @Nullable Object memory,
       long count,
@@ -61,12 +67,16 @@ public interface PointToPoint {
   void checkReceive(Communicator communicator, Typed received, int source, int tag);
 
   /** Sends and receives at once. If both are in the same memory, what is sent is copied first. */
-  Status exchange(
+  Receipt exchange(
       Communicator communicator,
-      Typed sent,
+      @Nullable Object sendMemory,
+      long sendCount,
+      @Nullable TypeMap sendType,
       int dest,
       int sendTag,
-      Typed received,
+      @Nullable Object receiveMemory,
+      long receiveCount,
+      @Nullable TypeMap receiveType,
       int source,
       int receiveTag);
 

@@ -28,11 +28,16 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
    * @param bytes what {@link #bytes(long, TypeMap, String)} returned
    */
   public static Object select(
-      @Nullable Object memory, long count, @Nullable TypeMap type, long bytes, Access access) {
+      @Nullable Object memory,
+      long count,
+      @Nullable TypeMap type,
+      long bytes,
+      Access access,
+      String role) {
     if (memory != null && type != null && type.isDense() && isReady(memory, bytes, access)) {
       return memory;
     }
-    return new Typed(memory, count, type, "").data(access);
+    return new Typed(memory, count, type, role).data(access);
   }
 
   private static boolean isReady(Object memory, long bytes, Access access) {
@@ -112,21 +117,26 @@ public record Typed(@Nullable Object memory, long count, @Nullable TypeMap type,
    * tell, since Java's slice and duplicate call any buffer big-endian.
    */
   public Typed reducible() {
-    boolean foreign = memory instanceof BigEndian || Memory.hasUnknownOrder(whole());
+    boolean foreign = memory instanceof BigEndian || Memory.hasUnknownOrder(whole(memory));
     if (foreign && count > 0 && checkedType().isWide()) {
       throw ErrorClass.BUFFER.error(role + "buf " + Memory.NOT_IN_NATIVE_ORDER);
     }
     return this;
   }
 
-  private @Nullable Object whole() {
-    return Anchored.strip(asBytes().memory);
+  private static @Nullable Object whole(@Nullable Object memory) {
+    return Anchored.strip(memory instanceof BigEndian(Object bytes) ? bytes : memory);
   }
 
   /** Tells whether the program passed one object for both. */
-  @SuppressWarnings("ReferenceEquality")
   public boolean sharesMemoryWith(Typed other) {
-    return memory != null && whole() == other.whole();
+    return isSameMemory(memory, other.memory);
+  }
+
+  /** Tells whether two pieces of memory are parts of one object of the program's. */
+  @SuppressWarnings("ReferenceEquality")
+  public static boolean isSameMemory(@Nullable Object one, @Nullable Object other) {
+    return one != null && whole(one) == whole(other);
   }
 
   /** Checks everything, and returns the message's bytes where they lie. */

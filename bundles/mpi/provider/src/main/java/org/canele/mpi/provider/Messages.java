@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import org.canele.CaneleException;
 import org.canele.Data;
 import org.canele.Status;
+import org.canele.core.engine.Receipt;
 import org.canele.core.engine.TagSpace;
 import org.canele.core.engine.TagSpace.Glimpse;
 import org.canele.core.memory.Memory;
@@ -25,10 +26,14 @@ import org.canele.mpi.type.Access;
 import org.canele.mpi.type.Scratch;
 import org.canele.mpi.type.TypeMap;
 import org.canele.mpi.type.Typed;
+import org.canele.reduce.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /** Point to point, straight on the communicator's channel. */
 final class Messages implements PointToPoint {
+  private static final TypeMap NO_SEND = TypeMap.of(ElementType.BYTE);
+  private static final Receipt NO_PROCESS = new Receipt.Fixed(PROC_NULL, ANY_TAG, 0);
+
   @Override
   public void send(
       Communicator communicator,
@@ -43,7 +48,7 @@ final class Messages implements PointToPoint {
     if (peer == PROC_NULL) {
       return;
     }
-    Object sent = Typed.select(memory, count, type, bytes, Access.READ);
+    Object sent = Typed.select(memory, count, type, bytes, Access.READ, "");
     if (mode == SendMode.BUFFERED) {
       BufferedSends.INSTANCE.send(
           buffer(communicator), communicator.channel(), peer, tag, sent, bytes);
@@ -63,6 +68,13 @@ final class Messages implements PointToPoint {
             return true;
           });
     }
+  }
+
+  @Override
+  public boolean trySend(Communicator communicator, Data message, int dest, int tag) {
+    int peer = Envelopes.destination(communicator, dest, tag);
+    return peer == PROC_NULL
+        || communicator.channel().trySend(peer, tag, message, 0, message.size());
   }
 
   private static SendBuffer buffer(Communicator communicator) {
@@ -88,7 +100,7 @@ final class Messages implements PointToPoint {
     }
     long bytes = Typed.bytes(count, type, "");
     int peer = Envelopes.destination(communicator, dest, tag);
-    Object sent = Typed.select(memory, count, type, bytes, Access.READ_LATER);
+    Object sent = Typed.select(memory, count, type, bytes, Access.READ_LATER, "");
     try {
       return new MpiRequest(
           communicator,
@@ -102,35 +114,14 @@ final class Messages implements PointToPoint {
   }
 
   @Override
-  public Status receive(
+  public Receipt receive(
       Communicator communicator,
       @Nullable Object memory,
       long count,
       @Nullable TypeMap type,
       int source,
       int tag) {
-    long bytes = Typed.bytes(count, type, "");
-    int peer = Envelopes.source(communicator, source, tag);
-    if (peer == PROC_NULL) {
-      return Statuses.NO_PROCESS;
-    }
-    return receive(
-        communicator, peer, tag, Typed.select(memory, count, type, bytes, Access.WRITE), bytes);
-  }
-
-  private static Status receive(
-      Communicator communicator, int peer, int tag, Object room, long bytes) {
-    TagSpace channel = communicator.channel();
-    long pattern = Envelopes.pattern(tag);
-    Status status;
-    try {
-      status = channel.receive(peer, pattern, tag == ANY_TAG, room, 0, bytes, 0);
-    } catch (InterruptedException withdrawn) {
-      status =
-          Retries.afterInterrupt(
-              () -> channel.receive(peer, pattern, tag == ANY_TAG, room, 0, bytes, 0));
-    }
-    return Statuses.among(communicator.peers(), status);
+    return exchange(communicator, null, 0, NO_SEND, PROC_NULL, 0, memory, count, type, source, tag);
   }
 
   @Override
@@ -150,7 +141,7 @@ final class Messages implements PointToPoint {
         communicator,
         peer,
         tag,
-        Typed.select(memory, count, type, bytes, Access.WRITE_LATER),
+        Typed.select(memory, count, type, bytes, Access.WRITE_LATER, ""),
         bytes);
   }
 
@@ -170,64 +161,87 @@ final class Messages implements PointToPoint {
 
   @Override
   public void checkSend(Communicator communicator, Typed sent, int dest, int tag) {
-    unlessNull(Envelopes.destination(communicator, dest, tag), sent, Access.READ_LATER);
+    check(Envelopes.destination(communicator, dest, tag), sent, Access.READ_LATER);
   }
 
   @Override
   public void checkReceive(Communicator communicator, Typed received, int source, int tag) {
-    unlessNull(Envelopes.source(communicator, source, tag), received, Access.WRITE_LATER);
+    check(Envelopes.source(communicator, source, tag), received, Access.WRITE_LATER);
   }
 
-  /** At the edge of a grid, programs pass PROC_NULL with memory that has no room for the count. */
-  private static @Nullable Data unlessNull(int peer, Typed items, Access access) {
+  private static void check(int peer, Typed items, Access access) {
     items.bytes();
-    return peer == PROC_NULL ? null : items.data(access);
+    if (peer != PROC_NULL) {
+      items.data(access);
+    }
   }
 
+  /**
+   * Every blocking receive runs this one method. It is too long to be inlined, so a binding's call
+   * stays short enough for that, and the JIT can then drop the status that it makes.
+   */
   @Override
-  public Status exchange(
+  @SuppressWarnings("ReferenceEquality")
+  public Receipt exchange(
       Communicator communicator,
-      Typed sent,
+      @Nullable Object sendMemory,
+      long sendCount,
+      @Nullable TypeMap sendType,
       int dest,
       int sendTag,
-      Typed received,
+      @Nullable Object receiveMemory,
+      long receiveCount,
+      @Nullable TypeMap receiveType,
       int source,
       int receiveTag) {
-    int to = Envelopes.destination(communicator, dest, sendTag);
+    boolean sends = sendType != NO_SEND;
+    String role = sends ? "recv" : "";
+    int to = sends ? Envelopes.destination(communicator, dest, sendTag) : PROC_NULL;
     int from = Envelopes.source(communicator, source, receiveTag);
-    Data out = unlessNull(to, sent, Access.READ);
-    Data in = unlessNull(from, received, Access.WRITE);
-    if (out != null && in != null) {
-      // Once the message has left, the receive may block.
-      if (communicator.channel().trySend(to, sendTag, Memory.unwrap(out), 0, out.size())) {
-        return receive(communicator, from, receiveTag, Memory.unwrap(in), in.size());
-      }
-      if (sent.sharesMemoryWith(received)) {
+    long bytes = sends ? Typed.bytes(sendCount, sendType, "send") : 0;
+    long room = Typed.bytes(receiveCount, receiveType, role);
+    // At the edge of a grid, programs pass PROC_NULL with memory that has no room for the count.
+    Object out =
+        to == PROC_NULL
+            ? null
+            : Typed.select(sendMemory, sendCount, sendType, bytes, Access.READ, "send");
+    Object in =
+        from == PROC_NULL
+            ? null
+            : Typed.select(receiveMemory, receiveCount, receiveType, room, Access.WRITE, role);
+    TagSpace channel = communicator.channel();
+    if (out != null && !channel.trySend(to, sendTag, out, 0, bytes)) {
+      if (in == null) {
+        send(channel, to, sendTag, out, bytes, false);
+      } else {
         try (Arena arena = Arena.ofConfined()) {
-          Data copy = Scratch.copyOf(out, arena);
-          return exchange(communicator, copy, to, sendTag, in, from, receiveTag);
+          if (Typed.isSameMemory(sendMemory, receiveMemory)) {
+            out = Scratch.copyOf(Memory.describe(out).slice(0, bytes), arena);
+          }
+          MpiRequest receive = post(communicator, from, receiveTag, Memory.borrow(in), room);
+          Status got = sendAndAwait(channel, to, sendTag, out, bytes, receive);
+          return new Receipt.Fixed(
+              communicator.peers().jobRank(got.source()), got.tag(), got.size());
         }
       }
     }
-    return exchange(communicator, out, to, sendTag, in, from, receiveTag);
+    if (in == null) {
+      return NO_PROCESS;
+    }
+    // Once the message has left, the receive may block.
+    long pattern = Envelopes.pattern(receiveTag);
+    try {
+      return channel.take(from, pattern, receiveTag == ANY_TAG, in, 0, room, 0);
+    } catch (InterruptedException withdrawn) {
+      return Retries.afterInterrupt(
+          () -> channel.take(from, pattern, receiveTag == ANY_TAG, in, 0, room, 0));
+    }
   }
 
-  private static Status exchange(
-      Communicator communicator,
-      @Nullable Data out,
-      int to,
-      int sendTag,
-      @Nullable Data in,
-      int from,
-      int receiveTag) {
-    MpiRequest receive =
-        in == null
-            ? new MpiRequest(communicator, Kind.RECEIVE, null)
-            : post(communicator, from, receiveTag, in, in.size());
+  private static Status sendAndAwait(
+      TagSpace channel, int to, int tag, Object out, long bytes, MpiRequest receive) {
     try {
-      if (out != null) {
-        send(communicator.channel(), to, sendTag, out, out.size(), false);
-      }
+      send(channel, to, tag, out, bytes, false);
     } catch (CaneleException failure) {
       // The call must not return while the receive may write.
       receive.cancel();

@@ -1,6 +1,5 @@
 package org.canele.tests.mpi.openmpi;
 
-import org.canele.core.engine.EngineStatus;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static mpi.MPI.BYTE;
 import static mpi.MPI.COMM_SELF;
@@ -42,6 +41,7 @@ import mpi.MPIException;
 import mpi.Request;
 import mpi.Status;
 import mpi.Win;
+import org.canele.core.engine.EngineStatus;
 import org.canele.kit.CheckingData;
 import org.canele.kit.Eventually;
 import org.canele.kit.Payload;

@@ -117,7 +117,7 @@ class SendTest {
         List.of(
             COMM_WORLD.recv(kept, 1, INT, PROC_NULL, 3),
             COMM_WORLD.iRecv(kept, 1, INT, PROC_NULL, 3).waitStatus(),
-            COMM_WORLD.sendRecv(null, 9, INT, PROC_NULL, 0, kept, 9, INT, PROC_NULL, 0),
+            COMM_WORLD.sendRecv(null, 9L, INT, PROC_NULL, 0, kept, 9L, INT, PROC_NULL, 0),
             COMM_WORLD.probe(PROC_NULL, 0),
             probed,
             message.mRecv(kept, 1, INT))) {

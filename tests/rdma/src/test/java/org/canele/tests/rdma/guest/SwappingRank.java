@@ -1,29 +1,26 @@
 package org.canele.tests.rdma.guest;
 
-import org.canele.launcher.host.HostedRank;
-import org.canele.admin.wire.Order.Action;
-import org.canele.admin.wire.Order;
-import java.lang.reflect.Method;
-import java.lang.reflect.Field;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import org.canele.Data;
 import org.canele.Request;
+import org.canele.admin.wire.Order;
+import org.canele.admin.wire.Order.Action;
 import org.canele.core.engine.Engine;
 import org.canele.core.engine.ServiceLocator;
 import org.canele.launcher.check.RailCheck;
+import org.canele.launcher.host.HostedRank;
 import org.canele.onesided.Domain;
 import org.canele.onesided.Region;
 import org.canele.onesided.RemoteRegion;
 import org.canele.sendrecv.Channel;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.FrameworkUtil;
 
 /**
  * One of two ranks that exchange small and large messages and one-sided operations without a pause,

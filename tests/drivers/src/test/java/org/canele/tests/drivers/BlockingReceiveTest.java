@@ -15,10 +15,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * A blocking receive may read its sender's ring itself, and must match as any other does. Each case
- * is repeated, since the background thread sometimes gets to the ring first.
+ * A blocking receive uses the same request again and again, and must match as any other does. Each
+ * case is repeated, since the background thread sometimes gets to the ring first.
  */
-class PickupTest {
+class BlockingReceiveTest {
   private static final int ROUNDS = 200;
 
   private final Ranks ranks = Ranks.start(2, Map.of(), ShmDriver::new);

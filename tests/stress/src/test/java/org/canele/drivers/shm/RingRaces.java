@@ -1,4 +1,4 @@
-package org.canele.core.ring;
+package org.canele.drivers.shm;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
@@ -25,15 +25,16 @@ public final class RingRaces {
     final MemorySegment memory = Arena.ofAuto().allocate(Ring.offset(256), Long.BYTES);
     final RingWriter writer = new RingWriter(memory);
     final RingReader reader = new RingReader(memory);
-    final SleepFlag flag = new SleepFlag(memory);
+    final SleepFlag readersFlag = new SleepFlag(memory);
+    final SleepFlag writersFlag = new SleepFlag(memory);
 
     void write() {
-      memory.set(ValueLayout.JAVA_INT, writer.offset() + LENGTH - Integer.BYTES, PAYLOAD);
-      writer.publish(LENGTH);
+      memory.set(ValueLayout.JAVA_INT, writer.claim(LENGTH) + LENGTH - Integer.BYTES, PAYLOAD);
+      writer.commit(LENGTH);
     }
 
     int read() {
-      return memory.get(ValueLayout.JAVA_INT, reader.offset() + LENGTH - Integer.BYTES);
+      return memory.get(ValueLayout.JAVA_INT, reader.offset + LENGTH - Integer.BYTES);
     }
   }
 
@@ -80,12 +81,12 @@ public final class RingRaces {
     @Actor
     public void write(ZZ_Result result) {
       lane.write();
-      result.r1 = lane.flag.claim();
+      result.r1 = lane.writersFlag.claim();
     }
 
     @Actor
     public void sleep(ZZ_Result result) {
-      lane.flag.raise();
+      lane.readersFlag.raise();
       result.r2 = lane.reader.peek() != 0;
     }
   }

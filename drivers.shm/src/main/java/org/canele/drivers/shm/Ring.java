@@ -1,0 +1,62 @@
+package org.canele.drivers.shm;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * The format of the packet ring. Packets start on cache lines, and each begins with its own ready
+ * mark, so a short one costs the reader a single cache miss.
+ *
+ * <pre>
+ * | mark | packet ...   | mark | packet ... | mark: WRAP | unused   |
+ *   mark = lap (15 bits) | length (17 bits), in the packet's frame
+ * </pre>
+ *
+ * <p>A position counts bytes from the rail's start and never wraps. A mark of another lap means
+ * "not yet". The writer wipes old payload that looks like a mark of this lap before the reader can
+ * get there.
+ *
+ * <p>Both ends use plain accesses to a {@link ByteBuffer}, ordered by fences. That is much less
+ * code for the JVM to interpret and compile than a segment's handles are.
+ */
+final class Ring {
+  static final int START = 4096;
+  static final int CAPACITY = 256 * 1024;
+  static final int END = START + CAPACITY;
+  static final int LINE = 64;
+
+  /** As a length: go on at the start of the ring. */
+  static final int WRAP = 1;
+
+  private static final int LENGTH_BITS = 17;
+  private static final int LAP_SHIFT = Integer.numberOfTrailingZeros(CAPACITY);
+
+  private Ring() {}
+
+  static ByteBuffer view(MemorySegment lane) {
+    return lane.asByteBuffer().order(ByteOrder.nativeOrder());
+  }
+
+  /** Returns where a position lies in its lane. */
+  static int offset(long position) {
+    return START + ((int) position & (CAPACITY - 1));
+  }
+
+  static int mark(long position, int length) {
+    return (int) (position >>> LAP_SHIFT) << LENGTH_BITS | length;
+  }
+
+  /** Returns the length in a mark that was written for this position, or else 0. */
+  static int length(long position, int mark) {
+    int length = mark ^ mark(position, 0);
+    return length >>> LENGTH_BITS == 0 ? length : 0;
+  }
+
+  /** Returns the position after the entry of that length. */
+  static long next(long position, int length) {
+    return length == WRAP
+        ? (position | (CAPACITY - 1)) + 1
+        : position + ((length + LINE - 1) & -LINE);
+  }
+}

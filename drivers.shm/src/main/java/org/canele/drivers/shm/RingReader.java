@@ -1,0 +1,70 @@
+package org.canele.drivers.shm;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/** The reading end of a {@link Ring}. One thread at a time uses it. */
+final class RingReader {
+  private static final int QUARTER = Ring.CAPACITY / 4;
+  private static final int FETCHED_AHEAD_BYTES = 2048;
+
+  /** Where the next entry is in the lane. */
+  int offset = Ring.START;
+
+  private final ByteBuffer lane;
+  private long position;
+  private long reported;
+
+  /** Takes what {@link #fetchAhead} reads, or the compiler would drop the reading. */
+  @SuppressWarnings("UnusedVariable")
+  private int fetched;
+
+  /** Starts at the beginning of a ring that is all zeros. */
+  RingReader(MemorySegment lane) {
+    this.lane = Ring.view(lane);
+  }
+
+  /** Returns the length of the entry at {@link #offset}, or 0 if there is none yet. */
+  int peek() {
+    int mark = lane.getInt(offset);
+    VarHandle.acquireFence();
+    return Ring.length(position, mark);
+  }
+
+  /** Asks for an entry's first cache lines all at once. Parsing would meet them one by one. */
+  void fetchAhead(int length) {
+    int sum = 0;
+    for (int at = Ring.LINE; at < length && at < FETCHED_AHEAD_BYTES; at += Ring.LINE) {
+      sum += lane.getInt(offset + at);
+    }
+    fetched = sum;
+  }
+
+  /** Tells the writer how far this end has read. */
+  void report() {
+    if (reported != position) {
+      reported = position;
+      VarHandle.releaseFence();
+      lane.putLong(Layout.RING_READ, position);
+    }
+  }
+
+  /**
+   * Passes the entry. Its space goes back at each quarter of the ring, and otherwise with the next
+   * {@link #report}, which keeps that off a message's way.
+   *
+   * @return whether a quarter of the ring has been passed. A writer with no room has at least half
+   *     the ring unread, so that is often enough to look whether it sleeps.
+   */
+  boolean consume(int length) {
+    long before = position;
+    position = Ring.next(before, length);
+    offset = Ring.offset(position);
+    boolean passed = (before ^ position) >= QUARTER;
+    if (passed) {
+      report();
+    }
+    return passed;
+  }
+}

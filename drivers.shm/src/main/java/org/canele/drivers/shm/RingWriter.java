@@ -1,0 +1,79 @@
+package org.canele.drivers.shm;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/** The writing end of a {@link Ring}. One thread at a time uses it. */
+final class RingWriter {
+  /** Takes the packets that were never read. */
+  interface Unread {
+    /** Takes one, whose bytes are valid during the call. */
+    void accept(MemorySegment lane, long offset, int length);
+  }
+
+  private final MemorySegment memory;
+  private final ByteBuffer lane;
+  private long position;
+  private int offset = Ring.START;
+
+  /** How far writing may go, as of the last look at the reader's cursor. */
+  private long limit = Ring.CAPACITY;
+
+  /** Starts at the beginning of a ring that is all zeros. */
+  RingWriter(MemorySegment lane) {
+    this.memory = lane;
+    this.lane = Ring.view(lane);
+  }
+
+  /** Returns where in the lane {@code bytes} fit in one piece, or -1. It wraps if they must. */
+  int claim(int bytes) {
+    int untilEnd = Ring.END - offset;
+    long end = position + bytes + (bytes > untilEnd ? untilEnd : 0);
+    if (end > limit) {
+      limit = read() + Ring.CAPACITY;
+      if (end > limit) {
+        return -1;
+      }
+    }
+    if (bytes > untilEnd) {
+      commit(Ring.WRAP);
+    }
+    return offset;
+  }
+
+  /** Hands the reader the packet that has been written in the claim. */
+  void commit(int length) {
+    long next = Ring.next(position, length);
+    int nextOffset = Ring.offset(next);
+    // Only a load, as a store would take the line from the reader for nothing. In a full ring the
+    // word is a mark of the last lap, and is left alone.
+    if (Ring.length(next, lane.getInt(nextOffset)) != 0) {
+      lane.putInt(nextOffset, 0);
+    }
+    VarHandle.releaseFence();
+    lane.putInt(offset, Ring.mark(position, length));
+    position = next;
+    offset = nextOffset;
+  }
+
+  /** Passes on each packet past the reader's cursor, which the reader may yet be reading. */
+  void forEachUnread(Unread unread) {
+    for (long at = Math.max(read(), position - Ring.CAPACITY); at < position; ) {
+      int length = Ring.length(at, lane.getInt(Ring.offset(at)));
+      if (length == 0 || length > Ring.END - Ring.offset(at)) {
+        return;
+      }
+      if (length != Ring.WRAP) {
+        unread.accept(memory, Ring.offset(at), length);
+      }
+      at = Ring.next(at, length);
+    }
+  }
+
+  private long read() {
+    long cursor = lane.getLong(Layout.RING_READ);
+    VarHandle.acquireFence();
+    return cursor;
+  }
+}
