@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import org.canele.coll.Collectives;
 import org.canele.coll.Group;
+import org.canele.coll.spi.MpiGroups;
 import org.canele.coll.spi.Patient;
 import org.canele.core.engine.TagSpace;
 import org.canele.mpi.error.ErrorClass;
@@ -42,7 +43,7 @@ public final class Communicator {
       @Nullable Members remote,
       @Nullable Topology topology) {
     this.session = session;
-    this.name = "mpi/" + (context == 0 ? "world" : Long.toHexString(context));
+    this.name = MpiGroups.PREFIX + (context == 0 ? "world" : Long.toHexString(context));
     this.contexts = new Contexts(context);
     this.local = local;
     this.remote = remote;

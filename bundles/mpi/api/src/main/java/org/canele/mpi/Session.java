@@ -1,5 +1,7 @@
 package org.canele.mpi;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.canele.coll.Groups;
 import org.canele.core.engine.Client;
@@ -13,6 +15,7 @@ import org.canele.mpi.file.Disks;
 import org.canele.mpi.group.Members;
 import org.canele.mpi.request.Orphans;
 import org.canele.mpi.spi.MpiProvider;
+import org.canele.mpi.window.Window;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's MPI, from Init to Finalize. Any thread may call any method. */
@@ -28,6 +31,7 @@ public final class Session {
   private final Orphans orphans;
   private final Disks disks;
   private final AtomicReference<@Nullable SendBuffer> buffer = new AtomicReference<>();
+  private final Set<Window> windows = ConcurrentHashMap.newKeySet();
   private final Communicator world;
   private final Communicator self;
   private final Directory directory;
@@ -87,6 +91,11 @@ public final class Session {
   /** Returns the files that are open. */
   public Disks disks() {
     return disks;
+  }
+
+  /** Returns the windows that have not been freed. Their maker keeps the set up to date. */
+  public Set<Window> windows() {
+    return windows;
   }
 
   /** Returns the attached buffer, or null. */
@@ -158,7 +167,8 @@ public final class Session {
     }
   }
 
-  Groups groups() {
+  /** Returns the service of groups. */
+  public Groups groups() {
     return groups;
   }
 

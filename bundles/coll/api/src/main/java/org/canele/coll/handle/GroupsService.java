@@ -12,11 +12,17 @@ import org.canele.coll.run.Planning;
 import org.canele.coll.run.Runner;
 import org.canele.coll.run.Runs;
 import org.canele.coll.spi.Membership;
+import org.canele.coll.spi.MpiGroups;
 import org.canele.core.engine.Engine;
 
 /** The service as one client of one engine sees it. */
 record GroupsService(Engine engine, Registry.Session session, Planning planning, Runs runs)
-    implements Groups {
+    implements Groups, MpiGroups {
+  @Override
+  public void setFinalizing(boolean finalizing) {
+    session.setFinalizing(finalizing);
+  }
+
   @Override
   public Group open(String name) {
     return open(name, IntStream.range(0, engine.size()).toArray());

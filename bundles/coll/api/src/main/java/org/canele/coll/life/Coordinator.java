@@ -50,6 +50,9 @@ final class Coordinator {
 
     boolean ended;
 
+    /** Whether it waits in MPI's Finalize. */
+    boolean finalizing;
+
     /** The lives that it was the first to leave, and that are still held. */
     long lead;
 
@@ -122,6 +125,16 @@ final class Coordinator {
     }
   }
 
+  /** As {@link #ending}, for the groups of communicators, and only while the rank says so. */
+  void setFinalizing(int rank, boolean finalizing) {
+    peer(rank).finalizing = finalizing;
+    for (Lineage lineage : List.copyOf(lineages.values())) {
+      if (finalizing && lineage.key.isOfCommunicator() && lineage.key.members().get(rank)) {
+        lineage.skip(rank, lineage.count, Limit.finalizing(rank));
+      }
+    }
+  }
+
   /**
    * The rank's engine has ended. That sets no limit on its lives: the calls that it completed can
    * still end on the others, and the engine fails those that need it.
@@ -147,6 +160,7 @@ final class Coordinator {
   /** The rank's registry has stopped, and a successor will know nothing of this one. */
   void stopped(int rank) {
     peer(rank).greeted = false;
+    peer(rank).finalizing = false;
   }
 
   /** Gives each member the lives that it has yet to join, since nobody will answer it later. */
@@ -231,6 +245,8 @@ final class Coordinator {
     private void greet(int rank) {
       if (peer(rank).gone) {
         skip(rank, count, Limit.lost(rank));
+      } else if (peer(rank).finalizing && key.isOfCommunicator()) {
+        skip(rank, count, Limit.finalizing(rank));
       } else if (!peer(rank).greeted) {
         peer(rank).greeted = true;
         registry.send(rank, State.COORDINATING);

@@ -2,6 +2,7 @@ package org.canele.coll.life;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import org.canele.coll.spi.MpiGroups;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,5 +47,9 @@ record GroupKey(String name, BitSet members, long order) {
 
   int coordinator() {
     return members.nextSetBit(0);
+  }
+
+  boolean isOfCommunicator() {
+    return name.startsWith(MpiGroups.PREFIX);
   }
 }

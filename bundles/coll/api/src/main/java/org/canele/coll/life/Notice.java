@@ -54,7 +54,11 @@ sealed interface Notice {
     /** It holds too many lives that the reader has left first, so the reader's openings wait. */
     CROWDED,
     /** The others have caught up. */
-    UNCROWDED
+    UNCROWDED,
+    /** It waits in MPI's Finalize, and opens no more groups of communicators. */
+    FINALIZING,
+    /** That wait is over, so a later MPI on its engine may open such groups. */
+    NOT_FINALIZING
   }
 
   /**

@@ -96,6 +96,7 @@ final class NoticeCodec {
   private void put(Limit limit) {
     bytes.putLong(limit.calls()).putInt(limit.rank());
     put(limit.gone());
+    put(limit.finalizing());
   }
 
   private void put(String text) {
@@ -127,7 +128,7 @@ final class NoticeCodec {
   }
 
   private Limit limit() {
-    return new Limit(bytes.getLong(), bytes.getInt(), flag());
+    return new Limit(bytes.getLong(), bytes.getInt(), flag(), flag());
   }
 
   private String text() {

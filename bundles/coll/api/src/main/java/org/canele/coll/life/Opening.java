@@ -205,7 +205,9 @@ final class Opening implements Context.Owner {
   }
 
   private void announce(long calls) {
-    own = context.limit().min(new Limit(calls, registry.engine.rank(), registry.isEnding()));
+    boolean finalizing = registry.finalizing && key.isOfCommunicator();
+    Limit mine = new Limit(calls, registry.engine.rank(), registry.isEnding(), finalizing);
+    own = context.limit().min(mine);
     if (alone) {
       tellMembers();
       return;

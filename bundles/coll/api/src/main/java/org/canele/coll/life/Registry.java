@@ -50,6 +50,7 @@ public final class Registry {
 
   final Engine engine;
   final LifeChannels channels;
+  boolean finalizing;
 
   private final long id = ThreadLocalRandom.current().nextLong() | 1;
   private final AtomicLong tickets = new AtomicLong(id);
@@ -161,6 +162,11 @@ public final class Registry {
       inStep(() -> join(this, opening));
       opening.ownedUntil(client.own(() -> abandon(opening)));
       return opening.context;
+    }
+
+    /** See {@link org.canele.coll.spi.MpiGroups#setFinalizing}. */
+    public void setFinalizing(boolean waits) {
+      inStep(() -> announce(waits ? State.FINALIZING : State.NOT_FINALIZING));
     }
 
     /** Slows a program that opens groups faster than the other members do. An interrupt ends it. */
@@ -312,9 +318,11 @@ public final class Registry {
       offers.add(offer);
     } else if (notice == State.COORDINATING) {
       forgetCoordinator(rank);
-      if (stage != Stage.RUNNING) {
-        send(rank, State.ENDING);
+      if (stage != Stage.RUNNING || finalizing) {
+        send(rank, stage == Stage.RUNNING ? State.FINALIZING : State.ENDING);
       }
+    } else if (notice == State.FINALIZING || notice == State.NOT_FINALIZING) {
+      coordinator.setFinalizing(rank, notice == State.FINALIZING);
     } else if (notice == State.CROWDED) {
       crowded.add(rank);
     } else if (notice == State.UNCROWDED) {
@@ -369,6 +377,15 @@ public final class Registry {
     stoppedPeers.clear(rank);
     silentPeers.clear(rank);
     offers.dropAllOf(rank);
+  }
+
+  private void announce(State state) {
+    finalizing = state == State.FINALIZING;
+    coordinator.setFinalizing(engine.rank(), finalizing);
+    contacts.stream().forEach(rank -> send(rank, state));
+    openings().stream()
+        .filter(opening -> finalizing && opening.key.isOfCommunicator())
+        .forEach(opening -> opening.context.close());
   }
 
   /** The engine shuts down, so the program makes no more calls. */

@@ -46,6 +46,10 @@ record Fault(Reason reason, int culprit, String message, @Nullable Throwable cau
 
   /** The call is past those that a member made before it left. */
   static Fault ofLimit(Limit limit) {
+    if (limit.finalizing()) {
+      String why = "rank " + limit.rank() + " has called Finalize without making this call";
+      return new Fault(Reason.PEER_GONE, limit.rank(), why, null);
+    }
     return limit.gone()
         ? gone(limit.rank(), null)
         : new Fault(

@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.canele.CaneleException;
+import org.canele.CaneleException.Reason;
 import org.canele.Request;
 import org.canele.core.engine.Client;
 import org.canele.core.engine.Engine;
@@ -18,6 +22,7 @@ import org.canele.core.engine.UnreadFailures;
 import org.canele.core.engine.Waits;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
+import org.canele.mpi.group.Members;
 import org.canele.mpi.request.Retries;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,7 @@ public final class Directory {
   /** Enough for the ranks of any group. */
   private static final int MOST_BYTES = 16 << 20;
 
+  private final Engine engine;
   private final Steps steps;
   private final UnreadFailures failures;
   private final TagSpace channel;
@@ -39,11 +45,15 @@ public final class Directory {
   private final Map<String, ByteBuffer> names = new HashMap<>();
   private final Map<String, Deque<Caller>> ports = new HashMap<>();
 
+  /** The receives in which threads wait for a port to change. */
+  private final List<Request> accepts = new ArrayList<>();
+
   /** A rank that waits for an answer. */
   public record Caller(int jobRank, Question question) {}
 
   /** Answers from now until {@code client} goes. */
   public Directory(Engine engine, Client client) {
+    this.engine = engine;
     steps = engine.steps();
     failures = engine.unreadFailures();
     try {
@@ -88,22 +98,62 @@ public final class Directory {
   /** Refuses those who wait at a port, and all later ones. Returns false if it was not open. */
   public synchronized boolean closePort(String port) {
     Deque<Caller> waiting = ports.remove(port);
-    notifyAll();
+    wakeAccepts();
     if (waiting != null) {
       waiting.forEach(caller -> answer(caller, null));
     }
     return waiting != null;
   }
 
-  /** Waits for someone to connect; null if the port is not open, or closes. */
-  public synchronized @Nullable Caller nextCaller(String port) throws InterruptedException {
-    for (Deque<Caller> waiting = ports.get(port); waiting != null; waiting = ports.get(port)) {
-      if (!waiting.isEmpty()) {
-        return waiting.remove();
+  /**
+   * Waits for someone outside {@code accepting} to connect; null if the port is not open, or
+   * closes. It waits in a receive that no message matches, which the engine fails once all who
+   * could connect have ended or are in Finalize, and no other thread can close the port.
+   */
+  public @Nullable Caller nextCaller(String port, Members accepting) {
+    TagSpace silent = engine.open("mpi/accept " + lastAnswerTag.incrementAndGet(), 0, false);
+    try {
+      silent.limitSenders(
+          () -> IntStream.range(0, engine.size()).filter(rank -> !accepting.contains(rank)));
+      while (true) {
+        Request wait = silent.startReceive(TagSpace.ANY_SOURCE, 0, false, new byte[0], 0, 0, 0);
+        failures.disregard(wait);
+        synchronized (this) {
+          Deque<Caller> waiting = ports.get(port);
+          if (waiting == null || !waiting.isEmpty()) {
+            return waiting == null ? null : waiting.remove();
+          }
+          accepts.add(wait);
+        }
+        awaitChange(port, wait);
       }
-      wait();
+    } finally {
+      silent.close();
     }
-    return null;
+  }
+
+  private void awaitChange(String port, Request wait) {
+    CaneleException failure = Waits.failureOf(wait);
+    synchronized (this) {
+      // A wait that is no longer listed was cancelled because a port has changed.
+      if (!accepts.remove(wait) || failure == null) {
+        return;
+      }
+    }
+    if (failure.reason() != Reason.PEER_GONE) {
+      throw failure;
+    }
+    throw new CaneleException(
+        Reason.PEER_GONE,
+        "no rank is left to connect to port '%s': the others have called Finalize or ended"
+            .formatted(port),
+        failure);
+  }
+
+  private void wakeAccepts() {
+    while (!accepts.isEmpty()) {
+      accepts.removeLast().cancel();
+    }
   }
 
   /** Answers with a value, or with no if that is null. */
@@ -149,12 +199,12 @@ public final class Directory {
       answer(caller, null);
     } else {
       port.add(caller);
-      notifyAll();
+      wakeAccepts();
     }
   }
 
   private synchronized void forgetPorts() {
     ports.clear();
-    notifyAll();
+    wakeAccepts();
   }
 }

@@ -6,14 +6,16 @@ import org.canele.Status;
 import org.canele.mpi.Communicator;
 import org.canele.mpi.request.Retries;
 import org.canele.onesided.RemoteRegion;
+import org.canele.reduce.ElementType;
+import org.canele.reduce.Operator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fair lock for readers and writers, in the first two words of a region. Its keeper's program
+ * A fair lock for readers and writers, in the first three words of a region. Its keeper's program
  * takes no part.
  *
  * <pre>
- * | arrivals: readers 32 bits, writers 32 bits | departures: the same |
+ * | arrivals: readers 32 bits, writers 32 bits | departures: the same | abandoned by: rank + 1 |
  * </pre>
  *
  * Readers are in the high half, where an overflow is lost and cannot look like a writer.
@@ -22,10 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record TicketLock(RemoteRegion words, Communicator users) {
   /** The room that a lock takes. */
-  public static final int BYTES = 2 * Long.BYTES;
+  public static final int BYTES = 3 * Long.BYTES;
 
   private static final long ARRIVALS = 0;
   private static final long DEPARTURES = Long.BYTES;
+  private static final long ABANDONED_BY = 2 * Long.BYTES;
   private static final long WRITER = 1;
   private static final long READER = 1L << Integer.SIZE;
   private static final long UNUSED_TAG = Integer.MAX_VALUE;
@@ -37,13 +40,14 @@ public record TicketLock(RemoteRegion words, Communicator users) {
   /**
    * Waits for all who came before, or if not {@code exclusive} for the writers among them.
    *
-   * @throws CaneleException if it has to wait and one of the users has ended, perhaps as the holder
+   * @throws CaneleException if it has to wait and one of the users has ended, perhaps as the
+   *     holder, or a holder has abandoned the lock
    */
   @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core; nothing relies on it.
   public void acquire(boolean exclusive) {
     long before = words.fetchAndAdd(ARRIVALS, exclusive ? WRITER : READER);
     long awaited = exclusive ? -1 : READER - 1;
-    for (long tries = 0; ((words.fetchAndAdd(DEPARTURES, 0) ^ before) & awaited) != 0; tries++) {
+    for (long tries = 0; mustWait(before, awaited); tries++) {
       if (tries < YIELDS) {
         Thread.yield();
       } else {
@@ -51,8 +55,25 @@ public record TicketLock(RemoteRegion words, Communicator users) {
       }
       if (tries % TRIES_PER_CHECK == TRIES_PER_CHECK - 1) {
         users.local().jobRanks().forEach(this::requireAlive);
+        long holder = words.fetchAndAdd(ABANDONED_BY, 0) - 1;
+        // A reader's turn may have come just before another reader abandoned the lock.
+        if (holder >= 0 && mustWait(before, awaited)) {
+          throw new CaneleException(
+              CaneleException.Reason.PEER_GONE,
+              "rank " + holder + " has called Finalize while it holds the lock");
+        }
       }
     }
+  }
+
+  private boolean mustWait(long before, long awaited) {
+    return ((words.fetchAndAdd(DEPARTURES, 0) ^ before) & awaited) != 0;
+  }
+
+  /** Says that this rank, which holds the lock, is in Finalize and will never release it. */
+  public void abandon() {
+    long rank = users.session().engine().rank();
+    words.fetchAndOp(ABANDONED_BY, Operator.REPLACE.on(ElementType.LONG), rank + 1);
   }
 
   /** A probe for a message that nobody sends fails only if its source has ended. */

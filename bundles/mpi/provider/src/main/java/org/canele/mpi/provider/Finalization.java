@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import org.canele.CaneleException;
 import org.canele.Request;
+import org.canele.coll.Group;
+import org.canele.coll.spi.MpiGroups;
 import org.canele.core.engine.EngineStatus;
 import org.canele.core.engine.EngineStatus.Waiting;
 import org.canele.core.engine.Waits;
@@ -18,15 +20,25 @@ import org.canele.mpi.request.Retries;
  * it fail and not hang.
  */
 record Finalization(Session session) {
+  /** Finalize meets in a group that no communicator has, so it pairs with no program's call. */
+  private static final String GROUP = "MPI.Finalize";
+
+  /** How long a rank waits for the others before it spends messages on saying that it does. */
+  private static final long SILENT_WAIT_NS = 1_000_000_000;
+
   void run() {
     try {
+      // Opening waits for nobody, so its answer comes during the first flush.
+      Group all = session.groups().open(GROUP);
       finishFiles();
       session.engine().leaveMemberChannels();
       // Past this, every receive has been posted and has its message, if there is one.
-      flushAndMeet();
+      flush();
+      awaitLateRanks(all.startBarrier());
       finishMatched();
       // Past this, a send that has not ended never will.
-      flushAndMeet();
+      flush();
+      Waits.joinUninterruptibly(all.startBarrier());
     } finally {
       // Also when a rank has died, for the survivors' sake.
       close();
@@ -56,9 +68,29 @@ record Finalization(Session session) {
     }
   }
 
-  private void flushAndMeet() {
-    flush();
-    Waits.joinUninterruptibly(session.world().collectives().startBarrier());
+  /** A rank that is late may be waiting for this one, in a collective or for a lock. */
+  private void awaitLateRanks(Request barrier) {
+    if (endsSoon(barrier)) {
+      Waits.joinUninterruptibly(barrier);
+      return;
+    }
+    MpiGroups groups = (MpiGroups) session.groups();
+    groups.setFinalizing(true);
+    try {
+      session.windows().forEach(WindowEpochs::abandonLocks);
+      Waits.joinUninterruptibly(barrier);
+    } finally {
+      groups.setFinalizing(false);
+    }
+  }
+
+  private boolean endsSoon(Request barrier) {
+    try {
+      return session.engine().awaitAny(List.of(barrier), SILENT_WAIT_NS) == 0;
+    } catch (InterruptedException later) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
   }
 
   /** The engine ends the wait if a peer dies, so one that is only slow needs no limit. */

@@ -12,7 +12,6 @@ import org.canele.mpi.directory.Directory;
 import org.canele.mpi.directory.Question.Verb;
 import org.canele.mpi.error.ErrorClass;
 import org.canele.mpi.error.MpiError;
-import org.canele.mpi.request.Retries;
 import org.canele.mpi.spi.Ports;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +44,7 @@ final class JobPorts implements Ports {
         ErrorClass.ROOT.index(root, local.size(), "root"),
         greeting -> {
           String name = checkedPort(port);
-          Directory.Caller caller =
-              Retries.<Directory.@Nullable Caller>uninterrupted(() -> directory.nextCaller(name));
+          Directory.Caller caller = directory.nextCaller(name, local.local());
           if (caller == null) {
             throw notOpen(port, "on the root");
           }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.canele.CaneleException;
 import org.canele.Data;
 import org.canele.Request;
 import org.canele.Status;
@@ -46,7 +47,9 @@ final class WindowEpochs implements Windows {
     Domain domain = own.session().client().use(OneSided.class).open(own.name());
     try {
       byte[] mine = new Agreement(own).on(() -> share(domain, memory, bytes, unitBytes));
-      return new Window(own, domain, gather(own, mine));
+      Window window = new Window(own, domain, gather(own, mine));
+      own.session().windows().add(window);
+      return window;
     } catch (RuntimeException failure) {
       domain.close();
       own.free();
@@ -82,6 +85,7 @@ final class WindowEpochs implements Windows {
   @Override
   public void free(Window window) {
     fence(window, false);
+    window.communicator().session().windows().remove(window);
     window.domain().close();
     window.communicator().free();
   }
@@ -186,6 +190,20 @@ final class WindowEpochs implements Windows {
     } finally {
       for (int i = 0; hold != Hold.UNCHECKED && i < targets.length; i++) {
         window.lock(targets[i]).release(hold == Hold.EXCLUSIVE);
+      }
+    }
+  }
+
+  /** Fails those who wait for a lock that this rank holds, now or later. */
+  static void abandonLocks(Window window) {
+    for (Map.Entry<Integer, Hold> held : window.epochs().locks().entrySet()) {
+      int[] targets = targets(window, held.getKey());
+      for (int i = 0; held.getValue() != Hold.UNCHECKED && i < targets.length; i++) {
+        try {
+          window.lock(targets[i]).abandon();
+        } catch (CaneleException keeperHasGone) {
+          // Those who wait for its lock fail in the same way.
+        }
       }
     }
   }

@@ -1,0 +1,17 @@
+package org.canele.coll.spi;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What the service of groups offers MPI, which opens a communicator's group on first use. */
+@ProviderType
+public interface MpiGroups {
+  /** What the names of the communicators' groups start with. */
+  String PREFIX = "mpi/";
+
+  /**
+   * Says whether this rank waits in Finalize. When it begins to, the communicators' groups close,
+   * and calls under way go on. While it does, the calls that it has not made fail on the other
+   * members, also in the groups that it never opened.
+   */
+  void setFinalizing(boolean finalizing);
+}
