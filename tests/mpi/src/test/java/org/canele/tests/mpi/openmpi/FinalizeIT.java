@@ -11,7 +11,6 @@ import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
-import mpi.Request;
 import mpi.Win;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Timeout;
@@ -47,14 +46,15 @@ class FinalizeIT {
       COMM_WORLD.barrier();
       int[] value = {rank == 1 ? 42 : 0};
       if (rank != late) {
-        Request started = lagging.iBcast(value, 1L, INT, 1);
-        started.waitFor();
+        lagging.bcast(value, 1, INT, 1);
+        lagging.iBarrier();
         MPI.Finalize();
         return;
       }
       attempt("barrier", COMM_WORLD::barrier);
-      // The others have said by now that they are in Finalize, and their part of this call stands.
+      // The others have said by now that they are in Finalize, and the calls that they began stand.
       lagging.bcast(value, 1, INT, 1);
+      lagging.barrier();
       System.out.println("got " + value[0]);
       attempt("allReduce", () -> COMM_WORLD.allReduce(value, 1, INT, MPI.SUM));
       attempt("dup", unused::barrier);
