@@ -305,6 +305,15 @@ public final class PacketEngine implements ManagedEngine {
   }
 
   @Override
+  public boolean awaitCallbacks(Duration timeout) throws InterruptedException {
+    if (progress.fatal == null && threads.pendingCallbacks() > 0) {
+      // A request shows as ended a moment before its callbacks are due, both under the lock.
+      progress.locked(() -> {});
+    }
+    return threads.awaitCallbacks(timeout);
+  }
+
+  @Override
   public boolean shutdown(Duration timeout) {
     if (progress.fatal != null) {
       return false;

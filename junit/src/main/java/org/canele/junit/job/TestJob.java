@@ -1,7 +1,6 @@
 package org.canele.junit.job;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -83,7 +82,7 @@ public final class TestJob implements AutoCloseable {
     run(
         rank -> {
           Engine engine = engines.get(rank);
-          if (!engine.shutdown(ChronoUnit.FOREVER.getDuration())) {
+          if (!engine.finish()) {
             throw new AssertionError("the rank was interrupted with transfers unfinished");
           }
           Optional<CaneleException> lost = engine.unreadFailures().summary();

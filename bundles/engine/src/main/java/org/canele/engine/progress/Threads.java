@@ -1,10 +1,10 @@
 package org.canele.engine.progress;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -28,7 +28,7 @@ public final class Threads {
   private final Consumer<Throwable> onFatal;
   private final @Nullable Consumer<Throwable> halt;
   private final AtomicLong pendingCallbacks = new AtomicLong();
-  private final ThreadPoolExecutor callbacks;
+  private final Callbacks callbacks;
   private final ScheduledThreadPoolExecutor timers;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final LongAdder repeatedWarnings = new LongAdder();
@@ -38,15 +38,7 @@ public final class Threads {
     this.job = job;
     this.onFatal = onFatal;
     halt = process == null ? null : process.haltOf(job.rank());
-    callbacks =
-        new ThreadPoolExecutor(
-            1,
-            1,
-            IDLE_SECONDS,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> daemon(nameFor("callbacks"), task));
-    callbacks.allowCoreThreadTimeOut(true);
+    callbacks = new Callbacks(IDLE_SECONDS, task -> daemon(nameFor("callbacks"), task));
     timers = new ScheduledThreadPoolExecutor(1, task -> create("timers", task));
     timers.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
     timers.allowCoreThreadTimeOut(true);
@@ -120,15 +112,12 @@ public final class Threads {
 
   /** Runs a program's callback after those before it. */
   public void callBack(Runnable callback) {
-    callbacks.execute(
-        () -> {
-          try {
-            callback.run();
-          } catch (RuntimeException | Error failure) {
-            Thread self = Thread.currentThread();
-            self.getUncaughtExceptionHandler().uncaughtException(self, failure);
-          }
-        });
+    callbacks.add(callback);
+  }
+
+  /** See {@link org.canele.core.engine.Engine#awaitCallbacks}. */
+  public boolean awaitCallbacks(Duration timeout) throws InterruptedException {
+    return callbacks.await(timeout);
   }
 
   Future<?> after(long delayNs, Runnable task) {

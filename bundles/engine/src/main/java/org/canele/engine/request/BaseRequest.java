@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -371,17 +370,25 @@ public abstract class BaseRequest extends Node implements Request, Awaitable {
   @Override
   public final void onCompletion(Consumer<? super Request> callback) {
     Objects.requireNonNull(callback, "the callback is null");
-    Runnable call = context.threads.callBackLater(() -> callback.accept(this));
+    Runnable call = context.threads.callBackLater(() -> callBack(callback));
     context.progress.locked(() -> whenEnded(call));
+  }
+
+  private void callBack(Consumer<? super Request> callback) {
+    boolean givenUp = failure != null && failure.reason() == Reason.CLOSED && !losesDataByFailing();
+    context.failures.watch(callback, this, givenUp);
   }
 
   @Override
   public final CompletionStage<Status> toStage() {
-    CompletableFuture<Status> stage = new CompletableFuture<>();
+    RequestStage stage = new RequestStage();
     onCompletion(
         _ -> {
           try {
-            throwIfFailed();
+            if (failure != null) {
+              stage.whenUsed(Objects.requireNonNullElse(markRead, () -> {}));
+              throw failure.toException(context.rank, describe());
+            }
             stage.complete(status());
           } catch (CaneleException | Error failed) {
             stage.completeExceptionally(failed);

@@ -55,7 +55,7 @@ public final class CopiedSend implements Request {
   @Override
   public void onCompletion(Consumer<? super Request> callback) {
     Objects.requireNonNull(callback, "the callback is null");
-    context.threads.callBack(() -> callback.accept(this));
+    context.threads.callBack(() -> context.failures.watch(callback, this, false));
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.canele.engine.request;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.SequencedSet;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.canele.CaneleException;
 import org.canele.CaneleException.Reason;
@@ -11,6 +12,7 @@ import org.canele.core.engine.UnreadFailures;
 import org.canele.core.engine.Waits;
 import org.canele.engine.progress.Progress;
 import org.canele.engine.progress.Threads;
+import org.jspecify.annotations.Nullable;
 
 /** Counts an engine's unread failures, and describes the oldest. It has a lock of its own. */
 public final class FailureLog implements UnreadFailures {
@@ -64,6 +66,28 @@ public final class FailureLog implements UnreadFailures {
     String rest = count == 1 ? "" : "; " + (count - 1) + " more failed that nobody waited for";
     return Optional.of(
         new CaneleException(first.reason(), first.getMessage() + rest, first.getCause()));
+  }
+
+  /**
+   * Runs a callback. No call of the program's can catch what it throws, so that stays unread.
+   *
+   * @param givenUp whether the request was closed with nothing lost, which the callback may rethrow
+   */
+  void watch(Consumer<? super Request> callback, Request request, boolean givenUp) {
+    try {
+      callback.accept(request);
+    } catch (Throwable thrown) {
+      if (!givenUp || !(isClosing(thrown) || isClosing(thrown.getCause()))) {
+        Reason reason = thrown instanceof CaneleException ours ? ours.reason() : Reason.CLOSED;
+        String message = "rank " + rank + ": a completion callback threw " + thrown;
+        add(() -> new CaneleException(reason, message, thrown));
+      }
+      throw thrown;
+    }
+  }
+
+  private static boolean isClosing(@Nullable Throwable thrown) {
+    return thrown instanceof CaneleException ours && ours.reason() == Reason.CLOSED;
   }
 
   /** Returns what takes the failure out again. Running that twice does no harm. */

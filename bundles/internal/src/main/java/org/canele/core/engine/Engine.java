@@ -1,6 +1,7 @@
 package org.canele.core.engine;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
@@ -115,6 +116,29 @@ public interface Engine extends Observatory {
    * @return false if the time passed first
    */
   boolean shutdown(Duration timeout);
+
+  /**
+   * Waits until no callback is due or running, apart from any that has called {@code System.exit}.
+   *
+   * @return false if the time passed first
+   */
+  boolean awaitCallbacks(Duration timeout) throws InterruptedException;
+
+  /**
+   * Ends a rank that has succeeded, with no time limit. The callbacks that are due run first, since
+   * they may communicate, and those that the {@link #shutdown} makes due run last.
+   *
+   * @return false if the engine has failed or the caller was interrupted
+   */
+  default boolean finish() {
+    Duration forever = ChronoUnit.FOREVER.getDuration();
+    try {
+      return awaitCallbacks(forever) && shutdown(forever) && awaitCallbacks(forever);
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
 
   /** Returns the drivers that are bound, working or not. */
   List<DriverState> drivers();

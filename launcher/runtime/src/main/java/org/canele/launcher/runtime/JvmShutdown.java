@@ -94,6 +94,18 @@ final class JvmShutdown {
     return OptionalInt.empty();
   }
 
+  /** Tells whether another thread of this name is in {@code System.exit}. The exiting one asks. */
+  static boolean hasIgnoredExitOn(String name) {
+    for (Thread thread : threads()) {
+      if (thread.getName().equals(name)
+          && !thread.equals(Thread.currentThread())
+          && Stream.of(thread.getStackTrace()).anyMatch(JvmShutdown::isExit)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Returns the platform threads, without stopping them for their stacks. */
   static List<Thread> threads() {
     ThreadGroup root = Thread.currentThread().getThreadGroup();

@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.canele.cell.job.Outputs;
 import org.canele.core.engine.Engine;
+import org.canele.core.engine.Waits;
 import org.canele.launcher.foreign.Departure;
 import org.canele.launcher.host.HostedRank;
 import org.canele.launcher.message.Messages;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * any thread, so {@link RankProcess} hands over each part as soon as it has started.
  *
  * <pre>
- * the program's hooks --+-- status 0 --> finish all transfers --> report losses --+--> clean up
+ * the program's hooks --+-- status 0 --> callbacks, transfers --> report losses --+--> clean up
  *                       +-- a failure --> flush briefly, with no goodbye ---------+
  * </pre>
  *
@@ -97,6 +98,28 @@ final class RankExit {
 
   void started(HostedRank hosted, Engine engine, Observation observation, Reports told) {
     started = new Started(hosted, engine, observation, told);
+  }
+
+  /**
+   * Lets the callbacks that are due run before the JVM's shutdown begins, since the status of a
+   * {@code System.exit} in one of them would be lost afterwards.
+   */
+  void mainReturned() {
+    Started rank = started;
+    if (rank != null && !awaitCallbacks(rank, Duration.ZERO)) {
+      // The wait looks at intervals, so on this thread it would pass for a program that can act.
+      StartThread.join(
+          StartThread.run(() -> awaitCallbacks(rank, ChronoUnit.FOREVER.getDuration())));
+    }
+  }
+
+  private static boolean awaitCallbacks(Started rank, Duration timeout) {
+    try {
+      return rank.engine().awaitCallbacks(timeout);
+    } catch (InterruptedException byTheProgram) {
+      // The rank waits for them again as it finishes.
+      return false;
+    }
   }
 
   /** See {@link org.canele.core.engine.ServiceLocator#abort}. */
@@ -254,8 +277,7 @@ final class RankExit {
     rank.observation().finishing();
     UncaughtFailures.ignoreClosing();
     CountDownLatch stopped = new CountDownLatch(1);
-    CompletableFuture<Boolean> shutdown =
-        StartThread.run(() -> engine.shutdown(ChronoUnit.FOREVER.getDuration()));
+    CompletableFuture<Boolean> shutdown = StartThread.run(engine::finish);
     var _ = shutdown.whenComplete((_, _) -> stopped.countDown());
     boolean finished = awaitUnlessFailing(stopped) && StartThread.join(shutdown);
     rank.observation().end();
@@ -278,9 +300,13 @@ final class RankExit {
     rank.engine()
         .unreadFailures()
         .summary()
-        .ifPresent(lost -> losses.add(self + " has lost data: " + lost.getMessage()));
+        .ifPresent(lost -> losses.add(self + " has lost data: " + Waits.withoutRank(lost)));
     if (uncaught.inHook()) {
       losses.add(self + " has failed in a shutdown hook");
+    }
+    if (JvmShutdown.hasIgnoredExitOn("canele-" + rank.engine().rank() + "-callbacks")) {
+      losses.add(
+          self + " was already ending when a callback called System.exit, whose status is lost");
     }
     ownStreams.forEach(stream -> stream.printerLoss().ifPresent(losses::add));
     return losses;

@@ -52,6 +52,7 @@ public final class RankMain {
   private static void run(MainMethod main, String[] arguments) {
     try {
       main.invoke(arguments);
+      RankProcess.CURRENT.exit().mainReturned();
     } catch (Throwable thrown) {
       try {
         Thread thread = Thread.currentThread();

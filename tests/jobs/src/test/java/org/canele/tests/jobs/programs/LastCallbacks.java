@@ -1,0 +1,73 @@
+package org.canele.tests.jobs.programs;
+
+import org.canele.Request;
+import org.canele.sendrecv.Channel;
+
+/** Rank 0 ends with callbacks due or with stages unused, in the way that the argument names. */
+public final class LastCallbacks {
+  private static final int LARGE = 1 << 22;
+
+  private LastCallbacks() {}
+
+  private interface Work {
+    void run() throws InterruptedException;
+  }
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws InterruptedException {
+    Channel channel = Channel.open("callbacks");
+    String how = args[0];
+    if (channel.rank() == 1) {
+      channel.send(0, 0, new int[2]);
+      channel.send(0, 1, new int[0]);
+      if (how.startsWith("sends")) {
+        channel.receive(0, 0, new int[1]);
+        System.out.println("ran");
+      } else if (how.equals("large")) {
+        Thread.sleep(500);
+        channel.receive(0, 0, new byte[LARGE]);
+      }
+      return;
+    }
+    Request receive = channel.startReceive(1, 0, new int[how.startsWith("stage") ? 1 : 2]);
+    channel.receive(1, 1, new int[0]);
+    Work print = () -> System.out.println("ran");
+    switch (how) {
+      case "sends", "sendsAfterExit" -> slowly(receive, () -> channel.send(1, 0, new int[1]));
+      case "large" -> slowly(channel.startSend(1, 0, new byte[LARGE]), print);
+      case "exits" -> {
+        slowly(receive, () -> System.exit(0));
+        slowly(receive, print);
+      }
+      case "fails", "failsAfterExit" -> slowly(receive, () -> System.exit(7));
+      case "throws" -> slowly(receive, () -> Integer.parseInt("boom"));
+      case "unmatched" -> {
+        Request never = channel.startReceive(Channel.ANY_SOURCE, 2, new int[0]);
+        slowly(never, never::join);
+        slowly(never, print);
+      }
+      case "stageIgnored" -> receive.toStage();
+      case "stageAttached" -> receive.toStage().whenComplete((_, _) -> System.out.println("ran"));
+      case "stageAttachedLate" -> {
+        var stage = receive.toStage();
+        slowly(receive, () -> stage.whenComplete((_, _) -> System.out.println("ran")));
+      }
+      default -> throw new IllegalArgumentException(how);
+    }
+    if (how.endsWith("AfterExit")) {
+      System.exit(0);
+    }
+  }
+
+  private static void slowly(Request request, Work work) {
+    request.onCompletion(
+        _ -> {
+          try {
+            Thread.sleep(300);
+            work.run();
+          } catch (InterruptedException unexpected) {
+            throw new IllegalStateException(unexpected);
+          }
+        });
+  }
+}
