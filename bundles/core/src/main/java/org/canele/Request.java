@@ -46,14 +46,12 @@ public interface Request {
   /**
    * Calls {@code callback} once the request has ended, however it ends. Callbacks run one at a time
    * on a thread of the library. They may communicate; one that blocks holds up only other
-   * callbacks. A rank that succeeds runs those that are due before it ends. What one throws is an
-   * unread failure, so the rank's status is then not 0.
+   * callbacks.
    */
   void onCompletion(Consumer<? super Request> callback);
 
   /**
    * Returns a stage that ends as this request does, completed on the thread that runs callbacks.
-   * Its failure is unread until the program attaches something to the stage or asks for its result.
    */
   CompletionStage<Status> toStage();
 
