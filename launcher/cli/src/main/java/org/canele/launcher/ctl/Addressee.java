@@ -10,11 +10,11 @@ import org.canele.launcher.message.SetupFailure;
 
 /** A running job that takes orders. */
 public sealed interface Addressee permits NearbyJob, DistantJob {
-  /** Finds one of this user's jobs by its name, its id or the process id of its command. */
+  /** Finds one of this user's jobs by its name or id, or else by its command's process id. */
   static Addressee find(Path parent, String name) throws IOException {
     List<NearbyJob> local = NearbyJob.running(parent);
     for (NearbyJob job : local) {
-      if (job.name().equals(name)) {
+      if (!name.isEmpty() && job.givenName().equals(name)) {
         return job;
       }
     }

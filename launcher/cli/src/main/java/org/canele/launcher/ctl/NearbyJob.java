@@ -33,6 +33,9 @@ import org.canele.launcher.runtime.Lifeline;
 public record NearbyJob(
     String givenName, long pid, int size, String program, JobDirectory directory)
     implements Addressee {
+  /** The program of a job that is not the user's, which {@code canele ctl} passes over. */
+  public static final String UNLISTED = "";
+
   private static final String FILE = "job";
 
   /** No argument of a command can hold it. */
@@ -63,7 +66,7 @@ public record NearbyJob(
   /** Returns this user's, among the job directories in {@code parent}. */
   static List<NearbyJob> running(Path parent) throws IOException {
     return published(parent).stream()
-        .filter(NearbyJob::isRunning)
+        .filter(job -> !job.program.equals(UNLISTED) && job.isRunning())
         .sorted(Comparator.comparingLong(NearbyJob::pid))
         .toList();
   }

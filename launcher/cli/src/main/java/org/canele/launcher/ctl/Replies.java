@@ -45,7 +45,9 @@ public record Replies(SortedMap<Integer, Reply> byRank) {
     byRank.forEach(
         (rank, reply) -> {
           if (reply.done() == done) {
-            byText.computeIfAbsent(reply.text(), _ -> new ArrayList<>()).add(rank);
+            // The line begins with the ranks, and so may the message of a rank's exception.
+            String text = reply.text().replaceFirst("^rank " + rank + ": ", "");
+            byText.computeIfAbsent(text, _ -> new ArrayList<>()).add(rank);
           }
         });
     return byText.entrySet().stream()

@@ -16,6 +16,7 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RosterServer;
 import org.canele.launcher.cache.StartCache;
+import org.canele.launcher.cache.Training;
 import org.canele.launcher.ctl.NearbyJob;
 import org.canele.launcher.message.Messages;
 import org.canele.launcher.message.SetupFailure;
@@ -67,7 +68,9 @@ public final class LocalJob {
               name,
               ProcessHandle.current().pid(),
               spec.size(),
-              spec.program().mainClass(),
+              Boolean.getBoolean(Training.RUNNING)
+                  ? NearbyJob.UNLISTED
+                  : spec.program().mainClass(),
               job.directory)
           .publish();
       return job.supervise(roster);

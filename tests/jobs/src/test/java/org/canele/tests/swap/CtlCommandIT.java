@@ -14,8 +14,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.canele.admin.wire.Order;
+import org.canele.admin.wire.Reply;
 import org.canele.admin.wire.Wire;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.trust.Authenticator;
@@ -161,6 +164,46 @@ class CtlCommandIT {
     } finally {
       directory.remove(_ -> Optional.empty());
     }
+  }
+
+  @Test
+  void aNameWinsOverAnotherJobsProcessId() throws Exception {
+    Running unnamed = shell.start(shell.job("-n 2", Hung.class));
+    unnamed.awaitLines(1);
+    String pid = Long.toString(unnamed.process().pid());
+    assertThat(Addressee.find(shell.temporary(), pid).size()).isEqualTo(2);
+
+    Running named = shell.start(shell.job("-n 3 --job " + pid, Hung.class));
+    named.awaitLines(1);
+
+    assertThat(Addressee.find(shell.temporary(), pid).size()).isEqualTo(3);
+    for (Running job : List.of(unnamed, named)) {
+      job.process().getOutputStream().close();
+      assertThat(job.finish().lines()).containsExactly("hung");
+    }
+  }
+
+  @Test
+  void anUnlistedJobIsNotAmongTheUsersJobs() throws Exception {
+    JobDirectory directory =
+        new JobDirectory(Files.createDirectory(shell.temporary().resolve("canele-1")));
+    try (var _ = Lifeline.hold(directory)) {
+      new NearbyJob("", 1, 1, "Main", directory).publish();
+      assertThat(shell.canele("ctl", "list").lines()).hasSize(2);
+
+      new NearbyJob("", 1, 1, NearbyJob.UNLISTED, directory).publish();
+      assertThat(shell.canele("ctl", "list").lines()).isEmpty();
+    } finally {
+      directory.remove(_ -> Optional.empty());
+    }
+  }
+
+  @Test
+  void aReplyNamesItsRankOnce() {
+    Reply reply = new Reply(false, "rank 0: the engine has shut down");
+
+    assertThat(new Replies(new TreeMap<>(Map.of(0, reply))).failures())
+        .containsExactly("rank 0: the engine has shut down");
   }
 
   private ProcessBuilder named(String options) {
