@@ -165,7 +165,8 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality")
+  // Equal segments may differ in their length and their arena.
+  @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
   public void received(MemorySegment buffer, long offset, int length) {
     if (closed) {
       return;

@@ -31,7 +31,8 @@ final class PostOutlet extends Outlet {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality")
+  // Equal segments may differ in their length and their arena.
+  @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
   public boolean claim(int bytes, boolean held) {
     if (held ? rail.hasFailed() : !askForRoom(bytes)) {
       return false;

@@ -1,6 +1,6 @@
 /** Ports and published names, which ranks answer for with no call from their programs. */
 @Export(attribute = "x-internal:=true")
-@Version("1.0.0")
+@Version("2.0.0")
 @NullMarked
 package org.canele.mpi.directory;
 
