@@ -10,7 +10,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Counts that keep the way of a message short. The JVMs have the default options. */
 class MessagePathIT {
-  private static final int MAX_COMPILATIONS = 350;
+  /** Each method counts once, since how often it is compiled depends on the load. */
+  private static final int MAX_METHODS = 280;
 
   /**
    * What runs only when a rank sleeps and is woken. On an idle machine that is too rare to be
@@ -69,13 +70,15 @@ class MessagePathIT {
     File[] logs = shell.directory().toFile().listFiles((_, name) -> name.startsWith("jit-"));
     assertThat(logs).hasSize(2);
     for (File log : logs) {
-      List<String> compilations =
+      List<String> methods =
           Files.readAllLines(log.toPath()).stream()
               .filter(line -> line.endsWith(" bytes)") && !line.matches(SLEEPING))
+              .map(line -> line.replaceAll(".* (\\S+::\\S+) .*\\((\\d+) bytes\\)", "$1 $2"))
+              .distinct()
               .toList();
-      assertThat(compilations)
+      assertThat(methods)
           .anyMatch(line -> line.contains("::sendRecv"))
-          .hasSizeLessThanOrEqualTo(MAX_COMPILATIONS);
+          .hasSizeLessThanOrEqualTo(MAX_METHODS);
     }
   }
 

@@ -116,7 +116,8 @@ class StartingIT {
   @Test
   void anInterfaceStartsOnlyOnItsFirstUseAndNeedsNoFramework() throws Exception {
     assertThat(shell.run("-n 1", FirstUse.class).lines())
-        .containsExactly("[Groups, Multicasts]", "[Groups, Multicasts, SendRecv+]", "felix false");
+        .containsExactly(
+            "[Groups, Multicasts+]", "[Groups, Multicasts+, SendRecv+]", "felix false");
   }
 
   @ParameterizedTest

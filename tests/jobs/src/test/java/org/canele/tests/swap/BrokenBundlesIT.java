@@ -155,7 +155,7 @@ class BrokenBundlesIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"throw, ShmEndpoint.poll", "unlink, ShmEndpoint.poll", "unlink, ShmRail.post"})
+  @CsvSource({"throw, ShmEndpoint.poll", "unlink, ShmEndpoint.poll", "unlink, ShmRail.commit"})
   void aDriverThatThrowsAtWorkIsOutOfServiceUntilStartedAgain(String how, String site)
       throws IOException {
     JOB.update("shm", new Build("drivers-shm").probed("flaky"));

@@ -97,15 +97,15 @@ class SwappingIT {
     JOB.order(Order.of(UPDATE, "shm", second), List.of(1));
     JOB.awaitRails("shm", "tcp");
     assertThat(JOB.calls(0, "second/")).isZero();
-    assertThat(JOB.calls(1, "second/ShmRail.post")).isPositive();
+    assertThat(JOB.calls(1, "second/ShmRail.commit")).isPositive();
     assertThat(JOB.bundles(1)).contains("shm 2.0.0 running");
 
     JOB.update("shm", new Build("drivers-shm").probed("third"));
     JOB.awaitRails("shm", "tcp");
-    long callsOfSecond = JOB.calls(1, "second/ShmRail.post");
+    long callsOfSecond = JOB.calls(1, "second/ShmRail.commit");
     JOB.awaitTraffic();
-    assertThat(JOB.calls(1, "second/ShmRail.post")).isEqualTo(callsOfSecond);
-    assertThat(JOB.ask("calls", "third/ShmRail.post")).doesNotContain("0");
+    assertThat(JOB.calls(1, "second/ShmRail.commit")).isEqualTo(callsOfSecond);
+    assertThat(JOB.ask("calls", "third/ShmRail.commit")).doesNotContain("0");
   }
 
   @Test
