@@ -73,7 +73,8 @@ public final class SwappingRank {
 
   private void during(Callable<?> change) throws Exception {
     FutureTask<?> task = new FutureTask<>(change);
-    Thread.ofPlatform().start(task);
+    // The framework's threads would inherit from one that is no daemon, and keep the rank alive.
+    Thread.ofPlatform().daemon().start(task);
     do {
       round(true);
     } while (!task.isDone());
