@@ -42,6 +42,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
 
   final RailEvents gate;
   final Wrappers wrappers;
+  final Views views = new Views();
   @Nullable String failure;
 
   private final Port port;
@@ -173,7 +174,7 @@ public final class ActiveRail implements RailListener, Carrier, Gate.RailView {
     }
     try {
       if (buffer != incoming.segment && PacketBuffer.canView(buffer)) {
-        incoming = new PacketBuffer(buffer);
+        incoming = views.of(buffer);
       }
       if (buffer == incoming.segment) {
         gate.received(this, incoming, (int) offset, length);

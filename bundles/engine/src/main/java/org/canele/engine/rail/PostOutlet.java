@@ -38,7 +38,7 @@ final class PostOutlet extends Outlet {
       return false;
     }
     if (lent != null && PacketBuffer.canView(lent.buffer())) {
-      buffer = buffer.segment == lent.buffer() ? buffer : new PacketBuffer(lent.buffer());
+      buffer = buffer.segment == lent.buffer() ? buffer : rail.views.of(lent.buffer());
       begin((int) lent.offset(), bytes);
     } else {
       own = rail.wrappers.buffered();
