@@ -115,8 +115,8 @@ public class CostsInGuest {
   @Test
   void blockingCallsWithSmallMessagesAllocateNothing() throws InterruptedException {
     try (Ranks ranks = Ranks.start(2, Map.of(), SoftRoce.ends(1, null))) {
-      // The smallest object has 16 bytes, so this leaves room only for rare events.
-      Eventually.holds(() -> assertThat(bytesAllocatedForEach(ranks, new byte[8])).isLessThan(8));
+      // Without the optimising compiler a status takes 32 bytes. The rest is for rare events.
+      Eventually.holds(() -> assertThat(bytesAllocatedForEach(ranks, new byte[8])).isLessThan(40));
       MemorySegment source = memory(true, MEBIBYTE);
       MemorySegment target = memory(true, MEBIBYTE);
       ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
