@@ -133,6 +133,18 @@ class ThreadsIT {
   }
 
   @Test
+  void ranksThatEndTogetherOpenNoOtherDriver() throws Exception {
+    Result result =
+        shell.run("-n 8 --threads -J-Xlog:class+init:file=init.log", Tenants.class, "ring");
+
+    assertThat(result.lines()).containsExactly("8 28");
+    assertThat(shell.directory().resolve("init.log"))
+        .content()
+        .contains("Initializing 'org/canele/drivers/local/LocalEndpoint'")
+        .doesNotContain("Initializing 'org/canele/drivers/shm/ShmEndpoint'");
+  }
+
+  @Test
   void aWindowOfAnArrayIsReachedWithNoMessage() throws Exception {
     Result result = shell.run("-n 2 --threads --stats", Tenants.class, "window");
 

@@ -82,6 +82,7 @@ final class GateShutdown {
     if (mustTell && rendezvous.isIdle() && !eager.incomingParts.isUnderWay()) {
       said = ControlRecord.Kind.GOODBYE;
       request(said);
+      link.rails.lastPacket = awaited;
     } else if (mustTell && said == null) {
       // The goodbye must wait for the peer's receives. LEAVING stops the peer from waiting for
       // another message meanwhile.
@@ -134,7 +135,7 @@ final class GateShutdown {
 
   /** The rails stay until the peer has had its acknowledgement and closes them. */
   void onPeerGoodbye() {
-    link.rails.wanted = false;
+    link.rails.lastPacket = Long.MIN_VALUE;
     end(gone(PeerEnds.FINISHED));
     link.ackAtOnce();
   }

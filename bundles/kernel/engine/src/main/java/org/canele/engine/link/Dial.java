@@ -86,7 +86,7 @@ final class Dial {
     rails.noteFailure(port.name, reason);
     ActiveRail other = rails.best;
     int tolerated = other == null ? FAILURES_BEFORE_WARNING_WITH_NO_RAIL : FAILURES_BEFORE_WARNING;
-    if (++failures >= tolerated && rails.wanted) {
+    if (++failures >= tolerated && rails.isWanted()) {
       String topic = "dial " + port.name;
       String line = port.name + " cannot reach rank " + rails.peer + ": " + reason;
       if (other == null) {

@@ -32,8 +32,8 @@ public final class RailSet {
 
   public boolean inUse;
 
-  /** It is cleared when the peer is leaving, so that a failed dial causes no warning. */
-  public boolean wanted = true;
+  /** The packet whose acknowledgement ends all need for a rail, as that of a goodbye does. */
+  public long lastPacket = Long.MAX_VALUE;
 
   /** It may be read without the lock. */
   public volatile boolean sharesMemory;
@@ -179,7 +179,7 @@ public final class RailSet {
       noteFailure(failed.name(), requireNonNull(failed.failure));
       mayGoUnnoticed |= failed.needsAcks || all.isEmpty();
     }
-    if (mayGoUnnoticed && wanted && !closed) {
+    if (mayGoUnnoticed && isWanted()) {
       // The peer may never see the close, and may be the one that has to dial again. If the peer
       // has died, the control link finds that out as it sends this advert.
       advertise(false);
@@ -200,8 +200,8 @@ public final class RailSet {
       best.port.users++;
       warnOfWhatPeerLacks(best);
     }
-    if (differsFromPeer()) {
-      needAnotherDriver();
+    if (differsFromPeer() && isWanted()) {
+      context.endpoints.reportTooFew();
     }
     updateDials();
     liveness.setWithoutRail(inUse && !closed && best == null);
@@ -236,7 +236,7 @@ public final class RailSet {
 
   private void warnOfWhatPeerLacks(ActiveRail inUse) {
     for (Port port : context.endpoints.ports) {
-      if (wanted
+      if (isWanted()
           && port.profile.capabilities().contains(Capability.EXPECTED_EVERYWHERE)
           && port.profile.latencyNs() < inUse.profile().latencyNs()
           && peerAddresses != null
@@ -323,13 +323,13 @@ public final class RailSet {
 
   void noteFailure(String name, String reason) {
     lastFailures.put(name, reason);
-    needAnotherDriver();
-  }
-
-  private void needAnotherDriver() {
-    if (wanted && !closed) {
+    if (isWanted()) {
       context.endpoints.reportTooFew();
     }
+  }
+
+  boolean isWanted() {
+    return !closed && link.acknowledged < lastPacket;
   }
 
   private @Nullable ActiveRail firstFailed() {
