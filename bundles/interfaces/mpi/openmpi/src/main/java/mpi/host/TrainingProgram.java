@@ -1,5 +1,7 @@
 package mpi.host;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -32,6 +34,14 @@ public final class TrainingProgram {
       Request send = world.iSend(MPI.newDoubleBuffer(count), count, MPI.DOUBLE, next, 0);
       world.recv(in, count, MPI.DOUBLE, previous, 0);
       Request.waitAll(new Request[] {send});
+      ByteBuffer bytes = MPI.newByteBuffer(count);
+      receive = world.iRecv(MPI.newByteBuffer(count), count, MPI.BYTE, previous, 0);
+      world.send(bytes, count, MPI.BYTE, next, 0);
+      receive.waitFor();
+      send = world.iSend(MPI.newByteBuffer(count), count, MPI.BYTE, next, 0);
+      world.probe(previous, 0);
+      world.recv(bytes, count, MPI.BYTE, MPI.ANY_SOURCE, MPI.ANY_TAG);
+      send.waitFor();
     }
     collectives(world);
     for (int i = 0; i < CALLS_BEFORE_AREA; i++) {
@@ -48,10 +58,18 @@ public final class TrainingProgram {
       world.bcast(out, count, MPI.DOUBLE, 0);
       world.reduce(out, in, count, MPI.DOUBLE, MPI.MAX, 0);
       world.allReduce(out, in, count, MPI.DOUBLE, MPI.SUM);
+      int[] counts = new int[world.getSize()];
+      int[] starts = new int[counts.length];
+      Arrays.fill(counts, count / counts.length);
+      Arrays.setAll(starts, rank -> rank * counts[0]);
+      world.allToAllv(out, counts, starts, MPI.DOUBLE, in, counts, starts, MPI.DOUBLE);
     }
+    world.allReduce(new int[1], 1, MPI.INT, MPI.SUM);
+    world.allReduce(new long[1], 1, MPI.LONG, MPI.SUM);
     int[] all = new int[world.getSize()];
     world.allGather(new int[1], 1, MPI.INT, all, 1, MPI.INT);
     world.gather(new int[1], 1, MPI.INT, all, 1, MPI.INT, 0);
+    world.scatter(all, 1, MPI.INT, new int[1], 1, MPI.INT, 0);
     world.allToAll(all.clone(), 1, MPI.INT, all, 1, MPI.INT);
   }
 }

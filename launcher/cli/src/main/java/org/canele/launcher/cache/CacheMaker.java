@@ -61,8 +61,8 @@ public final class CacheMaker {
    */
   public void startIfNeeded(String script) {
     try {
-      if (System.getenv().getOrDefault("CANELE_NO_CACHE", "").isEmpty()
-          && !missing().isEmpty()
+      if (!missing().isEmpty()
+          && System.getenv().getOrDefault("CANELE_NO_CACHE", "").isEmpty()
           && claimAttempt()) {
         String jar = System.getProperty(JAR);
         List<String> command = new ArrayList<>();

@@ -64,17 +64,13 @@ public record StartCache(Path directory, FileTime stamp) {
       }
     }
     // Logging is off because with some options, such as ZGC, the JVM ignores the cache and says so
-    // on standard output. Replay is off because the cache has no method profiles, yet a JVM thread
-    // would look for them for each class.
-
-    return has(kind)
-        ? List.of("-XX:AOTCache=" + file(kind), "-Xlog:aot*=off,cds*=off", "-XX:-AOTReplayTraining")
-        : List.of();
+    // on standard output.
+    return has(kind) ? List.of("-XX:AOTCache=" + file(kind), "-Xlog:aot*=off,cds*=off") : List.of();
   }
 
   /** Returns the options with which a rank of a training job records a cache, or else none. */
   public static List<String> recording() {
     String file = System.getProperty(RECORDING);
-    return file == null ? List.of() : Training.recordingOptions(file);
+    return file == null ? List.of() : Training.rankRecordingOptions(file);
   }
 }

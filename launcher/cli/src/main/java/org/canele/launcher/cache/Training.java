@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.canele.launcher.runtime.TrainingJob;
+import org.canele.launcher.threads.ThreadsTraining;
 
 /**
  * A run of the command that records one file of the cache.
@@ -17,11 +18,33 @@ public record Training(String kind, boolean ofRank, List<String> arguments) {
    */
   public static final String RUNNING = "canele.cache.training";
 
+  /** The start of the JVM option that says how long a listed method stays at tier 2. */
+  public static final String PROFILE_DELAY = "-XX:Tier2ProfileDelayFactor=";
+
   /** The kind of the command's JVM. */
   static final String COMMAND = "command";
 
   /** The kind of the command's JVM when it compiles a source file. */
   static final String COMPILER = "compiler";
+
+  /** The methods that a rank's cache lists, if they have run. */
+  private static final List<String> LISTED =
+      List.of("org/canele/*.*", "mpi/*.*", "mpjbuf/*.*", "java/io/Object*.*");
+
+  /**
+   * The methods that make a receive's status are not listed. They must have a profile when the
+   * program's loop is compiled, or the JIT would not inline them and remove that object.
+   */
+  private static final List<String> MAKING_STATUS =
+      List.of("mpi/Comm.recv", "mpi/Comm.sendRecv", "mpi/Comm.exchange", "mpi/Status.<init>");
+
+  /** What runs only as a rank starts and ends. Listing it would make the start slower. */
+  private static final List<String> START_UP =
+      List.of(
+          "*.<clinit>",
+          "org/canele/launcher/*.*",
+          "org/canele/control/*.*",
+          "org/canele/admin/*.*");
 
   /** The source file that the training runs compile. */
   static final String SOURCE = "Main.java";
@@ -59,7 +82,7 @@ public record Training(String kind, boolean ofRank, List<String> arguments) {
     return List.of(
         rank("openmpi", true),
         rank("mpj", true),
-        new Training(COMMAND, false, run("-n", "2", "-cp", "classes", "Main")),
+        new Training(COMMAND, false, run("-n", "2", "--threads=1", "-cp", "classes", "Main")),
         new Training(COMPILER, false, run("-n", "1", SOURCE)),
         threads("openmpi"),
         threads("mpj"),
@@ -80,23 +103,45 @@ public record Training(String kind, boolean ofRank, List<String> arguments) {
   private static Training threads(String api) {
     List<String> arguments = new ArrayList<>(rank(api, true).arguments());
     arguments.addAll(1, List.of("--threads", "-Dcanele.threads.virtual=true"));
+    arguments.set(arguments.size() - 1, ThreadsTraining.class.getName());
     return new Training(rankKind(api, true, true), true, arguments);
   }
 
   private static List<String> run(String... arguments) {
     // A cache that is made with a larger heap than 32 GiB cannot be used with a smaller one.
-    return Stream.concat(
-            Stream.of("run", "-J-Xmx1g", "-J-XX:TieredStopAtLevel=1"), Stream.of(arguments))
-        .toList();
+    return Stream.concat(Stream.of("run", "-J-Xmx1g"), Stream.of(arguments)).toList();
   }
 
   /**
-   * Returns the options that record a cache. Method profiles are left out, because every later JVM
-   * would at once compile whatever the training run had compiled. Adapters are left out because
+   * Returns the options that record the cache of the command's JVM. Adapters are left out because
    * they are machine code, and a cluster's processors may differ.
    */
   static List<String> recordingOptions(String file) {
     return List.of(
         "-XX:AOTCacheOutput=" + file, "-XX:-AOTAdapterCaching", "-XX:-AOTRecordTraining");
+  }
+
+  /**
+   * Returns the options that record a rank's cache. It also lists each method of Canele and of
+   * serialization that has run, as one that the JIT compiled at tier 2, which is quick code that
+   * collects no profile. A later JVM keeps a listed method at that tier until it has run long
+   * enough to repay an optimising compilation. Inlining is off, or the JDK's other methods would be
+   * listed too, and a program's own hot loops would find them without a profile.
+   */
+  static List<String> rankRecordingOptions(String file) {
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "-XX:AOTCacheOutput=" + file,
+                "-XX:-AOTAdapterCaching",
+                "-Xcomp",
+                "-XX:TieredStopAtLevel=2",
+                "-XX:-Inline",
+                // A JDK that lacks this option gets no cache, so its ranks never get the option.
+                PROFILE_DELAY + 1));
+    LISTED.forEach(methods -> options.add("-XX:CompileCommand=compileonly," + methods));
+    Stream.concat(MAKING_STATUS.stream(), START_UP.stream())
+        .forEach(methods -> options.add("-XX:CompileCommand=exclude," + methods));
+    return options;
   }
 }

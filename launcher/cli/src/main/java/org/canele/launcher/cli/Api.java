@@ -15,18 +15,13 @@ enum Api {
 
   /** Returns the one that {@code --api} names. */
   static Api named(String name) {
-    return Arrays.stream(values())
-        .filter(api -> api.option().equalsIgnoreCase(name.strip()))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                SetupFailure.of(
-                    "unknown API '"
-                        + name
-                        + "'; the choices are "
-                        + Arrays.stream(values())
-                            .map(Api::option)
-                            .collect(Collectors.joining(", "))));
+    for (Api api : values()) {
+      if (api.option().equalsIgnoreCase(name.strip())) {
+        return api;
+      }
+    }
+    String choices = Arrays.stream(values()).map(Api::option).collect(Collectors.joining(", "));
+    throw SetupFailure.of("unknown API '" + name + "'; the choices are " + choices);
   }
 
   /** Returns the installation's directory that holds its jar. */

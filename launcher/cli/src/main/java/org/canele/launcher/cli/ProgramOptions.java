@@ -223,6 +223,7 @@ final class ProgramOptions {
     }
     configuration.checkSize(size);
     RankOutput.isPlain(configuration);
+    ThreadHost.choice(configuration, ThreadHost.SHARE_CODE, false);
     boolean virtual = ThreadHost.areVirtual(configuration, false);
     if (isBound(configuration) && threads.isGiven()) {
       if (virtual) {

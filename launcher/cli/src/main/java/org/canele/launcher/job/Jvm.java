@@ -62,7 +62,7 @@ public final class Jvm {
       user.add(withRank(option, first));
     }
     List<String> command = new ArrayList<>(List.of(tool("java")));
-    command.addAll(rankOptions(spec, part, user, launchedHere));
+    command.addAll(rankOptions(spec, part, user, count, launchedHere));
     command.addAll(own);
     if (spec.hasThreads() && spec.input() != 0) {
       command.add("-D" + ThreadHost.INPUT + "=" + spec.input());
@@ -92,7 +92,7 @@ public final class Jvm {
 
   /** Returns the options of each rank, ending with the user's, which prevail. */
   private static List<String> rankOptions(
-      JobSpec spec, JobSpec.Part part, List<String> user, boolean launchedHere) {
+      JobSpec spec, JobSpec.Part part, List<String> user, int count, boolean launchedHere) {
     boolean threads = spec.hasThreads();
     int jvms = spec.size();
     if (threads && launchedHere) {
@@ -131,7 +131,9 @@ public final class Jvm {
               && !settings.needsFramework()
               && settings.text(Configuration.DRIVERS).orElse("shm").equals("shm");
       String kind = Training.rankKind(spec.api(), plain, threads);
-      options.addAll(spec.cache().rankOptions(kind, chosen));
+      List<String> cache = spec.cache().rankOptions(kind, chosen);
+      options.addAll(cache);
+      options.addAll(cache.isEmpty() ? List.of() : Tuning.cachedOptions(count));
     }
     options.addAll(user);
     return options;

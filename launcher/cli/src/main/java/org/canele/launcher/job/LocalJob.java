@@ -3,6 +3,7 @@ package org.canele.launcher.job;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -66,11 +67,16 @@ public final class LocalJob {
   }
 
   /**
-   * Initializes the random number generator on a background thread, so that it is ready when the
-   * job's directory needs its secret.
+   * Initializes the JDK's sockets and its random number generator on a background thread, so that
+   * they are ready when the job needs them.
    */
   public static void prepare() {
-    Thread.ofPlatform().name("canele-prepare").daemon().start(JobDirectory::newSecret);
+    Thread.ofPlatform().name("canele-prepare").daemon().start(LocalJob::initialiseJdk);
+  }
+
+  private static void initialiseJdk() {
+    SelectorProvider.provider();
+    JobDirectory.newSecret();
   }
 
   /**

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.canele.launcher.cache.Training;
 
 /** The JVM options that only make a rank faster. */
 final class Tuning {
@@ -33,12 +34,14 @@ final class Tuning {
           "java/math/*.*");
 
   /**
-   * JDK code that programs run in hot loops but start-up does not: serialization, text and sorting.
-   * It keeps the default thresholds.
+   * JDK code that programs run in hot loops but start-up does not: serialization, switches between
+   * virtual threads, text and sorting. It keeps the default thresholds.
    */
   private static final List<String> COMPILED_AS_USUAL =
       List.of(
           "java/io/Object*.*",
+          "java/lang/VirtualThread*.*",
+          "jdk/internal/vm/Continuation*.*",
           "jdk/internal/reflect/*.*",
           "java/util/regex/*.*",
           "java/util/Formatter*.*",
@@ -48,7 +51,45 @@ final class Tuning {
           "*TimSort.*",
           "java/util/Tree*.*");
 
+  /**
+   * The calls of MPI that are not inlined into a program's loops. Each rank that is a thread may
+   * have its own copy of those loops, and each would otherwise hold a copy of the library's code.
+   */
+  private static final List<String> NOT_INLINED =
+      List.of("mpi/Intracomm.*", "mpi/Request.*", "mpi/Comm.I*");
+
+  /**
+   * HotSpot profiles a method that the cache lists after 200 calls times this. Profiling and
+   * optimising the message path costs a rank as much time as about a million messages then save.
+   */
+  private static final int PROFILE_DELAY = 5000;
+
+  /**
+   * The same for a JVM of more ranks than cores. Its messages have more code to run, and its ranks
+   * share the cost of compiling that.
+   */
+  private static final int CROWDED_PROFILE_DELAY = 500;
+
   private Tuning() {}
+
+  /**
+   * Returns the options for a rank that has a start-up cache. They keep the methods that the cache
+   * lists at tier 2 until optimising them pays: see {@link Training}.
+   *
+   * @param ranks the number of ranks in the JVM
+   */
+  static List<String> cachedOptions(int ranks) {
+    boolean crowded = ranks > Runtime.getRuntime().availableProcessors();
+    return List.of(
+        Training.PROFILE_DELAY + (crowded ? CROWDED_PROFILE_DELAY : PROFILE_DELAY),
+        // A listed method is compiled at the first report of its calls. This makes that as late
+        // as for any other, so that less of the start-up is compiled.
+        "-XX:Tier0InvokeNotifyFreqLog=8",
+        // A method with a loop leaves tier 2 at the first report of its iterations.
+        "-XX:Tier2BackedgeNotifyFreqLog=20",
+        // Each report of calls searches the CompileCommand options, at 6% of a message's time.
+        "-XX:Tier2InvokeNotifyFreqLog=14");
+  }
 
   /** Returns the options of each of {@code size} ranks on this machine. */
   static List<String> rankOptions(int size) {
@@ -59,6 +100,7 @@ final class Tuning {
     // accessors, on cores that other ranks need.
     ACCESSORS.forEach(methods -> options.add(thresholds(methods, oversubscribed ? "8.0" : "1.0")));
     COMPILED_AS_USUAL.forEach(methods -> options.add(thresholds(methods, "1.0")));
+    NOT_INLINED.forEach(methods -> options.add("-XX:CompileCommand=dontinline," + methods));
     // Huge pages mean fewer page faults as the heap fills: a job that fills and reads 512 MiB takes
     // a fifth less time. With more ranks than cores they stay
     // off, to save memory.

@@ -8,8 +8,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
-import org.canele.core.control.BundleNames;
 import org.canele.launcher.catalog.CarriedBundle.Kind;
 
 /**
@@ -76,8 +76,8 @@ public record Catalog(List<CarriedBundle> bundles) {
   public List<CarriedBundle> behind(Class<?> service) {
     for (CarriedBundle api : of(Kind.API)) {
       if (api.provides(service)) {
-        String provider = api.name() + BundleNames.PROVIDER;
-        return select(each -> each.name().equals(api.name()) || each.name().equals(provider));
+        Set<String> names = Set.of(api.symbolicName(), api.symbolicName() + ".provider");
+        return select(each -> names.contains(each.symbolicName()));
       }
     }
     return List.of();

@@ -25,7 +25,7 @@ public final class LibraryClasses {
 
   /** Tells whether ranks that are threads can share one copy of a class. */
   public static boolean isShared(Class<?> type) {
-    return isOwn(type) && !OF_EACH_RANK.contains(type.getName());
+    return isOwn(type) && !OF_EACH_RANK.contains(type.getName().split("\\$", 2)[0]);
   }
 
   /** Tells whether the class of that name is the library's or its framework's. */

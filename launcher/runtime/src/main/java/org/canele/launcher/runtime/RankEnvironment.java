@@ -37,6 +37,9 @@ public interface RankEnvironment extends OwnProcess {
   /** Assigns the calling thread, and the threads that it starts, to this rank. */
   default void adoptCaller() {}
 
+  /** Is called on the rank's main thread, before the program's main class is loaded. */
+  default void prepareProgram() {}
+
   /** Returns the number of ranks in the JVM if this is the first of them, and otherwise 0. */
   int ranksFromHere();
 

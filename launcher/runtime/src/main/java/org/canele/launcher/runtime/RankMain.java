@@ -44,6 +44,7 @@ public final class RankMain {
       // taken for dead.
       self.beginAsLaunchedRank();
       try {
+        self.environment().prepareProgram();
         main = MainMethod.of(args[0]);
       } finally {
         // Finish starting even if the class is missing, because other ranks may be waiting for this

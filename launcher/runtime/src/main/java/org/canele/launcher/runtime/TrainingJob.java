@@ -22,6 +22,9 @@ public final class TrainingJob {
    */
   public static final String FULL = "full";
 
+  /** Each package {@code mpi} has this class, and only one of them is on the class path. */
+  public static final String MPI_PROGRAM = "mpi.host.TrainingProgram";
+
   private TrainingJob() {}
 
   /** Runs one rank. */
@@ -45,8 +48,7 @@ public final class TrainingJob {
         ForeignTraining.run();
       }
     }
-    // Each package mpi has this class, and only one of them is on the class path.
-    MainMethod.of("mpi.host.TrainingProgram").invoke(new String[0]);
+    MainMethod.of(MPI_PROGRAM).invoke(new String[0]);
   }
 
   private static void useTcp(Channel channel) throws InterruptedException {

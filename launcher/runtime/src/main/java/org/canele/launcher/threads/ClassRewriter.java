@@ -40,6 +40,15 @@ import java.util.function.Predicate;
  * reflection are not redirected.
  */
 final class ClassRewriter implements CodeTransform {
+  /**
+   * Computing new stack maps would load every class that the code names, so a transform copies the
+   * old ones. They would not describe the branches that a widened jump adds.
+   */
+  static final ClassFile FILES =
+      ClassFile.of(
+          ClassFile.StackMapsOption.DROP_STACK_MAPS,
+          ClassFile.ShortJumpsOption.FAIL_ON_SHORT_JUMPS);
+
   private static final ClassDesc TARGET = ClassDesc.of(RankSystem.class.getName());
   private static final ClassDesc THREAD = ClassDesc.of("java.lang.Thread");
   private static final String NEW_THREAD = "java/lang/Thread.<init>";
@@ -77,24 +86,15 @@ final class ClassRewriter implements CodeTransform {
           "java/lang/Runtime.load",
           "java/lang/Runtime.loadLibrary");
 
-  private final CodeModel code;
-
   /** The number of {@code new Thread} instructions whose constructor call has not been seen yet. */
   private int unmadeThreads;
 
-  private ClassRewriter(CodeModel code) {
-    this.code = code;
-  }
-
   /** Returns the class file, which is changed if it uses a member that passes the test. */
   static byte[] rewrite(byte[] bytes, Predicate<String> triggers) {
-    // Computing new stack maps would load every class that the code names. The old ones remain
-    // valid, so atEnd copies them.
-    ClassFile files = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
-    ClassModel type = files.parse(bytes);
+    ClassModel type = FILES.parse(bytes);
     for (PoolEntry entry : type.constantPool()) {
       if (entry instanceof MemberRefEntry member && triggers.test(key(member))) {
-        return files.transformClass(type, ClassRewriter::rewriteMember);
+        return FILES.transformClass(type, ClassRewriter::rewriteMember);
       }
     }
     return bytes;
@@ -112,13 +112,35 @@ final class ClassRewriter implements CodeTransform {
     return member.owner().asInternalName() + "." + member.name().stringValue();
   }
 
-  private static void rewriteMember(ClassBuilder type, ClassElement member) {
-    if (member instanceof MethodModel method && method.code().isPresent()) {
+  /**
+   * Adds a member to a class. A method that needs no change is copied as it is, which is quicker.
+   */
+  static void rewriteMember(ClassBuilder type, ClassElement member) {
+    if (member instanceof MethodModel method
+        && method.code().isPresent()
+        && mayChange(method.code().get())) {
+      CodeModel code = method.code().get();
+      CodeTransform frames = CodeTransform.endHandler(out -> copyStackMap(code, out));
       type.transformMethod(
-          method, MethodTransform.transformingCode(new ClassRewriter(method.code().get())));
+          method, MethodTransform.transformingCode(new ClassRewriter().andThen(frames)));
     } else {
       type.with(member);
     }
+  }
+
+  private static boolean mayChange(CodeModel code) {
+    for (CodeElement element : code) {
+      if (element instanceof InvokeDynamicInstruction
+          || (element instanceof FieldInstruction field && isRewritten(field.field()))
+          || (element instanceof InvokeInstruction call && isRewritten(call.method()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isRewritten(MemberRefEntry member) {
+    return member.owner().asInternalName().startsWith("java/lang/") && needsRewriting(key(member));
   }
 
   @Override
@@ -192,8 +214,7 @@ final class ClassRewriter implements CodeTransform {
             handle.asSymbol().invocationType()));
   }
 
-  @Override
-  public void atEnd(CodeBuilder out) {
+  private static void copyStackMap(CodeModel code, CodeBuilder out) {
     // A copy of the stack map is written from its labels. The original would keep its old offsets.
     code.findAttribute(Attributes.stackMapTable())
         .ifPresent(frames -> out.with(StackMapTableAttribute.of(frames.entries())));

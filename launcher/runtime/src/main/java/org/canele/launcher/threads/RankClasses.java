@@ -67,7 +67,22 @@ public final class RankClasses {
     return definition;
   }
 
+  /** Makes all ranks use this class for its name. */
+  void share(Class<?> type) {
+    known.put(type.getName(), new Definition(type, null));
+  }
+
   private byte @Nullable [] ownBytes(Class<?> original) {
+    byte[] file = fileOf(original);
+    try {
+      return file == null ? null : ClassRewriter.rewrite(file, triggers);
+    } catch (IllegalArgumentException failure) {
+      throw cannotCopy(original, failure);
+    }
+  }
+
+  /** Returns a class's file, or null if all ranks use the original class. */
+  byte @Nullable [] fileOf(Class<?> original) {
     boolean ofJdk =
         original.getClassLoader() == null
             || (original.getModule().isNamed()
@@ -78,10 +93,14 @@ public final class RankClasses {
     try (InputStream in =
         original.getModule().getResourceAsStream(original.getName().replace('.', '/') + ".class")) {
       // A class that was made at run time has no file.
-      return in == null ? null : ClassRewriter.rewrite(in.readAllBytes(), triggers);
-    } catch (IOException | IllegalArgumentException failure) {
-      throw new LinkageError(
-          "cannot make a rank's copy of " + original.getName() + ": " + failure, failure);
+      return in == null ? null : in.readAllBytes();
+    } catch (IOException failure) {
+      throw cannotCopy(original, failure);
     }
+  }
+
+  private static LinkageError cannotCopy(Class<?> original, Exception failure) {
+    return new LinkageError(
+        "cannot make a rank's copy of " + original.getName() + ": " + failure, failure);
   }
 }

@@ -45,6 +45,11 @@ public final class RankLoader extends ClassLoader {
     }
   }
 
+  /** Defines a generated class that only this rank has. */
+  Class<?> define(String name, byte[] bytes) {
+    return defineClass(name, bytes, 0, bytes.length);
+  }
+
   /** Copies a package's manifest data, from which a program may read its own version. */
   private synchronized void copyPackage(Package original) {
     if (getDefinedPackage(original.getName()) == null) {

@@ -24,6 +24,9 @@ public class RankScope {
       StackWalker.getInstance(
           Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES));
 
+  /** The rank's static fields, if it runs a {@link SharedProgram}. */
+  volatile @Nullable RankStatics statics;
+
   /** For subclasses. */
   protected RankScope() {}
 

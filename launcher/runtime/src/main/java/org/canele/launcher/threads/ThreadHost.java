@@ -6,6 +6,8 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +23,10 @@ import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
 import org.canele.control.roster.RankEnds;
 import org.canele.core.control.ControlLink;
+import org.canele.core.control.OwnProcess;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Settings;
+import org.canele.core.memory.JdkInternals;
 import org.canele.core.memory.SharedJvm;
 import org.canele.launcher.catalog.LibraryClasses;
 import org.canele.launcher.foreign.SharedPmi;
@@ -51,11 +55,15 @@ public final class ThreadHost {
   /** The system property that names the rank with the standard input, if that is not 0. */
   public static final String INPUT = JobKeys.PREFIX + "input";
 
+  /** The key that says whether ranks share the program's code. */
+  public static final String SHARE_CODE = "canele.threads.share.code";
+
   /** The key that says whether ranks are virtual threads. */
   public static final String VIRTUAL = "canele.threads.virtual";
 
   final ShutdownSequence jvm = new JvmShutdown();
   final RankClasses classes;
+  final ProgramLoading program;
 
   /** Null if each rank has a platform thread. */
   final @Nullable Scheduler scheduler;
@@ -82,7 +90,7 @@ public final class ThreadHost {
 
   private volatile boolean stopping;
 
-  private ThreadHost() throws IOException {
+  private ThreadHost(String mainClass) throws IOException {
     List<Integer> counts = new ArrayList<>();
     list(JobKeys.THREADS).forEach(each -> counts.add(Integer.valueOf(each)));
     pmi = directory == null ? new SharedPmi(configuration, counts, jvm::exit) : null;
@@ -110,17 +118,18 @@ public final class ThreadHost {
             type -> LibraryClasses.isShared(type) || RankClasses.isAmong(type, shared));
     int cores = Runtime.getRuntime().availableProcessors();
     int ranksOnCores = directory != null ? size : count;
+    boolean virtual = areVirtual(configuration, count > 1 && ranksOnCores > cores);
+    program = new ProgramLoading(classes, mainClass, configuration, count == size, virtual);
     scheduler =
-        areVirtual(configuration, count > 1 && ranksOnCores > cores)
-            ? new Scheduler(Math.min(count, Math.ceilDiv(cores * count, ranksOnCores)))
-            : null;
+        virtual ? new Scheduler(Math.min(count, Math.ceilDiv(cores * count, ranksOnCores))) : null;
   }
 
   /** Takes the program's main class and then its arguments. */
   public static void main(String[] args) throws InterruptedException {
+    OwnProcess.plainThread("canele-prepare", ThreadHost::initialiseJdk).start();
     ThreadHost host;
     try {
-      host = new ThreadHost();
+      host = new ThreadHost(args[0]);
     } catch (IOException | CaneleException failure) {
       Messages.print(
           (failure instanceof IOException ? "cannot join the launcher's job: " : "")
@@ -131,6 +140,16 @@ public final class ThreadHost {
     host.run(args);
   }
 
+  /** Initialises parts of the JDK that a rank's start needs, which saves it about 15 ms. */
+  private static void initialiseJdk() {
+    try {
+      JdkInternals.lookupIn(Object.class);
+      ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
+    } catch (IOException | ReflectiveOperationException failure) {
+      // The code that needs them reports it.
+    }
+  }
+
   /**
    * Tells whether the settings call for virtual threads.
    *
@@ -138,14 +157,23 @@ public final class ThreadHost {
    * @throws CaneleException if the key has a wrong value
    */
   public static boolean areVirtual(Settings settings, boolean crowded) {
-    String value = settings.text(VIRTUAL).orElse("auto");
+    // A debugger does not list virtual threads.
+    return choice(settings, VIRTUAL, crowded && !settings.flag(DEBUGGED));
+  }
+
+  /**
+   * Returns the value of a key that is true, false or auto.
+   *
+   * @throws CaneleException if it is something else
+   */
+  public static boolean choice(Settings settings, String key, boolean ifAuto) {
+    String value = settings.text(key).orElse("auto");
     return switch (value.toLowerCase(Locale.ROOT)) {
-      // A debugger does not list virtual threads.
-      case "auto" -> crowded && !settings.flag(DEBUGGED);
+      case "auto" -> ifAuto;
       case "true" -> true;
       case "false" -> false;
       default ->
-          throw SetupFailure.of(VIRTUAL + " is '" + value + "', but must be auto, true or false");
+          throw SetupFailure.of(key + " is '" + value + "', but must be auto, true or false");
     };
   }
 

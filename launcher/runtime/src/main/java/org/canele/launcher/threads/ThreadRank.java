@@ -227,6 +227,11 @@ final class ThreadRank extends RankScope implements RankEnvironment {
   }
 
   @Override
+  public void prepareProgram() {
+    host.program.enter(loader);
+  }
+
+  @Override
   public int ranksFromHere() {
     return host.ranksFrom(number);
   }

@@ -1,0 +1,17 @@
+package org.canele.launcher.threads;
+
+import org.canele.launcher.catalog.LibraryClasses;
+import org.canele.launcher.runtime.TrainingJob;
+
+/** The job that the start-up cache of a JVM of threads records. */
+public final class ThreadsTraining {
+  private ThreadsTraining() {}
+
+  /** Runs one rank. It also loads a program as shared code, which this job itself cannot be. */
+  public static void main(String[] args) throws Throwable {
+    SharedProgram.load(
+        new RankClasses(ClassLoader.getSystemClassLoader(), LibraryClasses::isShared),
+        TrainingJob.MPI_PROGRAM);
+    TrainingJob.main(args);
+  }
+}
