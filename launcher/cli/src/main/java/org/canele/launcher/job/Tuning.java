@@ -56,7 +56,7 @@ final class Tuning {
    * have its own copy of those loops, and each would otherwise hold a copy of the library's code.
    */
   private static final List<String> NOT_INLINED =
-      List.of("mpi/Intracomm.*", "mpi/Request.*", "mpi/Comm.I*");
+      List.of("mpi/Intracomm.*", "mpi/Request.Wait*", "mpi/Comm.I*");
 
   /**
    * HotSpot profiles a method that the cache lists after 200 calls times this. Profiling and
