@@ -1,5 +1,6 @@
 package org.canele.launcher.threads;
 
+import java.io.Serializable;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
@@ -26,7 +27,9 @@ final class ProgramClass {
   final Class<?> original;
   final ClassModel model;
 
-  /** The superclass and then the interfaces, as far as they are the program's. */
+  /**
+   * The program's own supertypes, in the order in which a field is looked up: the superclass last.
+   */
   final List<ProgramClass> supertypes = new ArrayList<>();
 
   /**
@@ -85,9 +88,8 @@ final class ProgramClass {
     if (method(reference.name().stringValue(), reference.type().stringValue()) != null) {
       return this;
     }
-    return supertypes.isEmpty() || supertypes.getFirst().original.isInterface()
-        ? null
-        : supertypes.getFirst().ownerOfMethod(reference);
+    ProgramClass superclass = superclass();
+    return superclass == null ? null : superclass.ownerOfMethod(reference);
   }
 
   private @Nullable MethodModel method(String name, String type) {
@@ -99,40 +101,25 @@ final class ProgramClass {
     return null;
   }
 
-  /** Returns the classes that are initialised before this one, in order. */
-  List<ProgramClass> initialisedFirst() {
-    List<ProgramClass> first = new ArrayList<>();
-    for (ProgramClass supertype : original.isInterface() ? List.<ProgramClass>of() : supertypes) {
-      if (supertype.original.isInterface()) {
-        supertype.addThoseWithInstanceCode(first);
-      } else {
-        first.add(supertype);
-      }
-    }
-    return first;
-  }
-
-  private void addThoseWithInstanceCode(List<ProgramClass> interfaces) {
-    for (ProgramClass supertype : supertypes) {
-      supertype.addThoseWithInstanceCode(interfaces);
-    }
-    for (MethodModel method : model.methods()) {
-      if ((method.flags().flagsMask() & (ClassFile.ACC_STATIC | ClassFile.ACC_ABSTRACT)) == 0) {
-        interfaces.add(this);
-        return;
-      }
-    }
+  /** Returns the superclass, if it is the program's. */
+  @Nullable ProgramClass superclass() {
+    return supertypes.isEmpty() || supertypes.getLast().original.isInterface()
+        ? null
+        : supertypes.getLast();
   }
 
   /**
    * Tells whether initialising this class does anything that its rank has not done at its start.
    */
   boolean hasLazyInitialiser() {
-    boolean lazy = initialiser != null && !hasConstantInitialiser;
-    for (ProgramClass first : initialisedFirst()) {
-      lazy |= first.hasLazyInitialiser();
-    }
-    return lazy;
+    ProgramClass superclass = superclass();
+    return (initialiser != null && !hasConstantInitialiser)
+        || (superclass != null && superclass.hasLazyInitialiser());
+  }
+
+  /** Tells whether objects of this class can arrive in a message. */
+  boolean canBeSent() {
+    return original.isRecord() || Serializable.class.isAssignableFrom(original);
   }
 
   /** Tells whether {@code other} is this class, or a superclass of it. */

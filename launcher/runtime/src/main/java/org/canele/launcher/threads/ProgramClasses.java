@@ -98,7 +98,7 @@ final class ProgramClasses {
       addThoseIn(method.methodType());
     }
     List<ClassEntry> supertypes = new ArrayList<>(model.interfaces());
-    supertypes.addFirst(model.superclass().orElseThrow());
+    supertypes.add(model.superclass().orElseThrow());
     for (ClassEntry supertype : supertypes) {
       ProgramClass own = named(supertype);
       if (own != null) {

@@ -35,9 +35,9 @@ public abstract class RankStatics {
   /**
    * How to initialise a class.
    *
-   * @param supertypes the indices of the classes to initialise first, in order
+   * @param superclass the index of the class to initialise first, or -1
    */
-  record Initialiser(String className, List<Integer> supertypes, @Nullable Method method) {}
+  record Initialiser(String className, int superclass, @Nullable Method method) {}
 
   /** One class's initialisation on this rank. Its lock is held while that runs. */
   private static final class Attempt {
@@ -94,7 +94,9 @@ public abstract class RankStatics {
       }
       attempt.begun = true;
       try {
-        initialiser.supertypes().forEach(this::initialise);
+        if (initialiser.superclass() >= 0) {
+          initialise(initialiser.superclass());
+        }
         run(initialiser.method());
       } catch (Error failure) {
         attempt.failure = failure;

@@ -26,7 +26,8 @@ final class SharedProgram extends ClassLoader {
   private final List<Method> constantInitialisers = new ArrayList<>();
   private final byte[] ofRank;
 
-  private SharedProgram(RankClasses classes, ProgramClasses program) {
+  private SharedProgram(RankClasses classes, ProgramClasses program)
+      throws ReflectiveOperationException {
     super(classes.source);
     this.classes = classes;
     StaticsClass statics = new StaticsClass();
@@ -34,6 +35,7 @@ final class SharedProgram extends ClassLoader {
       byte[] file = StaticsRewriter.rewrite(type, program, statics);
       files.put(type.original.getName(), new Definition(type.original, file));
     }
+    statics.requireMpiFields(classes.source);
     files.put(StaticsClass.NAME, new Definition(RankStatics.class, statics.shared()));
     ofRank = statics.ofRank();
   }
@@ -54,6 +56,8 @@ final class SharedProgram extends ClassLoader {
       List<Class<?>> loaded = new ArrayList<>();
       for (String name : shared.files.keySet()) {
         loaded.add(shared.loadClass(name));
+        // This has the JVM verify the class now, while ranks can still get copies instead.
+        var _ = loaded.getLast().getDeclaredFields();
       }
       loaded.forEach(classes::share);
       return shared;
@@ -73,9 +77,10 @@ final class SharedProgram extends ClassLoader {
         method = null;
       }
     }
-    List<Integer> first = new ArrayList<>();
-    type.initialisedFirst().forEach(each -> first.add(each.index));
-    initialisers.add(new Initialiser(type.original.getName(), first, method));
+    ProgramClass superclass = type.superclass();
+    initialisers.add(
+        new Initialiser(
+            type.original.getName(), superclass == null ? -1 : superclass.index, method));
   }
 
   /** Makes a rank's static fields. Its main thread calls this before any code of the program. */

@@ -1,5 +1,6 @@
 package org.canele.launcher.threads;
 
+import static java.lang.classfile.ClassFile.ACC_ABSTRACT;
 import static java.lang.classfile.ClassFile.ACC_ENUM;
 import static java.lang.classfile.ClassFile.ACC_FINAL;
 import static java.lang.classfile.ClassFile.ACC_NATIVE;
@@ -7,7 +8,6 @@ import static java.lang.classfile.ClassFile.ACC_STATIC;
 import static java.lang.classfile.ClassFile.ACC_SYNCHRONIZED;
 import static java.lang.classfile.ClassFile.ACC_SYNTHETIC;
 
-import java.io.Serializable;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.FieldModel;
@@ -25,6 +25,7 @@ import java.lang.classfile.instruction.MonitorInstruction;
 import java.lang.invoke.MethodHandleInfo;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses the programs that could tell shared classes from a copy for each rank. Those are the ones
@@ -64,7 +65,9 @@ final class SharingRules {
       List.of(
           "org/canele/",
           "java/net/InetAddress.",
+          "java/security/MessageDigest.",
           "java/util/concurrent/ThreadLocalRandom.",
+          "java/util/concurrent/TimeoutException.",
           "java/util/concurrent/TimeUnit.",
           "java/lang/invoke/LambdaMetafactory.metafactory",
           "java/lang/invoke/StringConcatFactory.",
@@ -98,9 +101,21 @@ final class SharingRules {
           "java/util/stream/StreamSupport.",
           "mpi/MPI.<init>");
 
+  private static final Set<String> SERIAL_FIELDS =
+      Set.of("serialPersistentFields", "serialVersionUID");
+  private static final Set<String> MONITOR_METHODS =
+      Set.of("wait", "notify", "notifyAll", "holdsLock");
+
   private final ProgramClasses classes;
-  private boolean locks;
-  private boolean hasClassObjects;
+
+  /** A class that uses the monitor of an object which it may not have made. */
+  private @Nullable ProgramClass locker;
+
+  /**
+   * Whether the program can get an object of which all ranks have the same: a {@code Class}, an
+   * enum's constant, or a lambda that captures nothing. Each enum names its {@code Class}.
+   */
+  private boolean hasCommonObjects;
 
   private SharingRules(ProgramClasses classes) {
     this.classes = classes;
@@ -145,28 +160,44 @@ final class SharingRules {
   static void check(ProgramClasses classes) {
     SharingRules rules = new SharingRules(classes);
     classes.all.forEach(rules::check);
-    if (rules.locks && rules.hasClassObjects) {
-      throw new NotShareable("it may lock a Class object or an enum's constant");
+    if (rules.locker != null) {
+      require(
+          !rules.hasCommonObjects,
+          rules.locker,
+          "may lock a Class, an enum's constant or a lambda");
     }
   }
 
   private void check(ProgramClass type) {
-    // Deserialization makes an object with no instruction that could initialise its class.
+    // A received object and a lambda are made by no instruction that could initialise their types.
     require(
-        !Serializable.class.isAssignableFrom(type.original)
-            || classes.main().isOrExtends(type)
-            || !type.hasLazyInitialiser(),
+        !type.hasLazyInitialiser() || !type.canBeSent() || classes.main().isOrExtends(type),
         type,
-        "is serializable and has a static initialiser");
+        "is a record or serializable, and has a static initialiser");
+    for (MethodModel method : type.model.methods()) {
+      require(
+          !type.hasLazyInitialiser()
+              || !type.original.isInterface()
+              || (method.flags().flagsMask() & (ACC_STATIC | ACC_ABSTRACT)) != 0,
+          type,
+          "has a default method and a static initialiser");
+    }
     for (PoolEntry entry : type.model.constantPool()) {
       if (entry instanceof MethodHandleEntry handle) {
-        require(isPlain(type, handle), type, "has a method reference that may initialise a class");
+        require(
+            isPlain(type, handle),
+            type,
+            "has a method reference to MPI or to a class with a static initialiser");
       }
     }
     for (FieldModel field : type.model.fields()) {
       int flags = field.flags().flagsMask();
       boolean constant = field.findAttribute(Attributes.constantValue()).isPresent();
       require(!constant || (flags & ACC_FINAL) != 0, type, "has a variable with a constant value");
+      require(
+          !type.isOfEachRank(field) || !SERIAL_FIELDS.contains(field.fieldName().stringValue()),
+          type,
+          "has a static field that serialization reads");
       require(!type.isEnum() || constant || isImmutable(field), type, "is an enum with state");
     }
     for (MethodModel method : type.model.methods()) {
@@ -199,7 +230,14 @@ final class SharingRules {
     String name = method.methodName().stringValue();
     require((flags & ACC_NATIVE) == 0, type, "has a native method");
     require(!name.equals("finalize"), type, "has a finalizer");
-    locks |= (flags & ACC_SYNCHRONIZED) != 0 && ((flags & ACC_STATIC) != 0 || type.isEnum());
+    if ((flags & ACC_SYNCHRONIZED) != 0) {
+      locker = type.isEnum() ? type : locker;
+      // Rewriting removes that modifier, and so would change the default serial version.
+      require(
+          (flags & ACC_STATIC) == 0 || !type.canBeSent(),
+          type,
+          "is serializable and has a static synchronized method");
+    }
     boolean makesConstants = type.isEnum() && (name.startsWith("<") || name.equals("$values"));
     if (method.code().isPresent()) {
       for (CodeElement element : method.code().get()) {
@@ -211,13 +249,16 @@ final class SharingRules {
 
   private void note(ProgramClass type, CodeElement element) {
     if (element instanceof MonitorInstruction) {
-      locks = true;
+      locker = type;
+    } else if (element instanceof InvokeDynamicInstruction site) {
+      hasCommonObjects |= site.type().stringValue().startsWith("()");
     } else if (element instanceof InvokeInstruction call) {
-      hasClassObjects |= call.name().equalsString("getClass");
+      locker = MONITOR_METHODS.contains(call.name().stringValue()) ? type : locker;
+      hasCommonObjects |= call.name().equalsString("getClass");
     } else if (element instanceof LoadConstantInstruction load
         && load.constantEntry() instanceof ClassEntry literal) {
       require(!literal.name().equalsString(ProgramClasses.MPI), type, "uses MPI.class");
-      hasClassObjects = true;
+      hasCommonObjects = true;
     }
   }
 

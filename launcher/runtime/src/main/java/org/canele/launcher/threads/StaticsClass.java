@@ -41,24 +41,22 @@ final class StaticsClass {
   private record Field(ClassDesc type, int flags) {}
 
   private final Map<String, Field> fields = new HashMap<>();
-  private final Map<String, ClassDesc> mpiFields = new HashMap<>();
+  private final Map<String, FieldInstruction> mpiFields = new HashMap<>();
+  private final Map<String, String> names = new HashMap<>();
   private final Map<String, InvokeInstruction> mpiMethods = new HashMap<>();
 
   /** Returns the name of the field that stands for a static one of the program's. */
   String field(ProgramClass owner, FieldInstruction use) {
-    // Old class files may only name fields by Java identifiers.
-    String name = use.name().stringValue() + "$" + owner.index;
-    if (!fields.containsKey(name)) {
-      int flags = requireNonNull(owner.field(use.field())).flags().flagsMask();
-      fields.put(name, new Field(use.typeSymbol(), ACC_PUBLIC | (flags & ACC_VOLATILE)));
-    }
+    String name = nameOf(owner.model.thisClass().asInternalName(), use);
+    int flags = requireNonNull(owner.field(use.field())).flags().flagsMask();
+    fields.put(name, new Field(use.typeSymbol(), ACC_PUBLIC | (flags & ACC_VOLATILE)));
     return name;
   }
 
   /** Returns the name of the field that stands for one of {@code mpi.MPI}. */
   String mpiField(FieldInstruction use) {
-    String name = use.name().stringValue();
-    mpiFields.put(name, use.typeSymbol());
+    String name = nameOf(ProgramClasses.MPI, use);
+    mpiFields.put(name, use);
     fields.put(name, new Field(use.typeSymbol(), ACC_PUBLIC));
     return name;
   }
@@ -73,6 +71,33 @@ final class StaticsClass {
 
   private static MethodTypeDesc withInstance(MethodTypeDesc type) {
     return type.insertParameterTypes(type.parameterCount(), TYPE);
+  }
+
+  /** A field keeps its name, which error messages show, unless another has taken it. */
+  private String nameOf(String owner, FieldInstruction use) {
+    String name = use.name().stringValue();
+    String key = owner + "." + name + "." + use.type().stringValue();
+    if (!names.containsKey(key)) {
+      while (fields.containsKey(name)) {
+        name += "$" + fields.size();
+      }
+      names.put(key, name);
+    }
+    return requireNonNull(names.get(key));
+  }
+
+  /**
+   * Checks that {@code mpi.MPI} has the fields that the program names. A rank copies them all at
+   * its start, whereas the JVM would fail only at an instruction that uses a missing one.
+   */
+  void requireMpiFields(ClassLoader source) throws ReflectiveOperationException {
+    for (FieldInstruction use : mpiFields.values()) {
+      String name = use.name().stringValue();
+      Class<?> type = source.loadClass("mpi.MPI").getField(name).getType();
+      if (!use.type().equalsString(type.descriptorString())) {
+        throw new NoSuchFieldException(name);
+      }
+    }
   }
 
   byte[] shared() {
@@ -116,8 +141,10 @@ final class StaticsClass {
         out -> {
           out.aload(0).invokespecial(TYPE, INIT_NAME, MTD_void);
           mpiFields.forEach(
-              (name, field) ->
-                  out.aload(0).getstatic(MPI, name, field).putfield(TYPE, name, field));
+              (name, use) ->
+                  out.aload(0)
+                      .getstatic(MPI, use.name().stringValue(), use.typeSymbol())
+                      .putfield(TYPE, name, use.typeSymbol()));
           out.return_();
         });
     for (InvokeInstruction call : mpiMethods.values()) {

@@ -9,7 +9,9 @@ import static java.lang.constant.ConstantDescs.CD_Throwable;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
 
 import java.lang.classfile.AccessFlags;
 import java.lang.classfile.Attributes;
@@ -45,7 +47,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Rewrites a class of a {@link SharedProgram} so that its static state is in the calling rank's
  * {@link RankStatics}. A method that needs that object fetches it once, into a new local variable.
- * The class's static fields are removed, and its initialiser becomes an ordinary method.
+ * The class's static fields are removed, and its initialiser becomes an ordinary method. A class
+ * that can be sent keeps the fields, unused, and an empty initialiser, because its default serial
+ * version depends on them.
  */
 final class StaticsRewriter implements ClassTransform {
   /** HotSpot never compiles a longer method. */
@@ -76,14 +80,21 @@ final class StaticsRewriter implements ClassTransform {
    * @throws NotShareable if a method would become too long, or the file is too old
    */
   static byte[] rewrite(ProgramClass type, ProgramClasses classes, StaticsClass statics) {
-    byte[] file =
-        ClassRewriter.FILES.transformClass(type.model, new StaticsRewriter(type, classes, statics));
+    String tooLong = type.original.getName() + " has a method that is too long";
+    byte[] file;
+    try {
+      file =
+          ClassRewriter.FILES.transformClass(
+              type.model, new StaticsRewriter(type, classes, statics));
+    } catch (IllegalArgumentException pastTheLimitsOfAClassFile) {
+      throw new NotShareable(tooLong);
+    }
     List<MethodModel> before = type.model.methods();
     List<MethodModel> after = ClassFile.of().parse(file).methods();
     for (int i = 0; i < before.size(); i++) {
       if (length(after.get(i)) > MAX_COMPILED_BYTES
           && length(before.get(i)) <= MAX_COMPILED_BYTES) {
-        throw new NotShareable(type.original.getName() + " has a method that is too long");
+        throw new NotShareable(tooLong);
       }
     }
     return file;
@@ -98,7 +109,8 @@ final class StaticsRewriter implements ClassTransform {
     if (member instanceof MethodModel method
         && method.code().orElse(null) instanceof CodeAttribute code) {
       rewrite(out, method, code);
-    } else if (!(member instanceof FieldModel field && type.isOfEachRank(field))) {
+    } else if (!(member instanceof FieldModel field && type.isOfEachRank(field))
+        || type.canBeSent()) {
       out.with(member);
     }
   }
@@ -169,6 +181,9 @@ final class StaticsRewriter implements ClassTransform {
 
   @Override
   public void atEnd(ClassBuilder out) {
+    if (type.initialiser != null && type.canBeSent()) {
+      out.withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, CodeBuilder::return_);
+    }
     for (int i = 0; i < checks.size(); i++) {
       int index = checks.get(i).index;
       out.withMethodBody(
@@ -211,6 +226,8 @@ final class StaticsRewriter implements ClassTransform {
     public void atStart(CodeBuilder out) {
       out.invokestatic(StaticsClass.BASE, "current", MethodTypeDesc.of(StaticsClass.BASE));
       out.checkcast(StaticsClass.TYPE).astore(slot);
+      // The message of a NullPointerException shows this name before that of a field.
+      out.localVariable(slot, "static", StaticsClass.TYPE, out.newBoundLabel(), out.endLabel());
       if (isEntry) {
         check(out, classes.main());
       }

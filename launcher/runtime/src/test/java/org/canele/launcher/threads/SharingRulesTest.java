@@ -3,6 +3,7 @@ package org.canele.launcher.threads;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ObjectStreamClass;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -36,12 +37,18 @@ class SharingRulesTest {
           protected void finalize() {}                                    | finalizer
           void f() { synchronized (Main.class) {} }                       | may lock
           enum E { A; synchronized void f() {} }                          | may lock
+          Runnable r = () -> {}; void f() { synchronized (r) {} } | may lock
+          static synchronized void f() { Main.class.notify(); } | may lock
           enum E { A; int count; }                                        | enum with state
           enum E { A; final List<E> next = null; }                        | enum with state
           enum E { A; final long made = System.nanoTime(); }              | enum with state
           static int n; enum E { A; final int own = n; }                  | enum with state
-          record R() implements Serializable { static Object o = List.of(); } | serializable
-          record R() { static Object o = List.of(); } Runnable f = R::new; | method reference
+          static class S implements Serializable { static Object o = List.of(); } | serializable
+          static class S implements Serializable { static synchronized void f() {} } | serializable
+          record R() { static Object o = List.of(); } | is a record
+          interface I { Object O = List.of(); default void f() {} } | default method
+          static ObjectStreamField[] serialPersistentFields = {}; | serialization reads
+          static class C { static Object o = List.of(); } Runnable f = C::new; | method reference
           """)
   void aProgramThatCouldTellIsRefused(String members, String reason) {
     assertThatThrownBy(() -> load(members))
@@ -69,8 +76,19 @@ class SharingRulesTest {
   }
 
   @Test
-  void aMethodMayNotGrowTooLongForTheCompilers() {
-    assertThatThrownBy(() -> load("static int n; void f() {" + "n++;".repeat(900) + "}"))
+  void aSerializableClassKeepsItsDefaultVersion() throws Exception {
+    ClassLoader shared = load("static class S implements Serializable { static int n = 1; }");
+
+    try (var plain = new URLClassLoader(new URL[] {directory.toUri().toURL()})) {
+      assertThat(ObjectStreamClass.lookup(shared.loadClass("Main$S")).getSerialVersionUID())
+          .isEqualTo(ObjectStreamClass.lookup(plain.loadClass("Main$S")).getSerialVersionUID());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {900, 7000})
+  void aMethodMayNotGrowTooLongForTheCompilers(int statements) {
+    assertThatThrownBy(() -> load("static int n; void f() {" + "n++;".repeat(statements) + "}"))
         .hasMessageContaining("too long");
   }
 

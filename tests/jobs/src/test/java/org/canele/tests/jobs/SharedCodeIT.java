@@ -2,6 +2,7 @@ package org.canele.tests.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.util.List;
 import org.canele.tests.jobs.programs.StaticState;
 import org.canele.tests.jobs.programs.Tenants;
@@ -107,6 +108,32 @@ class SharedCodeIT {
     assertThat(result.err()).contains("cannot share the program's code", reason);
     assertThat(result.out()).isEmpty();
     assertThat(result.status()).isEqualTo(2);
+  }
+
+  @Test
+  void aFieldOfMpiThatIsMissingMattersOnlyIfItIsUsed() throws Exception {
+    shell.write("mpi/MPI.java", "package mpi; public class MPI { public static int OF_ANOTHER; }");
+    shell.write(
+        "Main.java",
+        "class Main { static void main(String[] args) {"
+            + " System.out.println(args.length > 9 ? mpi.MPI.OF_ANOTHER : 7); } }");
+    shell.canele("javac", "-d", "classes", "mpi/MPI.java", "Main.java").lines();
+    Files.delete(shell.directory().resolve("classes/mpi/MPI.class"));
+
+    Result result =
+        shell.canele(
+            "run",
+            "-n",
+            "2",
+            "--threads",
+            "-Dcanele.threads.virtual=true",
+            "--api",
+            "openmpi",
+            "-cp",
+            "classes",
+            "Main");
+
+    assertThat(result.lines()).containsExactly("7", "7");
   }
 
   private Result run(String members, String... options) throws Exception {

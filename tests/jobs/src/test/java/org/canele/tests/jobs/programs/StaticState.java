@@ -14,6 +14,7 @@ import mpi.UserFunction;
 public final class StaticState {
   private static final List<String> SEEN = new ArrayList<>(List.of("main"));
   private static int rank;
+  private static int[] missing;
   private static long wide;
   private static volatile double flag;
 
@@ -39,15 +40,10 @@ public final class StaticState {
     String PLAIN = see("plain");
   }
 
-  private interface WithDefault {
-    String WITH_DEFAULT = see("default");
-
-    default int own() {
-      return rank;
-    }
-  }
-
   private static class Base {
+    // This must not hide the field of that name which Derived inherits from Plain.
+    private static final String PLAIN = String.valueOf(0);
+
     static int early = Derived.late;
     static int inherited = rank;
 
@@ -60,8 +56,12 @@ public final class StaticState {
     }
   }
 
-  private static final class Derived extends Base implements Plain, WithDefault {
+  private static final class Derived extends Base implements Plain {
     static int late = 5;
+
+    int own() {
+      return rank;
+    }
   }
 
   private static final class Leaf extends Base {
@@ -121,6 +121,11 @@ public final class StaticState {
     IntSupplier lambda = () -> rank + colour.weight;
     see(lambda.getAsInt());
     see(Collective.SUM);
+    try {
+      see(missing[0]);
+    } catch (NullPointerException expected) {
+      see(expected.getMessage().endsWith(".missing\" is null"));
+    }
     see(reduceInTheBackground());
     System.out.println(rank + ": " + SEEN);
     MPI.Finalize();
