@@ -39,7 +39,12 @@ class UnwaitedOperationsIT {
             IO.println(count + " entries");
           }
           case "put0" -> domain.attach(new RegionKey(1, 1, 0, 8)).put(0, new byte[8]);
-          case "send0" -> rpc.procedure(1, 7).send(Data.of(new byte[1]));
+          case "send0" -> {
+            rpc.procedure(1, 7).send(Data.of(new byte[1]));
+            domain.barrier();
+          }
+          // The send itself would fail if rank 1 had already ended.
+          case "send1" -> domain.barrier();
           case "take1" -> queue.take();
           default -> {}
         }
