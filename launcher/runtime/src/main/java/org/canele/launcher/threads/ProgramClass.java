@@ -83,7 +83,7 @@ final class ProgramClass {
     return owner;
   }
 
-  /** Does for a static method what {@link #ownerOfField} does for a field. */
+  /** Does for a method what {@link #ownerOfField} does for a field. */
   @Nullable ProgramClass ownerOfMethod(MemberRefEntry reference) {
     if (method(reference.name().stringValue(), reference.type().stringValue()) != null) {
       return this;
@@ -92,7 +92,7 @@ final class ProgramClass {
     return superclass == null ? null : superclass.ownerOfMethod(reference);
   }
 
-  private @Nullable MethodModel method(String name, String type) {
+  @Nullable MethodModel method(String name, String type) {
     for (MethodModel method : model.methods()) {
       if (method.methodName().equalsString(name) && method.methodType().equalsString(type)) {
         return method;

@@ -64,7 +64,7 @@ final class ProgramClasses {
     return owner != null && field != null && owner.isOfEachRank(field) ? owner : null;
   }
 
-  /** Returns the class that has a static method or a constructor, if it is the program's. */
+  /** Returns the class that has a method or a constructor, if it is the program's. */
   @Nullable ProgramClass ownerOfMethod(MemberRefEntry reference) {
     ProgramClass named = named(reference.owner());
     return named == null ? null : named.ownerOfMethod(reference);

@@ -25,7 +25,7 @@ public abstract class RankStatics {
   private static final @Nullable RankStatics[] BY_THREAD = new RankStatics[1 << 13];
 
   /** Whether each class has been initialised, by its index. */
-  public boolean[] initialised = {};
+  boolean[] initialised = {};
 
   private long mainThreadId;
   private List<Initialiser> initialisers = List.of();
@@ -80,6 +80,9 @@ public abstract class RankStatics {
 
   /** Initialises a class, unless that has been done or the calling thread is doing it. */
   public final void initialise(int index) {
+    if (initialised[index]) {
+      return;
+    }
     Initialiser initialiser = initialisers.get(index);
     Attempt attempt = attempts[index];
     synchronized (attempt) {

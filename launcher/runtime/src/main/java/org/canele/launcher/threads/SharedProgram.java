@@ -31,8 +31,9 @@ final class SharedProgram extends ClassLoader {
     super(classes.source);
     this.classes = classes;
     StaticsClass statics = new StaticsClass();
+    StaticsUsers users = new StaticsUsers(program);
     for (ProgramClass type : program.all) {
-      byte[] file = StaticsRewriter.rewrite(type, program, statics);
+      byte[] file = new StaticsRewriter(type, program, users, statics).rewrite();
       files.put(type.original.getName(), new Definition(type.original, file));
     }
     statics.requireMpiFields(classes.source);

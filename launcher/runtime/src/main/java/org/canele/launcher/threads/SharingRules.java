@@ -198,6 +198,13 @@ final class SharingRules {
           !type.isOfEachRank(field) || !SERIAL_FIELDS.contains(field.fieldName().stringValue()),
           type,
           "has a static field that serialization reads");
+      // The JIT divides by a constant in half the time, and this one would no longer be a constant.
+      require(
+          !type.isOfEachRank(field)
+              || (flags & ACC_FINAL) == 0
+              || !"IJ".contains(field.fieldType().stringValue()),
+          type,
+          "computes a static final int or long");
       require(!type.isEnum() || constant || isImmutable(field), type, "is an enum with state");
     }
     for (MethodModel method : type.model.methods()) {

@@ -4,8 +4,12 @@ import static java.lang.classfile.ClassFile.ACC_ABSTRACT;
 import static java.lang.classfile.ClassFile.ACC_PUBLIC;
 import static java.lang.classfile.ClassFile.ACC_STATIC;
 import static java.lang.classfile.ClassFile.ACC_VOLATILE;
+import static java.lang.constant.ConstantDescs.CD_CallSite;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
+import static java.lang.constant.ConstantDescs.ofCallsiteBootstrap;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.classfile.ClassBuilder;
@@ -15,9 +19,13 @@ import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Generates the subclass of {@link RankStatics} that has a program's static fields, from the uses
@@ -25,8 +33,8 @@ import java.util.Map;
  *
  * <pre>
  * RankStatics
- *   Statics      one for all ranks: a field for each static field, and an abstract method for each
- *                method of mpi.MPI
+ *   Statics      one for all ranks: a field for each static field, a check for each class with an
+ *                initialiser, and an abstract method for each method of mpi.MPI
  *     OwnMpi     one in each rank's loader: copies the fields of that rank's mpi.MPI, and calls its
  *                methods
  * </pre>
@@ -38,10 +46,17 @@ final class StaticsClass {
   static final ClassDesc BASE = ClassDesc.of(RankStatics.class.getName());
   private static final ClassDesc MPI = ClassDesc.ofInternalName(ProgramClasses.MPI);
 
+  private static final String CHECK = "check$";
+  private static final MethodTypeDesc CHECK_TYPE = MethodTypeDesc.of(CD_void, BASE);
+  private static final DirectMethodHandleDesc LINK_CHECK =
+      ofCallsiteBootstrap(
+          ClassDesc.of(InitialisationCheck.class.getName()), "link", CD_CallSite, CD_int);
+
   private record Field(ClassDesc type, int flags) {}
 
   private final Map<String, Field> fields = new HashMap<>();
   private final Map<String, FieldInstruction> mpiFields = new HashMap<>();
+  private final Set<Integer> checked = new HashSet<>();
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, InvokeInstruction> mpiMethods = new HashMap<>();
 
@@ -69,7 +84,14 @@ final class StaticsClass {
     out.invokestatic(TYPE, call.name().stringValue(), withInstance(call.typeSymbol()));
   }
 
-  private static MethodTypeDesc withInstance(MethodTypeDesc type) {
+  /** Writes an {@link InitialisationCheck}. The rank's instance is on the stack. */
+  void check(CodeBuilder out, ProgramClass used) {
+    checked.add(used.index);
+    out.invokestatic(TYPE, CHECK + used.index, CHECK_TYPE);
+  }
+
+  /** Returns a signature with the statics as its last parameter. */
+  static MethodTypeDesc withInstance(MethodTypeDesc type) {
     return type.insertParameterTypes(type.parameterCount(), TYPE);
   }
 
@@ -112,6 +134,14 @@ final class StaticsClass {
         ACC_PUBLIC,
         out -> out.aload(0).invokespecial(BASE, INIT_NAME, MTD_void).return_());
     fields.forEach((name, field) -> type.withField(name, field.type(), field.flags()));
+    for (int index : checked) {
+      DynamicCallSiteDesc site = DynamicCallSiteDesc.of(LINK_CHECK, "check", CHECK_TYPE, index);
+      type.withMethodBody(
+          CHECK + index,
+          CHECK_TYPE,
+          ACC_PUBLIC | ACC_STATIC,
+          out -> out.aload(0).invokedynamic(site).return_());
+    }
     for (InvokeInstruction call : mpiMethods.values()) {
       String name = call.name().stringValue();
       MethodTypeDesc signature = call.typeSymbol();

@@ -6,7 +6,6 @@ import static java.lang.classfile.ClassFile.ACC_SYNCHRONIZED;
 import static java.lang.classfile.ClassFile.ACC_SYNTHETIC;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_Throwable;
-import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
@@ -55,20 +54,14 @@ final class StaticsRewriter implements ClassTransform {
   /** HotSpot never compiles a longer method. */
   private static final int MAX_COMPILED_BYTES = 8000;
 
-  private static final String CHECK = "static$check$";
-  private static final MethodTypeDesc CHECK_TYPE = MethodTypeDesc.of(CD_void, StaticsClass.TYPE);
-
   private final ProgramClass type;
   private final ProgramClasses classes;
+  private final StaticsUsers users;
   private final StaticsClass statics;
 
-  /**
-   * The class that each check initialises. Each use has a method of its own, so that the JIT sees
-   * the check fail only where a rank first uses the class, and leaves it out of all other loops.
-   */
-  private final List<ProgramClass> checks = new ArrayList<>();
-
-  private StaticsRewriter(ProgramClass type, ProgramClasses classes, StaticsClass statics) {
+  StaticsRewriter(
+      ProgramClass type, ProgramClasses classes, StaticsUsers users, StaticsClass statics) {
+    this.users = users;
     this.type = type;
     this.classes = classes;
     this.statics = statics;
@@ -79,13 +72,11 @@ final class StaticsRewriter implements ClassTransform {
    *
    * @throws NotShareable if a method would become too long, or the file is too old
    */
-  static byte[] rewrite(ProgramClass type, ProgramClasses classes, StaticsClass statics) {
+  byte[] rewrite() {
     String tooLong = type.original.getName() + " has a method that is too long";
     byte[] file;
     try {
-      file =
-          ClassRewriter.FILES.transformClass(
-              type.model, new StaticsRewriter(type, classes, statics));
+      file = ClassRewriter.FILES.transformClass(type.model, this);
     } catch (IllegalArgumentException pastTheLimitsOfAClassFile) {
       throw new NotShareable(tooLong);
     }
@@ -116,8 +107,7 @@ final class StaticsRewriter implements ClassTransform {
   }
 
   private void rewrite(ClassBuilder out, MethodModel method, CodeAttribute code) {
-    int flags = method.flags().flagsMask();
-    boolean locks = (flags & ACC_STATIC) != 0 && (flags & ACC_SYNCHRONIZED) != 0;
+    boolean locks = locksClass(method);
     boolean isInitialiser = method.equals(type.initialiser);
     // The launcher calls these by reflection, so no instruction initialises the main class.
     boolean isEntry =
@@ -125,20 +115,18 @@ final class StaticsRewriter implements ClassTransform {
             && (method.methodName().equalsString("main")
                 ? classes.main().isOrExtends(type)
                 : method.methodName().equalsString(INIT_NAME) && classes.main().equals(type));
-    if (!locks && !isInitialiser && !isEntry && !usesStatics(code)) {
+    if (!locks && !isInitialiser && !isEntry && !users.contains(method)) {
       ClassRewriter.rewriteMember(out, method);
       return;
     }
     if (type.original.isInterface() && type.model.majorVersion() < ClassFile.JAVA_8_VERSION) {
       throw new NotShareable(type.original.getName() + " is too old to have a static method");
     }
-    CodeTransform transform = new Body(code, locks, isEntry).andThen(new ClassRewriter());
+    CodeTransform transform = new Body(code, locks, isEntry, false).andThen(new ClassRewriter());
     out.withMethod(
         isInitialiser ? RankStatics.INITIALISER : method.methodName().stringValue(),
         method.methodTypeSymbol(),
-        isInitialiser
-            ? ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC
-            : locks ? flags & ~ACC_SYNCHRONIZED : flags,
+        isInitialiser ? ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC : newFlags(method),
         copy -> {
           for (MethodElement element : method) {
             if (element instanceof CodeModel) {
@@ -150,64 +138,44 @@ final class StaticsRewriter implements ClassTransform {
         });
   }
 
-  private boolean usesStatics(CodeModel code) {
-    for (CodeElement element : code) {
-      if (isOfMpi(element)
-          || classes.needsCheck(type, initialisedBy(element))
-          || (element instanceof FieldInstruction && initialisedBy(element) != null)) {
-        return true;
-      }
-    }
-    return false;
+  private static boolean locksClass(MethodModel method) {
+    int flags = method.flags().flagsMask();
+    return (flags & ACC_STATIC) != 0 && (flags & ACC_SYNCHRONIZED) != 0;
   }
 
-  private static boolean isOfMpi(CodeElement element) {
-    return (element instanceof FieldInstruction field
-            && field.owner().name().equalsString(ProgramClasses.MPI))
-        || (element instanceof InvokeInstruction call
-            && call.owner().name().equalsString(ProgramClasses.MPI));
+  private static int newFlags(MethodModel method) {
+    return method.flags().flagsMask() & ~(locksClass(method) ? ACC_SYNCHRONIZED : 0);
   }
 
-  /** Returns the class of the program that the JVM would initialise for an instruction. */
-  private @Nullable ProgramClass initialisedBy(CodeElement element) {
-    if (element instanceof FieldInstruction field
-        && (field.opcode() == Opcode.GETSTATIC || field.opcode() == Opcode.PUTSTATIC)) {
-      return classes.ownerOfField(field.field());
-    } else if (element instanceof InvokeInstruction call && call.opcode() == Opcode.INVOKESTATIC) {
-      return classes.ownerOfMethod(call.method());
-    }
-    return element instanceof NewObjectInstruction made ? classes.named(made.className()) : null;
+  /** Adds a copy of a method that takes the rank's statics as a parameter. */
+  private void addTwin(ClassBuilder out, MethodModel method) {
+    CodeAttribute code = (CodeAttribute) method.code().orElseThrow();
+    CodeTransform transform =
+        new Body(code, locksClass(method), false, true).andThen(new ClassRewriter());
+    out.withMethod(
+        method.methodName().stringValue(),
+        StaticsClass.withInstance(method.methodTypeSymbol()),
+        newFlags(method) | ACC_SYNTHETIC,
+        twin -> twin.transformCode(code, transform));
   }
 
   @Override
   public void atEnd(ClassBuilder out) {
+    for (MethodModel method : type.model.methods()) {
+      if (users.hasTwin(method)) {
+        addTwin(out, method);
+      }
+    }
     if (type.initialiser != null && type.canBeSent()) {
       out.withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, CodeBuilder::return_);
     }
-    for (int i = 0; i < checks.size(); i++) {
-      int index = checks.get(i).index;
-      out.withMethodBody(
-          CHECK + i,
-          CHECK_TYPE,
-          ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC,
-          code -> writeCheck(code, index));
-    }
-  }
-
-  private static void writeCheck(CodeBuilder out, int index) {
-    Label done = out.newLabel();
-    out.aload(0).getfield(StaticsClass.BASE, "initialised", CD_boolean.arrayType());
-    out.loadConstant(index).baload().ifne(done).aload(0).loadConstant(index);
-    out.invokevirtual(StaticsClass.BASE, "initialise", MethodTypeDesc.of(CD_void, CD_int));
-    out.labelBinding(done).return_();
-    List<VerificationTypeInfo> locals = List.of(ObjectVerificationTypeInfo.of(StaticsClass.TYPE));
-    out.with(StackMapTableAttribute.of(List.of(StackMapFrameInfo.of(done, locals, List.of()))));
   }
 
   /** Rewrites one method's code. */
   private final class Body implements CodeTransform {
     private final CodeAttribute code;
     private final boolean isEntry;
+    private final boolean isTwin;
     private final boolean locks;
 
     /** The variable with the rank's statics. The next one has the lock, if the method takes one. */
@@ -215,7 +183,8 @@ final class StaticsRewriter implements ClassTransform {
 
     private @Nullable Label locked;
 
-    Body(CodeAttribute code, boolean locks, boolean isEntry) {
+    Body(CodeAttribute code, boolean locks, boolean isEntry, boolean isTwin) {
+      this.isTwin = isTwin;
       this.code = code;
       this.locks = locks;
       this.isEntry = isEntry;
@@ -224,12 +193,20 @@ final class StaticsRewriter implements ClassTransform {
 
     @Override
     public void atStart(CodeBuilder out) {
-      out.invokestatic(StaticsClass.BASE, "current", MethodTypeDesc.of(StaticsClass.BASE));
-      out.checkcast(StaticsClass.TYPE).astore(slot);
+      if (isTwin) {
+        // The code may use the parameter's variable for something else.
+        out.aload(
+            out.parameterSlot(code.parent().orElseThrow().methodTypeSymbol().parameterCount()));
+      } else {
+        out.invokestatic(StaticsClass.BASE, "current", MethodTypeDesc.of(StaticsClass.BASE));
+        out.checkcast(StaticsClass.TYPE);
+      }
+      out.astore(slot);
       // The message of a NullPointerException shows this name before that of a field.
       out.localVariable(slot, "static", StaticsClass.TYPE, out.newBoundLabel(), out.endLabel());
       if (isEntry) {
-        check(out, classes.main());
+        out.aload(slot).loadConstant(classes.main().index);
+        out.invokevirtual(StaticsClass.BASE, "initialise", MethodTypeDesc.of(CD_void, CD_int));
       }
       if (locks) {
         out.aload(slot).loadConstant(type.index);
@@ -240,33 +217,33 @@ final class StaticsRewriter implements ClassTransform {
 
     @Override
     public void accept(CodeBuilder out, CodeElement element) {
-      ProgramClass used = initialisedBy(element);
+      ProgramClass used = users.initialisedBy(element);
       // A stack map names a new object by the offset of its instruction, so that must come first.
       if (element instanceof NewObjectInstruction) {
         out.with(element);
       }
       if (used != null && classes.needsCheck(type, used)) {
-        check(out, used);
+        statics.check(out.aload(slot), used);
       }
-      if (element instanceof FieldInstruction field && (used != null || isOfMpi(field))) {
+      if (element instanceof FieldInstruction field
+          && (used != null || StaticsUsers.isOfMpi(field))) {
         access(out, field, used != null ? statics.field(used, field) : statics.mpiField(field));
-      } else if (element instanceof InvokeInstruction call && isOfMpi(call)) {
+      } else if (element instanceof InvokeInstruction call && StaticsUsers.isOfMpi(call)) {
         statics.callMpi(out.aload(slot), call);
+      } else if (element instanceof InvokeInstruction call && users.callsTwin(call)) {
+        MethodTypeDesc signature = StaticsClass.withInstance(call.typeSymbol());
+        out.aload(slot)
+            .invoke(
+                call.opcode(),
+                call.owner().asSymbol(),
+                call.name().stringValue(),
+                signature,
+                call.isInterface());
       } else if (element instanceof ReturnInstruction && locks) {
         out.aload(slot + 1).monitorexit().with(element);
       } else if (!(element instanceof NewObjectInstruction)) {
         out.with(element);
       }
-    }
-
-    private void check(CodeBuilder out, ProgramClass used) {
-      out.aload(slot);
-      out.invokestatic(
-          type.model.thisClass().asSymbol(),
-          CHECK + checks.size(),
-          CHECK_TYPE,
-          type.original.isInterface());
-      checks.add(used);
     }
 
     private void access(CodeBuilder out, FieldInstruction field, String name) {

@@ -1,5 +1,6 @@
 package org.canele.launcher.threads;
 
+import java.lang.invoke.MethodHandles;
 import org.canele.launcher.catalog.LibraryClasses;
 import org.canele.launcher.runtime.TrainingJob;
 
@@ -12,6 +13,7 @@ public final class ThreadsTraining {
     SharedProgram.load(
         new RankClasses(ClassLoader.getSystemClassLoader(), LibraryClasses::isShared),
         TrainingJob.MPI_PROGRAM);
+    InitialisationCheck.link(MethodHandles.lookup(), "check", InitialisationCheck.TYPE, 0);
     TrainingJob.main(args);
   }
 }

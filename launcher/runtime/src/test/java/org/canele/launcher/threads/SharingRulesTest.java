@@ -46,6 +46,7 @@ class SharingRulesTest {
           static class S implements Serializable { static Object o = List.of(); } | serializable
           static class S implements Serializable { static synchronized void f() {} } | serializable
           record R() { static Object o = List.of(); } | is a record
+          static final int N = Integer.getInteger("n"); | static final int
           interface I { Object O = List.of(); default void f() {} } | default method
           static ObjectStreamField[] serialPersistentFields = {}; | serialization reads
           static class C { static Object o = List.of(); } Runnable f = C::new; | method reference
@@ -77,7 +78,9 @@ class SharingRulesTest {
 
   @Test
   void aSerializableClassKeepsItsDefaultVersion() throws Exception {
-    ClassLoader shared = load("static class S implements Serializable { static int n = 1; }");
+    ClassLoader shared =
+        load(
+            "static class S implements Serializable { static int n = 1; int f() { return n; } int g() { return f(); } }");
 
     try (var plain = new URLClassLoader(new URL[] {directory.toUri().toURL()})) {
       assertThat(ObjectStreamClass.lookup(shared.loadClass("Main$S")).getSerialVersionUID())

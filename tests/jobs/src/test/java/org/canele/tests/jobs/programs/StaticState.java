@@ -51,6 +51,15 @@ public final class StaticState {
       see("base");
     }
 
+    int overridden() {
+      return inherited;
+    }
+
+    long notOverridden(long wideArgument, double other) {
+      long local = wideArgument + overridden();
+      return other > 0 ? local + rank : 0;
+    }
+
     static int twice() {
       return 2 * inherited;
     }
@@ -59,8 +68,9 @@ public final class StaticState {
   private static final class Derived extends Base implements Plain {
     static int late = 5;
 
-    int own() {
-      return rank;
+    @Override
+    int overridden() {
+      return super.overridden() + late;
     }
   }
 
@@ -85,7 +95,7 @@ public final class StaticState {
   }
 
   private static final class Collective {
-    static final int SUM = sum(rank);
+    static int total = sum(rank);
   }
 
   private static String see(Object what) {
@@ -120,7 +130,7 @@ public final class StaticState {
     Colour colour = Colour.valueOf(rank % 2 == 0 ? "RED" : "GREEN");
     IntSupplier lambda = () -> rank + colour.weight;
     see(lambda.getAsInt());
-    see(Collective.SUM);
+    see(Collective.total);
     try {
       see(missing[0]);
     } catch (NullPointerException expected) {
@@ -132,7 +142,7 @@ public final class StaticState {
   }
 
   private static void initialiseClasses() {
-    see(new Derived().own() + " " + Base.early + " " + Derived.late);
+    see(new Derived().notOverridden(100, 1) + " " + Base.early + " " + Derived.late);
     // These are members of Base, so they do not initialise Leaf.
     see(Leaf.inherited + " " + Leaf.twice());
     new Leaf(rank > 0 ? see("argument") : "");
