@@ -102,6 +102,36 @@ class MessagePathIT {
     return most;
   }
 
+  @ParameterizedTest
+  @CsvSource({"20000, false", "3000000, true"})
+  void theReceivePathIsOptimisedOnlyInALongJob(String trips, boolean optimised) throws Exception {
+    shell.write(
+        "Main.java",
+        """
+        void main(String[] args) throws Exception {
+          mpi.MPI.Init(args);
+          int[] ball = new int[1];
+          for (int trip = Integer.parseInt(args[0]); trip > 0; trip--) {
+            mpi.MPI.COMM_WORLD.send(ball, 1, mpi.MPI.INT, 0, 0);
+            mpi.MPI.COMM_WORLD.recv(ball, 1, mpi.MPI.INT, 0, 0);
+          }
+          mpi.MPI.Finalize();
+        }
+        """);
+
+    List<String> compiled =
+        shell
+            .canele("run", "-n", "1", "-J-XX:+PrintCompilation", "-J-Xbatch", "Main.java", trips)
+            .lines();
+
+    assertThat(compiled)
+        .anyMatch(line -> line.matches(".* 2 +org.canele.engine.OpenChannel::take .*"));
+    assertThat(
+            compiled.stream()
+                .anyMatch(line -> line.matches(".* 4 +org.canele.engine.OpenChannel::take .*")))
+        .isEqualTo(optimised);
+  }
+
   @Test
   void aBlockingSendAndReceiveAllocateNothingOnceTheyAreCompiled() throws Exception {
     shell.write(
