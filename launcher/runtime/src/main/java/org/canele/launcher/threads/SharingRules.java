@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * Refuses the programs that could tell shared classes from a copy for each rank. Those are the ones
  * that reach a static field or initialise a class other than by an instruction, that run code on a
  * thread of no rank, or that lock or change an object which all ranks would have in common. The
- * JDK's packages are refused unless they are listed here.
+ * JDK's packages are refused unless they are listed here. One rule, on computed constants, is for
+ * speed alone.
  */
 final class SharingRules {
   private static final Set<String> PACKAGES =
@@ -169,19 +170,11 @@ final class SharingRules {
   }
 
   private void check(ProgramClass type) {
-    // A received object and a lambda are made by no instruction that could initialise their types.
+    // A received object is made by no instruction that could initialise its class.
     require(
         !type.hasLazyInitialiser() || !type.canBeSent() || classes.main().isOrExtends(type),
         type,
         "is a record or serializable, and has a static initialiser");
-    for (MethodModel method : type.model.methods()) {
-      require(
-          !type.hasLazyInitialiser()
-              || !type.original.isInterface()
-              || (method.flags().flagsMask() & (ACC_STATIC | ACC_ABSTRACT)) != 0,
-          type,
-          "has a default method and a static initialiser");
-    }
     for (PoolEntry entry : type.model.constantPool()) {
       if (entry instanceof MethodHandleEntry handle) {
         require(
@@ -191,25 +184,29 @@ final class SharingRules {
       }
     }
     for (FieldModel field : type.model.fields()) {
-      int flags = field.flags().flagsMask();
-      boolean constant = field.findAttribute(Attributes.constantValue()).isPresent();
-      require(!constant || (flags & ACC_FINAL) != 0, type, "has a variable with a constant value");
-      require(
-          !type.isOfEachRank(field) || !SERIAL_FIELDS.contains(field.fieldName().stringValue()),
-          type,
-          "has a static field that serialization reads");
-      // The JIT divides by a constant in half the time, and this one would no longer be a constant.
-      require(
-          !type.isOfEachRank(field)
-              || (flags & ACC_FINAL) == 0
-              || !"IJ".contains(field.fieldType().stringValue()),
-          type,
-          "computes a static final int or long");
-      require(!type.isEnum() || constant || isImmutable(field), type, "is an enum with state");
+      check(type, field);
     }
     for (MethodModel method : type.model.methods()) {
       check(type, method);
     }
+  }
+
+  private static void check(ProgramClass type, FieldModel field) {
+    int flags = field.flags().flagsMask();
+    boolean constant = field.findAttribute(Attributes.constantValue()).isPresent();
+    require(!constant || (flags & ACC_FINAL) != 0, type, "has a variable with a constant value");
+    require(
+        !type.isOfEachRank(field) || !SERIAL_FIELDS.contains(field.fieldName().stringValue()),
+        type,
+        "has a static field that serialization reads");
+    // The JIT divides by a constant in half the time, and this one would no longer be a constant.
+    require(
+        !type.isOfEachRank(field)
+            || (flags & ACC_FINAL) == 0
+            || !(field.fieldType().equalsString("I") || field.fieldType().equalsString("J")),
+        type,
+        "computes a static final int or long");
+    require(!type.isEnum() || constant || isImmutable(field), type, "is an enum with state");
   }
 
   private boolean isPlain(ProgramClass user, MethodHandleEntry handle) {
@@ -237,6 +234,13 @@ final class SharingRules {
     String name = method.methodName().stringValue();
     require((flags & ACC_NATIVE) == 0, type, "has a native method");
     require(!name.equals("finalize"), type, "has a finalizer");
+    // A lambda is made by no instruction that could initialise its interface.
+    require(
+        !type.original.isInterface()
+            || !type.hasLazyInitialiser()
+            || (flags & (ACC_STATIC | ACC_ABSTRACT)) != 0,
+        type,
+        "has a default method and a static initialiser");
     if ((flags & ACC_SYNCHRONIZED) != 0) {
       locker = type.isEnum() ? type : locker;
       // Rewriting removes that modifier, and so would change the default serial version.
