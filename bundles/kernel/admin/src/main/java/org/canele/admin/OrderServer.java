@@ -19,6 +19,7 @@ import org.canele.admin.wire.Wire;
 import org.canele.core.control.ControlLink;
 import org.canele.core.job.Job;
 import org.canele.core.memory.SharedJvm;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers {@code canele ctl} in a launched rank. Callers must authenticate with the job's secret.
@@ -26,7 +27,8 @@ import org.canele.core.memory.SharedJvm;
 public final class OrderServer {
   private final Function<Order, String> orders;
   private final ControlLink link;
-  private final ServerSocketChannel server;
+  private @Nullable ServerSocketChannel server;
+  private boolean closed;
 
   /**
    * Limits the total bytes of the jars in all running orders, since each jar is read into the heap.
@@ -34,35 +36,47 @@ public final class OrderServer {
   private final Semaphore jarBytes =
       new Semaphore((int) Math.min(2L * Order.MAX_JAR_BYTES, SharedJvm.HEAP_SHARE / 4));
 
-  /** Starts to listen. {@code orders} returns what it did, or throws a {@link Refusal}. */
+  /**
+   * Starts to answer the orders that come from other machines. {@code orders} returns what it did,
+   * or throws a {@link Refusal}.
+   */
   public OrderServer(ControlLink link, Function<Order, String> orders) {
     this.orders = orders;
     this.link = link;
-    server = listen(link.job());
-    link.job().handshakes().serve(server, Wire.PURPOSE, (_, channel) -> answer(channel));
     link.serve(Wire.PURPOSE, (_, channel) -> answer(channel));
   }
 
   /**
-   * Stops listening. The socket file is left in place, so that a caller can tell a rank that has
-   * ended from one that has not started.
+   * Starts to listen on this machine. After {@link #close} it only makes the socket file, by which
+   * a caller can tell a rank that has ended from one that has not started.
    */
-  public void close() {
-    link.serve(Wire.PURPOSE, null);
+  public synchronized void listen() {
+    Job job = link.job();
     try {
-      server.close();
-    } catch (IOException ignored) {
-      // The descriptor is released all the same.
-    }
-  }
-
-  private static ServerSocketChannel listen(Job job) {
-    try {
-      return ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-          .bind(Wire.localAddress(job.directory(), job.rank()));
+      server =
+          ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+              .bind(Wire.localAddress(job.directory(), job.rank()));
     } catch (IOException failure) {
       throw new CaneleException(
           CaneleException.Reason.SETUP, "cannot listen for 'canele ctl': " + failure, failure);
+    }
+    if (closed) {
+      close();
+    } else {
+      job.handshakes().serve(server, Wire.PURPOSE, (_, channel) -> answer(channel));
+    }
+  }
+
+  /** Stops listening, and leaves the socket file in place. */
+  public synchronized void close() {
+    closed = true;
+    link.serve(Wire.PURPOSE, null);
+    try {
+      if (server != null) {
+        server.close();
+      }
+    } catch (IOException ignored) {
+      // The descriptor is released all the same.
     }
   }
 

@@ -94,6 +94,7 @@ public record LocalTarget(
       if (!isRunning() || System.nanoTime() - deadlineNs > 0) {
         throw new IOException("it has not started");
       }
+      Files.deleteIfExists(directory.notListening());
       Thread.sleep(PAUSE);
     }
     // Ranks accept connections only from ranks, so this authenticates as rank 0, which the secret

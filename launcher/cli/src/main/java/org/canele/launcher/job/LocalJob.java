@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.canele.cell.job.Outputs;
 import org.canele.control.directory.JobDirectory;
 import org.canele.control.directory.JobKeys;
-import org.canele.control.roster.RankEnds;
 import org.canele.control.roster.RosterServer;
 import org.canele.core.engine.PeerEnds;
 import org.canele.launcher.cache.StartCache;
@@ -86,10 +85,7 @@ public final class LocalJob {
   public static int run(JobSpec spec) throws IOException, InterruptedException {
     LocalJob job = new LocalJob(spec, JobDirectory.create());
     Runtime.getRuntime().addShutdownHook(new Thread(job::stopOnSignal, "canele-exit"));
-    try (Closeable _ = LauncherWatch.hold(job.directory);
-        RosterServer roster = new RosterServer(job.directory, spec.size());
-        Closeable _ =
-            !spec.hasThreads() ? () -> {} : RankEnds.listen(job.directory, spec.size(), job::end)) {
+    try (Closeable _ = LauncherWatch.hold(job.directory)) {
       String name = Objects.requireNonNullElse(spec.name(), "");
       new LocalTarget(
               name,
@@ -100,7 +96,7 @@ public final class LocalJob {
                   : spec.parts().getFirst().program().mainClass(),
               job.directory)
           .publish();
-      return job.supervise(roster);
+      return job.supervise();
     } catch (IOException failure) {
       throw SetupFailure.of(SetupFailure.cannotWrite(job.directory.path(), failure));
     } finally {
@@ -109,17 +105,19 @@ public final class LocalJob {
     }
   }
 
-  private int supervise(RosterServer roster) throws IOException, InterruptedException {
+  private int supervise() throws IOException, InterruptedException {
     Reports reports = new Reports(directory);
     boolean keepGoing = spec.settings().flag(JobKeys.KEEP_GOING) && spec.size() > 1;
     End failure = null;
     List<End> survived = new ArrayList<>();
     int status = 0;
+    JobServers servers = new JobServers(directory, spec.size());
     try {
       if (spec.timeoutSeconds() > 0) {
         TimeLimit.start(spec.timeoutSeconds(), () -> ends.add(TIME_UP));
       }
       startRanks();
+      RosterServer roster = servers.open(spec.hasThreads() ? this::end : null);
       StaleFiles.remove(directory, spec.settings());
       for (int running = spec.size(); running > 0 && failure == null; running--) {
         End end = ends.take();
@@ -153,6 +151,7 @@ public final class LocalJob {
       }
     } finally {
       stopRanks();
+      servers.close();
       output.drain();
     }
     Outputs.giveOutstanding(directory.path(), spec.settings(), Messages::print);

@@ -5,7 +5,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.canele.control.directory.JobDirectory;
 import org.canele.core.job.Settings;
@@ -15,6 +17,9 @@ import org.canele.core.job.Settings;
  * however it dies, and each rank has a thread asleep waiting for that lock.
  */
 public final class LauncherWatch {
+  private static final long FIRST_PAUSE_NS = 1_000_000;
+  private static final long MAX_PAUSE_NS = 16_000_000;
+
   private final Path file;
   private final Thread watcher;
   private volatile boolean launcherGone;
@@ -46,7 +51,8 @@ public final class LauncherWatch {
   }
 
   /**
-   * Has this JVM remove the job's files and end once the launcher is gone.
+   * Has this JVM remove the job's files and end once the launcher is gone. It returns when the
+   * launcher is ready to serve its ranks.
    *
    * @param whenSafe runs the clean-up at a time when the JVM is not creating files
    */
@@ -55,6 +61,11 @@ public final class LauncherWatch {
     LauncherWatch watch =
         new LauncherWatch(directory, () -> whenSafe.accept(() -> abandon(directory, settings)));
     watch.watcher.start();
+    for (long pauseNs = FIRST_PAUSE_NS;
+        Files.exists(directory.launcherStarting());
+        pauseNs = Math.min(2 * pauseNs, MAX_PAUSE_NS)) {
+      LockSupport.parkNanos(pauseNs);
+    }
     return watch;
   }
 

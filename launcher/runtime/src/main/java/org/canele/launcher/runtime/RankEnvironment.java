@@ -34,6 +34,11 @@ public interface RankEnvironment extends OwnProcess {
   /** Returns the rank's link, in the job of {@code manager} if another launcher has started it. */
   ControlLink link(Configuration configuration, @Nullable ProcessManager manager);
 
+  /** Runs {@code listen} when {@code canele ctl} may want to reach the rank. */
+  default void whenOrdersAreWanted(Runnable listen) {
+    listen.run();
+  }
+
   /** Assigns the calling thread, and the threads that it starts, to this rank. */
   default void adoptCaller() {}
 

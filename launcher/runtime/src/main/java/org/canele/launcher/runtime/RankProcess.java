@@ -170,7 +170,9 @@ public final class RankProcess {
       RankSupervision supervision = new RankSupervision(rank, environment, exit, configuration);
       rank.checkReady().forEach(told::warnOnce);
       if (launched || configuration.text(JobKeys.NAME).isPresent()) {
-        exit.onEnd(new OrderServer(link, supervision::carryOut)::close);
+        OrderServer orders = new OrderServer(link, supervision::carryOut);
+        exit.onEnd(orders::close);
+        environment.whenOrdersAreWanted(orders::listen);
       }
       if (joined != null) {
         joined.start(link);

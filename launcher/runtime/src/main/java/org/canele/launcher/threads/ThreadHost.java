@@ -6,16 +6,17 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.StandardProtocolFamily;
-import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.canele.CaneleException;
 import org.canele.control.JobLink;
@@ -25,6 +26,7 @@ import org.canele.control.roster.RankEnds;
 import org.canele.core.control.ControlLink;
 import org.canele.core.control.OwnProcess;
 import org.canele.core.control.ProcessManager;
+import org.canele.core.engine.ServiceLocator;
 import org.canele.core.job.Settings;
 import org.canele.core.memory.JdkInternals;
 import org.canele.core.memory.SharedJvm;
@@ -61,6 +63,9 @@ public final class ThreadHost {
   /** The key that says whether ranks are virtual threads. */
   public static final String VIRTUAL = "canele.threads.virtual";
 
+  /** How often the host looks whether {@code canele ctl} has asked for the ranks. */
+  private static final long ORDERS_POLL_MS = 100;
+
   final ShutdownSequence jvm = new JvmShutdown();
   final RankClasses classes;
   final ProgramLoading program;
@@ -68,12 +73,19 @@ public final class ThreadHost {
   /** Null if each rank has a platform thread. */
   final @Nullable Scheduler scheduler;
 
+  /**
+   * Completes when the ranks should listen for {@code canele ctl}. A job in one JVM has no other
+   * use for sockets, whose set-up costs more than that of the ranks, so it waits to be asked.
+   */
+  final CompletableFuture<@Nullable Void> ordersWanted = new CompletableFuture<>();
+
   private final Thread thread = Thread.currentThread();
   private final Configuration configuration = Configuration.fromSystemProperties();
 
   /** The directory of {@code canele run}. Under another launcher there is {@link #pmi} instead. */
   private final @Nullable JobDirectory directory = JobDirectory.named(configuration).orElse(null);
 
+  private final @Nullable LauncherWatch launcherWatch;
   private final @Nullable SharedPmi pmi;
 
   /** Not null if {@code canele run} has given this JVM all ranks, which then need no sockets. */
@@ -107,10 +119,6 @@ public final class ThreadHost {
     System.setProperty(SharedJvm.RANKS_KEY, Integer.toString(count));
     System.setProperty(JobKeys.THREADS, Integer.toString(count));
     System.clearProperty(JobKeys.CLASSES);
-    wholeJob =
-        directory != null && count == size
-            ? InProcessJob.launched(size, configuration, directory)
-            : null;
     List<String> shared = list(SHARED);
     classes =
         new RankClasses(
@@ -122,6 +130,18 @@ public final class ThreadHost {
     program = new ProgramLoading(classes, mainClass, configuration, count == size, virtual);
     scheduler =
         virtual ? new Scheduler(Math.min(count, Math.ceilDiv(cores * count, ranksOnCores))) : null;
+    // A job that has a name is meant to take orders.
+    if (directory != null && count == size && configuration.text(JobKeys.NAME).isEmpty()) {
+      Files.createFile(directory.notListening());
+    } else {
+      ordersWanted.complete(null);
+    }
+    launcherWatch =
+        directory == null ? null : LauncherWatch.watch(directory, configuration, Runnable::run);
+    wholeJob =
+        directory != null && count == size
+            ? InProcessJob.launched(size, configuration, directory)
+            : null;
   }
 
   /** Takes the program's main class and then its arguments. */
@@ -140,14 +160,14 @@ public final class ThreadHost {
     host.run(args);
   }
 
-  /** Initialises parts of the JDK that a rank's start needs, which saves it about 15 ms. */
+  /** Runs the first reflection and service look-up, 10 ms in all, while the ranks are set up. */
   private static void initialiseJdk() {
     try {
       JdkInternals.lookupIn(Object.class);
-      ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
-    } catch (IOException | ReflectiveOperationException failure) {
-      // The code that needs them reports it.
+    } catch (ReflectiveOperationException failure) {
+      // The code that needs it reports it.
     }
+    ServiceLocator.onClassPath();
   }
 
   /**
@@ -188,14 +208,17 @@ public final class ThreadHost {
   }
 
   private void run(String[] args) throws InterruptedException {
-    LauncherWatch launcherWatch =
-        directory == null ? null : LauncherWatch.watch(directory, configuration, Runnable::run);
     makeRanks(args);
-    jvm.surroundHooks(this::stopRanks, () -> afterHooks(launcherWatch));
+    jvm.surroundHooks(this::stopRanks, this::afterHooks);
     widenCommonPool();
     RankProcess.findBy(ThreadHost::callersRank);
     JvmRouting.install();
     ranks.forEach(ThreadRank::start);
+    while (!ordersWanted.isDone() && !running.await(ORDERS_POLL_MS, TimeUnit.MILLISECONDS)) {
+      if (!Files.exists(requireNonNull(directory).notListening())) {
+        ordersWanted.complete(null);
+      }
+    }
     running.await();
     jvm.exit(status.get());
   }
@@ -366,7 +389,7 @@ public final class ThreadHost {
     }
   }
 
-  private void afterHooks(@Nullable LauncherWatch launcherWatch) {
+  private void afterHooks() {
     if (launcherWatch != null) {
       launcherWatch.release();
     }

@@ -11,11 +11,13 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.canele.CaneleException;
 import org.canele.core.control.ControlLink;
 import org.canele.core.control.OwnProcess;
 import org.canele.core.control.ProcessManager;
 import org.canele.core.job.Settings;
 import org.canele.launcher.host.Configuration;
+import org.canele.launcher.message.Messages;
 import org.canele.launcher.pmi.Pmi;
 import org.canele.launcher.runtime.Halt;
 import org.canele.launcher.runtime.ProgramThreads;
@@ -224,6 +226,23 @@ final class ThreadRank extends RankScope implements RankEnvironment {
   @Override
   public ControlLink link(Configuration configuration, @Nullable ProcessManager manager) {
     return host.link(number, configuration, manager);
+  }
+
+  @Override
+  public void whenOrdersAreWanted(Runnable listen) {
+    if (host.ordersWanted.isDone()) {
+      listen.run();
+      return;
+    }
+    Runnable reporting =
+        () -> {
+          try {
+            listen.run();
+          } catch (CaneleException failure) {
+            Messages.print("rank " + number + ": " + failure.getMessage());
+          }
+        };
+    var _ = host.ordersWanted.thenRun(() -> newThread("canele-listen", reporting, true).start());
   }
 
   @Override

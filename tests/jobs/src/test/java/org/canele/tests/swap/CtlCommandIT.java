@@ -33,6 +33,8 @@ import org.canele.tests.jobs.Running;
 import org.canele.tests.jobs.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command itself, on a job that hangs. */
 class CtlCommandIT {
@@ -181,6 +183,30 @@ class CtlCommandIT {
       job.process().getOutputStream().close();
       assertThat(job.finish().lines()).containsExactly("hung");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aJobInOneJvmListensOnceItIsAsked(boolean virtual) throws Exception {
+    Running job =
+        shell.start(shell.job("-n 3 --threads -Dcanele.threads.virtual=" + virtual, Hung.class));
+    job.awaitLines(1);
+    String pid = Long.toString(job.process().pid());
+    LocalTarget target = (LocalTarget) TargetJob.find(shell.temporary(), pid);
+    assertThat(Wire.localAddress(target.directory().path(), 0).getPath()).doesNotExist();
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(shell.canele("ctl", "--job", pid, "--rank", "2", "status").err())
+                    .contains("rank 2: it has ended"));
+    Result status = shell.canele("ctl", "--job", pid, "--rank", "0", "status");
+    Result swap = shell.canele("ctl", "--job", pid, "--rank", "1", "strategy", "default");
+
+    assertThat(String.join("\n", status.lines())).contains("rank 0", "local");
+    assertThat(swap.lines()).singleElement().asString().contains("default");
+    job.process().getOutputStream().close();
+    assertThat(job.finish().lines()).containsExactly("hung");
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import org.canele.core.job.Settings;
 
 /** The directory that only a job's owner can enter, and the names of what is in it. */
@@ -27,6 +28,8 @@ public record JobDirectory(Path path) {
   private static final int MAX_PARENT = 40;
 
   private static final int SECRET_BYTES = 32;
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rwx------");
 
   /** Returns the directory that the settings name. Whoever set that key removes it. */
   public static Optional<JobDirectory> named(Settings settings) {
@@ -50,14 +53,27 @@ public record JobDirectory(Path path) {
   /** Creates a new job directory in the {@link #parent}. */
   public static JobDirectory create() throws IOException {
     Path parent = parent();
-    try {
-      // The JDK creates a temporary directory with owner-only permissions.
-      return new JobDirectory(Files.createTempDirectory(parent, "canele-"));
-    } catch (IOException failure) {
-      throw new IOException(
-          "cannot make a directory in " + parent + " (" + failure + "); set TMPDIR to another",
-          failure);
+    // Files.createTempDirectory would first set up SecureRandom, which takes 10 ms. The name need
+    // not be secret, because a directory or link that someone else has made is never used.
+    while (true) {
+      long id = ThreadLocalRandom.current().nextLong();
+      Path path = parent.resolve("canele-" + Long.toUnsignedString(id));
+      try {
+        return new JobDirectory(createForOwner(path));
+      } catch (FileAlreadyExistsException taken) {
+        // The next name is tried.
+      } catch (IOException failure) {
+        throw new IOException(
+            "cannot make a directory in " + parent + " (" + failure + "); set TMPDIR to another",
+            failure);
+      }
     }
+  }
+
+  private static Path createForOwner(Path path) throws IOException {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? Files.createDirectory(path, PosixFilePermissions.asFileAttribute(OWNER_ONLY))
+        : Files.createDirectory(path);
   }
 
   /**
@@ -67,16 +83,15 @@ public record JobDirectory(Path path) {
   public static JobDirectory share(String name) throws IOException {
     JobDirectory own = create();
     Path shared = own.path.resolveSibling("canele-" + name);
-    Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rwx------");
     try {
-      Files.createDirectory(shared, PosixFilePermissions.asFileAttribute(ownerOnly));
+      createForOwner(shared);
     } catch (FileAlreadyExistsException made) {
       // Check the owner: another user may have seen the name on another host, and created the
       // directory here first.
       PosixFileAttributes found =
           Files.readAttributes(shared, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
       if (!found.owner().equals(Files.getOwner(own.path))
-          || !found.permissions().equals(ownerOnly)) {
+          || !found.permissions().equals(OWNER_ONLY)) {
         throw new IOException(shared + " exists, and is not this user's alone", made);
       }
     } finally {
@@ -117,6 +132,16 @@ public record JobDirectory(Path path) {
   /** Returns where the launcher listens. */
   public UnixDomainSocketAddress launcherSocket() {
     return UnixDomainSocketAddress.of(path.resolve("launcher"));
+  }
+
+  /** Returns the file that exists until the launcher has stored the secret and listens. */
+  public Path launcherStarting() {
+    return path.resolve("starting");
+  }
+
+  /** Returns the file that {@code canele ctl} deletes to ask the ranks to listen for it. */
+  public Path notListening() {
+    return path.resolve("not-listening");
   }
 
   /** Returns where a rank listens for its peers. */
