@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -41,9 +42,9 @@ public final class Configuration implements Settings {
   private static final String DEFAULTS = "org/canele/launcher/host/canele.properties";
   private static final String OURS = "canele.";
 
-  private final Properties defaults = Defaults.ALL;
-  private final Map<String, String> values = new TreeMap<>();
-  private final List<String> keys;
+  private final Map<String, String> defaults = Defaults.ALL;
+  private final Map<String, String> values = new TreeMap<>(Defaults.ALL);
+  private final List<String> keys = Defaults.KEYS;
   private final SortedSet<String> frameworkKeys = new TreeSet<>();
   private ExtraBundles extras = ExtraBundles.NONE;
 
@@ -54,13 +55,19 @@ public final class Configuration implements Settings {
 
   /** Reads the defaults once for the JVM, which may have a thousand ranks. */
   private static final class Defaults {
-    static final Properties ALL = read();
+    static final SortedMap<String, String> ALL = read();
 
-    private static Properties read() {
+    /** Canele's own keys, without the framework's. */
+    static final List<String> KEYS =
+        List.copyOf(ALL.subMap(OURS, OURS + Character.MAX_VALUE).keySet());
+
+    private static SortedMap<String, String> read() {
       try (InputStream in = Configuration.class.getModule().getResourceAsStream(DEFAULTS)) {
         Properties defaults = new Properties();
         defaults.load(new InputStreamReader(Objects.requireNonNull(in), UTF_8));
-        return defaults;
+        SortedMap<String, String> sorted = new TreeMap<>();
+        defaults.forEach((key, value) -> sorted.put((String) key, (String) value));
+        return sorted;
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
@@ -68,10 +75,7 @@ public final class Configuration implements Settings {
   }
 
   /** Starts from the defaults. */
-  public Configuration() {
-    defaults.stringPropertyNames().forEach(key -> values.put(key, defaults.getProperty(key)));
-    keys = values.keySet().stream().filter(key -> key.startsWith(OURS)).toList();
-  }
+  public Configuration() {}
 
   /** Lays the system properties over the defaults. */
   public static Configuration fromSystemProperties() {
@@ -213,7 +217,7 @@ public final class Configuration implements Settings {
 
   /** Refuses a key's value unless it is of its default's kind: a number, or true or false. */
   public void checkKind(String key) {
-    String usual = defaults.getProperty(key, "");
+    String usual = defaults.getOrDefault(key, "");
     if (key.equals(Ports.KEY)) {
       Ports.of(this);
     } else if (key.startsWith(OURS) && usual.matches("true|false")) {
@@ -267,7 +271,7 @@ public final class Configuration implements Settings {
     String prefix = OURS + driver + ".";
     for (String key : keys) {
       if ((key.equals(DRIVERS) || key.startsWith(prefix))
-          && !defaults.getProperty(key).equals(values.get(key))) {
+          && !Objects.equals(defaults.get(key), values.get(key))) {
         return true;
       }
     }

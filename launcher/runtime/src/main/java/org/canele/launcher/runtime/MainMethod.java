@@ -1,7 +1,9 @@
 package org.canele.launcher.runtime;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -46,15 +48,16 @@ final class MainMethod {
   /** Runs the program, and throws what it throws. */
   void invoke(String[] arguments) throws Throwable {
     Class.forName(type.getName(), true, type.getClassLoader());
-    try {
-      Object instance = constructor == null ? null : constructor.newInstance();
-      method.invoke(
-          instance,
-          method.getParameterCount() == 0
-              ? new Object[0]
-              : new Object[] {MpjArguments.before(arguments)});
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getTargetException();
+    // Method.invoke would first generate adapter classes, which takes 3 ms.
+    Lookup lookup = MethodHandles.lookup();
+    MethodHandle main = lookup.unreflect(method);
+    if (constructor != null) {
+      main = main.bindTo(lookup.unreflectConstructor(constructor).invoke());
+    }
+    if (method.getParameterCount() == 0) {
+      main.invokeExact();
+    } else {
+      main.invokeExact(MpjArguments.before(arguments));
     }
   }
 

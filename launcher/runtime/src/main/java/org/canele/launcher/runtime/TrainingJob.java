@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.StringConcatFactory;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import org.canele.Request;
@@ -25,11 +26,15 @@ public final class TrainingJob {
   /** Each package {@code mpi} has this class, and only one of them is on the class path. */
   public static final String MPI_PROGRAM = "mpi.host.TrainingProgram";
 
+  /** The rank that records ends last, so that it also runs the code for the end of a peer. */
+  private static final Duration OUTLIVE_PEERS = Duration.ofMillis(500);
+
   private TrainingJob() {}
 
   /** Runs one rank. */
   public static void main(String[] args) throws Throwable {
     useTheJdk();
+    int rank = ServiceLocator.onClassPath().service(Engine.class).rank();
     try (Channel channel = Channel.open("canele.training");
         Group group = Group.open("canele.training.group")) {
       Request receive = channel.startReceive(Channel.ANY_SOURCE, 0, new int[1]);
@@ -49,6 +54,9 @@ public final class TrainingJob {
       }
     }
     MainMethod.of(MPI_PROGRAM).invoke(new String[0]);
+    if (rank == 1) {
+      Thread.sleep(OUTLIVE_PEERS);
+    }
   }
 
   private static void useTcp(Channel channel) throws InterruptedException {

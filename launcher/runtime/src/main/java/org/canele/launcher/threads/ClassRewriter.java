@@ -130,9 +130,18 @@ final class ClassRewriter implements CodeTransform {
 
   private static boolean mayChange(CodeModel code) {
     for (CodeElement element : code) {
-      if (element instanceof InvokeDynamicInstruction
+      if ((element instanceof InvokeDynamicInstruction site && hasRewrittenReference(site))
           || (element instanceof FieldInstruction field && isRewritten(field.field()))
           || (element instanceof InvokeInstruction call && isRewritten(call.method()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean hasRewrittenReference(InvokeDynamicInstruction site) {
+    for (LoadableConstantEntry argument : site.invokedynamic().bootstrap().arguments()) {
+      if (argument instanceof MethodHandleEntry handle && isRewritten(handle.reference())) {
         return true;
       }
     }

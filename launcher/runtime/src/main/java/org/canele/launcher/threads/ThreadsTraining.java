@@ -8,8 +8,13 @@ import org.canele.launcher.runtime.TrainingJob;
 public final class ThreadsTraining {
   private ThreadsTraining() {}
 
-  /** Runs one rank. It also loads a program as shared code, which this job itself cannot be. */
+  /**
+   * Runs one rank. It also rewrites a program both as a rank's copy and as shared code, since this
+   * job's own classes need neither.
+   */
   public static void main(String[] args) throws Throwable {
+    new RankClasses(ClassLoader.getSystemClassLoader(), _ -> false)
+        .find(TrainingJob.class.getName());
     SharedProgram.load(
         new RankClasses(ClassLoader.getSystemClassLoader(), LibraryClasses::isShared),
         TrainingJob.MPI_PROGRAM);

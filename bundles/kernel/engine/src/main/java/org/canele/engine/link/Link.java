@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Queue;
 import org.canele.core.driver.PacketWrapper;
 import org.canele.core.engine.Counter;
-import org.canele.core.memory.Segments;
+import org.canele.core.memory.Memory;
 import org.canele.core.memory.TypedViews;
 import org.canele.engine.EngineContext;
 import org.canele.engine.link.Wrapper.Holder;
@@ -333,7 +333,9 @@ public final class Link {
 
   /** Takes a sealed packet that may not have arrived, to send it on another rail. */
   void handedBack(MemorySegment buffer, long offset, int length) {
-    long sequence = Wire.widen(Segments.getInt(buffer, offset + PacketWrapper.FRAME_BYTES), sent);
+    int[] number = {0};
+    Memory.copyIn(number, 0, buffer, offset + PacketWrapper.FRAME_BYTES, Integer.BYTES);
+    long sequence = Wire.widen(number[0], sent);
     if (ending == null && length > Wire.GREETING_BYTES && sequence > acknowledged) {
       kept.addToResend(buffer, offset, length, sequence);
     }

@@ -28,7 +28,6 @@ final class ProgressThread {
   }
 
   private final Progress progress;
-
   private final RankThreads threads;
   final Thread thread;
 
