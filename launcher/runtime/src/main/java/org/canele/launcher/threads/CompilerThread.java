@@ -6,15 +6,17 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /**
- * The first thread of HotSpot's optimising compiler, as Linux shows it. The JDK has no API that
- * tells whether a compilation is under way.
+ * The first thread of one of HotSpot's compilers, as Linux shows it. The JDK has no API that tells
+ * whether a compilation is under way.
  */
 final class CompilerThread {
   /** A thread's {@code stat} file has its name, cut to 15 characters, and then its state. */
-  private static final String NAME = "(C2 CompilerThre) ";
+  private static final String NAME_END = " CompilerThre) ";
 
   private static final int HEAD_BYTES = 48;
 
@@ -27,12 +29,20 @@ final class CompilerThread {
     this.stat = stat;
   }
 
-  /** Returns nothing on another system, or if the JVM has no such compiler. */
-  static Optional<CompilerThread> find() {
+  /** Returns one for each compiler that the JVM has, and none on another system. */
+  static List<CompilerThread> findAll() {
+    List<CompilerThread> found = new ArrayList<>();
+    find("C1").ifPresent(found::add);
+    find("C2").ifPresent(found::add);
+    return found;
+  }
+
+  /** Takes {@code C1} or {@code C2}. */
+  static Optional<CompilerThread> find(String compiler) {
     File[] threads = new File("/proc/self/task").listFiles();
     for (int i = 0; threads != null && i < Math.min(threads.length, MAX_SEARCHED); i++) {
       CompilerThread thread = new CompilerThread(new File(threads[i], "stat"));
-      if (thread.head().contains(NAME)) {
+      if (thread.head().contains("(" + compiler + NAME_END)) {
         return Optional.of(thread);
       }
     }
@@ -41,7 +51,7 @@ final class CompilerThread {
 
   /** Tells whether it is running, or waiting for a core. */
   boolean isBusy() {
-    return head().contains(NAME + "R");
+    return head().contains(NAME_END + "R");
   }
 
   private String head() {

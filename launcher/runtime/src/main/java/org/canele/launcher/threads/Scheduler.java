@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A turn cannot be preempted. So a carrier steals the ranks that are queued behind another
  * carrier's long turn, and a spare carrier starts whenever all carriers are in long turns.
  *
- * <p>While the optimising compiler works, the last carrier rests and the others share its ranks.
- * Otherwise the compiler would preempt a carrier, and all ranks would wait for those on it. A
- * one-second stencil job on 8 ranks and 2 cores takes 30% less time that way.
+ * <p>While a JIT compiler works, the last carrier rests and the others share its ranks. Otherwise
+ * the compiler would preempt a carrier, and all ranks would wait for those on it. A one-second
+ * stencil job on 8 ranks and 2 cores takes 30% less time that way.
  */
 public final class Scheduler {
   /** How often a carrier that has work of its own checks another carrier for work to steal. */
@@ -40,8 +40,13 @@ public final class Scheduler {
    */
   private static final long LONG_TURN_NS = 200_000;
 
-  /** How long carriers poll a yielded thread's condition before they run the thread anyway. */
-  private static final long POLL_NS = 500_000;
+  /**
+   * How long and how often carriers poll a yielded thread's condition before they run the thread
+   * anyway. The thread then polls its engine too, which the awaited rank may need.
+   */
+  private static final long POLL_NS = 30_000;
+
+  private static final int MIN_POLLS = 4;
 
   /** How long a carrier with nothing to run spins before it offers its core to other threads. */
   private static final long SPIN_NS = 10_000;
@@ -100,7 +105,11 @@ public final class Scheduler {
     private @Nullable Runnable turn;
     private @Nullable BooleanSupplier awaited;
     private long awaitedSinceNs;
+    private int polls;
     private boolean ready;
+
+    /** The carrier of its latest turn. */
+    private @Nullable Carrier carrier;
 
     private Task(double place, String name, Runnable body) {
       this.place = place;
@@ -113,11 +122,14 @@ public final class Scheduler {
       if (turn == null) {
         turn = next;
       }
-      if (turn == next) {
-        enqueue();
-      } else {
+      Carrier last = carrier;
+      if (turn != next) {
         hasChildren = true;
         virtual.usualScheduler.execute(next);
+      } else if (last != null && last.thread == Thread.currentThread() && last.running == this) {
+        last.yielded = true;
+      } else {
+        home().add(this);
       }
     }
 
@@ -125,7 +137,7 @@ public final class Scheduler {
     @SuppressWarnings("ThreadPriorityCheck") // This is how a turn ends.
     public boolean yieldUntil(BooleanSupplier condition) {
       awaited = condition;
-      awaitedSinceNs = NEVER;
+      polls = 0;
       ready = false;
       // It returns at once if the thread is pinned to its carrier.
       Thread.yield();
@@ -133,8 +145,13 @@ public final class Scheduler {
       return ready;
     }
 
-    private void enqueue() {
-      homes[(int) (place * active)].add(this);
+    /** See {@link OwnProcess#noteIdleTurn}. The thread itself calls it. */
+    public void noteIdleTurn() {
+      requireNonNull(carrier).turnIsIdle = true;
+    }
+
+    private Carrier home() {
+      return homes[(int) (place * active)];
     }
 
     private boolean isDue(long nowNs) {
@@ -142,17 +159,25 @@ public final class Scheduler {
       if (condition == null) {
         return true;
       }
-      awaitedSinceNs = awaitedSinceNs == NEVER ? nowNs : awaitedSinceNs;
+      awaitedSinceNs = polls++ == 0 ? nowNs : awaitedSinceNs;
       ready = condition.getAsBoolean();
-      return ready || nowNs - awaitedSinceNs > POLL_NS;
+      return ready || (nowNs - awaitedSinceNs > POLL_NS && polls > MIN_POLLS);
     }
   }
 
   private void watch() {
-    CompilerThread compiler = homes.length > 1 ? CompilerThread.find().orElse(null) : null;
+    List<CompilerThread> compilers = homes.length > 1 ? CompilerThread.findAll() : List.of();
     while (true) {
       LockSupport.parkNanos(HELD_UP_NS);
-      active = compiler != null && compiler.isBusy() ? homes.length - 1 : homes.length;
+      boolean compiling = false;
+      for (CompilerThread compiler : compilers) {
+        compiling = compiling || compiler.isBusy();
+      }
+      active = compiling ? homes.length - 1 : homes.length;
+      // This wakes a carrier whose rest has ended, since it is not counted among the sleepers.
+      if (hasWaiters()) {
+        wakeOne();
+      }
       long nowNs = System.nanoTime();
       if (hasWaiters() && areHeldUp(activeHomes(), nowNs) && areHeldUp(spares, nowNs)) {
         Carrier spare = new Carrier(SPARE);
@@ -201,17 +226,31 @@ public final class Scheduler {
   private final class Carrier {
     final Thread thread = OwnProcess.plainThread("canele-carrier", this::run);
     volatile int waiters;
+
+    /** Its place among the home carriers, or {@link #SPARE}. */
+    private final int index;
+
     private final Queue<Task> turns = new ArrayDeque<>();
     private final AtomicBoolean asleep = new AtomicBoolean();
     private final AtomicLong turnSinceNs = new AtomicLong(NEVER);
+
+    // Only the carrier's own thread uses the fields below.
+    private @Nullable Task running;
+
+    /** Whether the running task has asked for another turn. */
+    private boolean yielded;
+
+    /** Whether the running task has found nothing to do. */
+    private boolean turnIsIdle;
+
+    /** The task that has been taken from the queue to run next. A spare never keeps one. */
+    private @Nullable Task next;
+
     private long lastStealNs;
     private int stealIndex;
 
     /** The number of attempts that have found nothing to run since the last turn or yield. */
     private int misses;
-
-    /** Its place among the home carriers, or {@link #SPARE}. */
-    private final int index;
 
     Carrier(int index) {
       this.index = index;
@@ -226,17 +265,33 @@ public final class Scheduler {
       return isResting() ? waiters > 0 : hasWaiters();
     }
 
-    @SuppressWarnings("ReferenceEquality")
     void add(Task turn) {
-      int count;
       synchronized (this) {
         turns.add(turn);
-        count = turns.size();
-        waiters = count;
+        waiters = turns.size();
       }
-      // A lone rank that yields has its carrier back at once, and needs no help.
-      if (sleepers.get() > 0 && !wake() && (count > 1 || Thread.currentThread() != thread)) {
+      if (!wake() && sleepers.get() > 0) {
         wakeOne();
+      }
+    }
+
+    /** Queues a task that has had its turn here, and returns the next to run, if any. */
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Task requeue(Task task) {
+      Carrier home = task.home();
+      if (home != this) {
+        home.add(task);
+        return null;
+      } else if (waiters == 0) {
+        return task;
+      }
+      // Another carrier must be awake to steal the queue, in case the next turn is long.
+      if (sleepers.get() > 0) {
+        wakeOne();
+      }
+      synchronized (this) {
+        turns.add(task);
+        return turns.poll();
       }
     }
 
@@ -260,10 +315,9 @@ public final class Scheduler {
     }
 
     private void run() {
-      boolean spare = index == SPARE;
       long idleSinceNs = NEVER;
-      while (!spare || isNeeded()) {
-        idleSinceNs = step(idleSinceNs, spare);
+      while (index != SPARE || isNeeded()) {
+        idleSinceNs = step(idleSinceNs);
       }
       spares.remove(this);
     }
@@ -282,35 +336,56 @@ public final class Scheduler {
      * Runs one turn or idles briefly. Returns the time at which idling began, or {@code NEVER} if
      * the carrier is not idle.
      */
-    private long step(long idleSinceNs, boolean spare) {
+    private long step(long idleSinceNs) {
       long nowNs = System.nanoTime();
-      Task task = waiters == 0 || nowNs - lastStealNs > STEAL_INTERVAL_NS ? steal(nowNs) : null;
-      task = task != null || waiters == 0 ? task : take();
-      if (task != null) {
-        turnSinceNs.setRelease(nowNs);
-        boolean due = task.isDue(nowNs);
-        if (due) {
-          requireNonNull(task.turn).run();
-        } else {
-          task.enqueue();
-        }
-        turnSinceNs.setRelease(NEVER);
-        if (due) {
-          misses = 0;
-          return NEVER;
-        }
+      Task task = next == null || nowNs - lastStealNs > STEAL_INTERVAL_NS ? find(nowNs) : next;
+      if (task == null) {
+        return idle(idleSinceNs, nowNs);
+      } else if (!task.isDue(nowNs)) {
+        next = requeue(task);
+        return idle(idleSinceNs, nowNs);
       }
+      task.carrier = this;
+      running = task;
+      yielded = false;
+      turnIsIdle = false;
+      turnSinceNs.setRelease(nowNs);
+      requireNonNull(task.turn).run();
+      turnSinceNs.setRelease(NEVER);
+      running = null;
+      next = yielded ? requeue(task) : null;
+      if (turnIsIdle) {
+        return idle(idleSinceNs, nowNs);
+      }
+      misses = 0;
+      return NEVER;
+    }
+
+    /** Returns a task from behind another carrier's long turn, or else one of its own. */
+    private @Nullable Task find(long nowNs) {
+      Task own = next;
+      Task stolen = waiters == 0 || nowNs - lastStealNs > STEAL_INTERVAL_NS ? steal(nowNs) : null;
+      if (stolen == null) {
+        return own != null || waiters == 0 ? own : take();
+      } else if (own != null) {
+        add(own);
+      }
+      return stolen;
+    }
+
+    /** Waits a little, and returns what {@link #step} does. */
+    private long idle(long idleSinceNs, long nowNs) {
       if (idleSinceNs == NEVER) {
         return nowNs;
       }
-      if (nowNs - idleSinceNs < IDLE_NS || task != null || hasWork()) {
+      if (nowNs - idleSinceNs < IDLE_NS || next != null || hasWork()) {
         if (++misses > waiters && nowNs - idleSinceNs > SPIN_NS) {
           misses = 0;
           Thread.yield();
         }
         return idleSinceNs;
       }
-      sleep(spare);
+      sleep();
       return NEVER;
     }
 
@@ -323,15 +398,17 @@ public final class Scheduler {
           : null;
     }
 
-    private void sleep(boolean spare) {
-      sleepers.incrementAndGet();
+    private void sleep() {
+      // A carrier that rests steals nothing, so the others need not wake it.
+      int helpers = isResting() ? 0 : 1;
+      sleepers.addAndGet(helpers);
       asleep.set(true);
       if (!hasWork()) {
         // A spare wakes now and then to see whether it is still needed.
-        LockSupport.parkNanos(this, spare ? HELD_UP_NS : Long.MAX_VALUE);
+        LockSupport.parkNanos(this, index == SPARE ? HELD_UP_NS : Long.MAX_VALUE);
       }
       asleep.set(false);
-      sleepers.decrementAndGet();
+      sleepers.addAndGet(-helpers);
     }
   }
 }

@@ -293,6 +293,14 @@ final class ThreadRank extends RankScope implements RankEnvironment {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
+  public void noteIdleTurn() {
+    if (task != null && Thread.currentThread() == main) {
+      task.noteIdleTurn();
+    }
+  }
+
+  @Override
   public boolean hasExited(Thread thread) {
     return shutdown.isExiting(thread);
   }

@@ -14,7 +14,7 @@ class CompilerThreadTest {
   @Test
   @EnabledOnOs(value = OS.LINUX, disabledReason = "it reads /proc")
   void itIsBusyOnlyWhileItsThreadRuns() throws InterruptedException {
-    assertThat(CompilerThread.find()).isEmpty();
+    assertThat(CompilerThread.find("C2")).isEmpty();
     CountDownLatch started = new CountDownLatch(1);
     AtomicBoolean works = new AtomicBoolean(true);
     Thread thread =
@@ -32,7 +32,8 @@ class CompilerThreadTest {
                   }
                 });
     started.await();
-    CompilerThread compiler = CompilerThread.find().orElseThrow();
+    CompilerThread compiler = CompilerThread.find("C2").orElseThrow();
+    assertThat(CompilerThread.findAll()).hasSize(2);
 
     awaitBusy(compiler, true);
     works.set(false);

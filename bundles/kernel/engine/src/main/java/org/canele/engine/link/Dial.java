@@ -23,7 +23,6 @@ final class Dial {
 
   private final EngineContext context;
   private final RailSet rails;
-
   private final Port port;
   final String address;
 
@@ -35,7 +34,6 @@ final class Dial {
   Dial(EngineContext context, RailSet rails, Port port, String address) {
     this.context = context;
     this.rails = rails;
-
     this.port = port;
     this.address = address;
   }

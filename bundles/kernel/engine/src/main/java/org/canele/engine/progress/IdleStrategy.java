@@ -1,5 +1,7 @@
 package org.canele.engine.progress;
 
+import org.canele.core.engine.RankThreads;
+
 /**
  * What a waiter does between polls that find nothing: it spins if it has a core to itself, then
  * yields, and at last parks until it is woken. Only the leader uses this.
@@ -56,18 +58,20 @@ final class IdleStrategy {
   }
 
   /** Lets go of the lock for a moment, or spins. Returns false if the waiter should park. */
-  boolean pause(EngineLock lock, Awaitable condition, boolean isCooperative) {
+  boolean pause(EngineLock lock, Awaitable condition, RankThreads threads) {
     int timed = pauses++ - (ownCore ? 0 : UNTIMED_YIELDS);
     long nowNs = timed < 0 ? yieldsFromNs : System.nanoTime();
     quietSinceNs = timed <= 0 ? nowNs : quietSinceNs;
     long quietNs = nowNs - quietSinceNs;
     if (polls > 0 && quietNs < SPIN_NS) {
       return true;
-    } else if (quietNs >= (ownCore ? YIELD_NS : isCooperative ? SLEEP_NS : SLICES_NS)) {
+    } else if (quietNs >= (ownCore ? YIELD_NS : SLICES_NS)) {
       return false;
+    } else if (threads.isCooperative && pauses > 1) {
+      threads.noteIdleTurn();
     }
-    boolean yields =
-        (ownCore ? !triesToMove(nowNs) : quietNs < SLEEP_NS) && nowNs - yieldsFromNs >= 0;
+    boolean mayYield = ownCore ? !triesToMove(nowNs) : threads.isCooperative || quietNs < SLEEP_NS;
+    boolean yields = mayYield && nowNs - yieldsFromNs >= 0;
     condition.beforeUnlock();
     // A sleep is short beside the wait so far, so it delays the waiter by little.
     lock.pause(yields ? 0 : Math.min(quietNs / 4 + 1, SLEEP_NS));

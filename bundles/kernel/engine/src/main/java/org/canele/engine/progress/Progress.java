@@ -52,9 +52,7 @@ public final class Progress extends EngineLock {
   public record Wait(Awaitable condition, boolean timed) {}
 
   public final CoarseClock clock;
-
   boolean hasLeader;
-
   int parked;
 
   /** It is not 0 if {@link #leave} must notify the progress thread or hand over the polling. */
@@ -417,7 +415,7 @@ public final class Progress extends EngineLock {
       return -1;
     }
     idle.pauses = done != 0 ? 0 : idle.pauses;
-    boolean goesOn = done != 0 || idle.pause(this, condition, threads.isCooperative);
+    boolean goesOn = done != 0 || idle.pause(this, condition, threads);
     assert hasLeader
         : Thread.currentThread() + " lost the lead in pause " + idle.pauses + " for " + condition;
     return goesOn ? idle.polls : -1;

@@ -59,6 +59,12 @@ public interface OwnProcess {
   }
 
   /**
+   * Notes that the calling thread has found nothing to do since it last yielded. A core whose ranks
+   * are all idle is offered to other processes.
+   */
+  default void noteIdleTurn() {}
+
+  /**
    * Tells whether a thread has called {@code System.exit} in a way that ended only its rank and not
    * the JVM.
    */

@@ -119,6 +119,13 @@ public final class RankThreads {
     return false;
   }
 
+  /** See {@link OwnProcess#noteIdleTurn}. */
+  public void noteIdleTurn() {
+    if (process != null) {
+      process.noteIdleTurn();
+    }
+  }
+
   /** Tells whether the process runs nothing but ranks. */
   public boolean isOwnProcess() {
     return halt != null;
