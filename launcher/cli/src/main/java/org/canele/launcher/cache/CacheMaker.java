@@ -1,6 +1,9 @@
 package org.canele.launcher.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -120,6 +123,7 @@ public final class CacheMaker {
       try {
         OldCaches.removeTree(work);
         Files.createDirectories(work);
+        storeInlinedMethods();
         for (Training training : missing()) {
           record(training);
         }
@@ -135,6 +139,21 @@ public final class CacheMaker {
     }
   }
 
+  private void storeInlinedMethods() throws IOException {
+    Path copy = work.resolve(StartCache.INLINED);
+    try (InputStream list = CacheMaker.class.getResourceAsStream(StartCache.INLINED)) {
+      Files.copy(requireNonNull(list), copy);
+    }
+    publish(copy);
+  }
+
+  private void publish(Path made) throws IOException {
+    // Other users of the installation read it too.
+    made.toFile().setReadable(true, false);
+    Files.setLastModifiedTime(made, cache.stamp());
+    Files.move(made, cache.directory().resolve(made.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+  }
+
   private void record(Training training) throws IOException, InterruptedException {
     Files.writeString(work.resolve(Training.SOURCE), Training.SOURCE_TEXT);
     if (training.kind().equals(Training.COMMAND)) {
@@ -147,11 +166,7 @@ public final class CacheMaker {
             ? List.of("-D" + StartCache.RECORDING + "=" + name)
             : Training.recordingOptions(name),
         training.arguments());
-    Path made = work.resolve(name);
-    // Other users of the installation read it too.
-    made.toFile().setReadable(true, false);
-    Files.setLastModifiedTime(made, cache.stamp());
-    Files.move(made, cache.file(training.kind()), StandardCopyOption.ATOMIC_MOVE);
+    publish(work.resolve(name));
   }
 
   private void run(List<String> options, List<String> arguments)

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -28,6 +29,11 @@ public record StartCache(Path directory, FileTime stamp) {
 
   static final String SUFFIX = ".aot";
 
+  /** The name of the list of methods that the JIT inlines, as a resource and in the directory. */
+  static final String INLINED = "inlined-methods";
+
+  private static final String RELOCATION = "-XX:ArchiveRelocationMode=";
+
   /**
    * The JVM refuses to start with both a cache and one of these options. An options file counts
    * too, because it may contain any of them.
@@ -47,6 +53,11 @@ public record StartCache(Path directory, FileTime stamp) {
     return directory.resolve(kind + SUFFIX);
   }
 
+  /** Returns the list of the methods that the JIT inlines, which is stored before any cache. */
+  public Path inlinedMethods() {
+    return directory.resolve(INLINED);
+  }
+
   /** Tells whether the file of that kind is ready. Archives keep times only to the second. */
   boolean has(String kind) {
     return file(kind).toFile().isFile()
@@ -63,9 +74,18 @@ public record StartCache(Path directory, FileTime stamp) {
         return List.of();
       }
     }
+    if (!has(kind)) {
+      return List.of();
+    }
     // Logging is off because with some options, such as ZGC, the JVM ignores the cache and says so
     // on standard output.
-    return has(kind) ? List.of("-XX:AOTCache=" + file(kind), "-Xlog:aot*=off,cds*=off") : List.of();
+    List<String> options =
+        new ArrayList<>(List.of("-XX:AOTCache=" + file(kind), "-Xlog:aot*=off,cds*=off"));
+    // The user's own value may be in an environment variable, which these options would override.
+    if (!chosen.contains(RELOCATION)) {
+      options.add(RELOCATION + 0);
+    }
+    return options;
   }
 
   /** Returns the options with which a rank of a training job records a cache, or else none. */

@@ -1,5 +1,6 @@
 package org.canele.launcher.cache;
 
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -45,6 +46,11 @@ public record Training(String kind, boolean ofRank, List<String> arguments) {
           "org/canele/launcher/*.*",
           "org/canele/control/*.*",
           "org/canele/admin/*.*");
+
+  // A cache's address is a multiple of 4 GiB, as AArch64 requires, between 1 and 64 TiB.
+  private static final long ADDRESS_STEP = 1L << 32;
+  private static final int FIRST_ADDRESS_STEP = 1 << 8;
+  private static final int ADDRESS_STEPS = 1 << 14;
 
   /** The source file that the training runs compile. */
   static final String SOURCE = "Main.java";
@@ -134,6 +140,7 @@ public record Training(String kind, boolean ofRank, List<String> arguments) {
             List.of(
                 "-XX:AOTCacheOutput=" + file,
                 "-XX:-AOTAdapterCaching",
+                "-XX:SharedBaseAddress=" + randomAddress(),
                 "-Xcomp",
                 "-XX:TieredStopAtLevel=2",
                 "-XX:-Inline",
@@ -143,5 +150,13 @@ public record Training(String kind, boolean ofRank, List<String> arguments) {
     Stream.concat(MAKING_STATUS.stream(), START_UP.stream())
         .forEach(methods -> options.add("-XX:CompileCommand=exclude," + methods));
     return options;
+  }
+
+  /**
+   * Returns where a rank maps its cache. The JDK would move the cache to a new address in each JVM,
+   * which takes 8 ms and copies its pages. Here the address is drawn once for each cache.
+   */
+  private static long randomAddress() {
+    return new SecureRandom().nextLong(FIRST_ADDRESS_STEP, ADDRESS_STEPS) * ADDRESS_STEP;
   }
 }

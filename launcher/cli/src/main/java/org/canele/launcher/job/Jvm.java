@@ -133,7 +133,8 @@ public final class Jvm {
       String kind = Training.rankKind(spec.api(), plain, threads);
       List<String> cache = spec.cache().rankOptions(kind, chosen);
       options.addAll(cache);
-      options.addAll(cache.isEmpty() ? List.of() : Tuning.cachedOptions(count));
+      options.addAll(
+          cache.isEmpty() ? List.of() : Tuning.cachedOptions(spec.cache(), count, chosen));
     }
     options.addAll(user);
     return options;

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.canele.launcher.cache.StartCache;
 import org.canele.launcher.cache.Training;
 
 /** The JVM options that only make a rank faster. */
@@ -68,7 +69,26 @@ final class Tuning {
    * The same for a JVM of more ranks than cores. Its messages have more code to run, and its ranks
    * share the cost of compiling that.
    */
-  private static final int CROWDED_PROFILE_DELAY = 500;
+  private static final int CROWDED_PROFILE_DELAY = 300;
+
+  /**
+   * The iterations after which a loop is compiled in such a JVM, in place of 60,000. A virtual
+   * thread that has an interpreted method on its stack takes several times as long to yield.
+   */
+  private static final int CROWDED_LOOP_THRESHOLD = 2000;
+
+  /** How often code reports its calls and iterations to the JIT, as powers of two. */
+  private static final List<String> REPORTS =
+      List.of(
+          // A listed method is compiled at the first report of its calls. This makes that as late
+          // as for any other, so that less of the start-up is compiled.
+          "-XX:Tier0InvokeNotifyFreqLog=8",
+          // A method with a loop leaves tier 2 at the first report of its iterations.
+          "-XX:Tier2BackedgeNotifyFreqLog=24",
+          // Each report of calls searches the CompileCommand options, at 6% of a message's time.
+          "-XX:Tier2InvokeNotifyFreqLog=14");
+
+  private static final String COMMAND_FILE = "-XX:CompileCommandFile=";
 
   private Tuning() {}
 
@@ -77,18 +97,21 @@ final class Tuning {
    * lists at tier 2 until optimising them pays: see {@link Training}.
    *
    * @param ranks the number of ranks in the JVM
+   * @param chosen the user's JVM options
    */
-  static List<String> cachedOptions(int ranks) {
-    boolean crowded = ranks > Runtime.getRuntime().availableProcessors();
-    return List.of(
-        Training.PROFILE_DELAY + (crowded ? CROWDED_PROFILE_DELAY : PROFILE_DELAY),
-        // A listed method is compiled at the first report of its calls. This makes that as late
-        // as for any other, so that less of the start-up is compiled.
-        "-XX:Tier0InvokeNotifyFreqLog=8",
-        // A method with a loop leaves tier 2 at the first report of its iterations.
-        "-XX:Tier2BackedgeNotifyFreqLog=20",
-        // Each report of calls searches the CompileCommand options, at 6% of a message's time.
-        "-XX:Tier2InvokeNotifyFreqLog=14");
+  static List<String> cachedOptions(StartCache cache, int ranks, String chosen) {
+    List<String> options = new ArrayList<>(REPORTS);
+    if (ranks > Runtime.getRuntime().availableProcessors()) {
+      options.add(Training.PROFILE_DELAY + CROWDED_PROFILE_DELAY);
+      options.add("-XX:Tier3BackEdgeThreshold=" + CROWDED_LOOP_THRESHOLD);
+    } else {
+      options.add(Training.PROFILE_DELAY + PROFILE_DELAY);
+      // The user's own file may be named in an environment variable, which this would override.
+      if (!chosen.contains(COMMAND_FILE)) {
+        options.add(COMMAND_FILE + cache.inlinedMethods());
+      }
+    }
+    return options;
   }
 
   /** Returns the options of each of {@code size} ranks on this machine. */

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -13,7 +14,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -107,6 +112,58 @@ class CacheIT {
     assertThat(result.out()).isEqualTo("Hello from rank 0 of 1\n");
     assertThat(result.err().lines()).containsOnly("NOTE: Picked up JDK_JAVA_OPTIONS: " + option);
     assertThat(result.status()).isZero();
+  }
+
+  @Test
+  void ranksMapItWhereItWasMadeAndEachFileHasItsOwnAddress() throws Exception {
+    Set<String> addresses = new HashSet<>();
+    for (String option : List.of("--api=openmpi", "--api=mpj", "--threads")) {
+      String log = "-J-Xlog:aot=debug:file=aot.log";
+      shell.canele("run", "-n", "1", option, log, "-cp", Shell.EXAMPLES, "Hello").lines();
+
+      String mapping = Files.readString(shell.directory().resolve("aot.log"));
+      Matcher address = Pattern.compile("archive_space_rs +\\[(\\w+)").matcher(mapping);
+      assertThat(address.find()).as(mapping).isTrue();
+      addresses.add(address.group(1));
+      assertThat(mapping).contains("ArchiveRelocationMode: 0");
+    }
+
+    // Two of the 16,000 addresses may be equal by chance.
+    assertThat(addresses).hasSizeGreaterThan(1);
+  }
+
+  @Test
+  void everyMethodThatRanksAreToldToInlineExists() throws Exception {
+    String flags =
+        shell
+            .canele(
+                "run", "-J-XX:+PrintCommandLineFlags", "-n", "1", "-cp", Shell.EXAMPLES, "Hello")
+            .out();
+    Matcher file = Pattern.compile("-XX:CompileCommandFile=(.+?inlined-methods)").matcher(flags);
+    assertThat(file.find()).as(flags).isTrue();
+    List<String> listed =
+        Files.readAllLines(Path.of(file.group(1))).stream()
+            .filter(line -> line.startsWith("inline "))
+            .map(line -> line.substring("inline ".length()))
+            .toList();
+
+    Set<String> existing = new HashSet<>();
+    for (String jar : List.of("lib/canele-runtime.jar", "api/openmpi/canele-mpi-openmpi.jar")) {
+      try (FileSystem classes = FileSystems.newFileSystem(Shell.ROOT.resolve(DIST).resolve(jar))) {
+        for (String method : listed) {
+          String type = method.substring(0, method.indexOf('.'));
+          Path code = classes.getPath(type + ".class");
+          if (Files.exists(code)) {
+            ClassFile.of()
+                .parse(code)
+                .methods()
+                .forEach(each -> existing.add(type + "." + each.methodName()));
+          }
+        }
+      }
+    }
+
+    assertThat(listed).isNotEmpty().allMatch(existing::contains);
   }
 
   @Test
