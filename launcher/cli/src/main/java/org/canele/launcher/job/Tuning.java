@@ -73,7 +73,7 @@ final class Tuning {
 
   /**
    * The iterations after which a loop is compiled in such a JVM, in place of 60,000. A virtual
-   * thread that has an interpreted method on its stack takes several times as long to yield.
+   * thread that has an interpreted method on its stack yields by HotSpot's slow path.
    */
   private static final int CROWDED_LOOP_THRESHOLD = 2000;
 
